@@ -1,0 +1,5 @@
+//! Scenarios, from text to types and back.
+
+mod model;
+
+pub use model::*;

@@ -1,0 +1,81 @@
+//! A valid scenario, with every name resolved and everything missing supplied.
+
+use headroom_scheduler::settings::Settings;
+use headroom_scheduler::{AppId, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    pub duration: Millis,
+    pub heartbeat_interval: Millis,
+    pub settings: Settings,
+    /// The default partition, then each label in the order in which nodes first carry it.
+    pub partitions: Table<PartitionId, Partition>,
+    /// The racks of the nodes in order of first use, then any that only apps name.
+    pub racks: Table<RackId, String>,
+    pub nodes: Table<NodeId, Node>,
+    pub users: Table<UserId, String>,
+    /// By submit time, then file order.
+    pub apps: Table<AppId, App>,
+    /// In file order.
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Partition {
+    /// Empty for the default partition.
+    pub label: String,
+    pub exclusive: bool,
+}
+
+/// Its name is `n` and its position, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub rack: RackId,
+    pub size: Resources,
+    pub partition: PartitionId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct App {
+    pub name: String,
+    /// A short name or a path, as written: the scheduler decides whether it exists.
+    pub queue: String,
+    pub user: UserId,
+    pub submit: Millis,
+    pub priority: i32,
+    /// The size of the ApplicationMaster's container; `None` for an unmanaged one.
+    pub master: Option<Resources>,
+    pub blacklisted_hosts: Vec<NodeId>,
+    pub blacklisted_racks: Vec<RackId>,
+    pub tasks: Vec<TaskGroup>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TaskGroup {
+    pub count: u32,
+    pub size: Resources,
+    /// `None` for tasks that never end.
+    pub duration: Option<Millis>,
+    pub priority: i32,
+    pub stage: i32,
+    /// Without repeats, like `racks`.
+    pub hosts: Vec<NodeId>,
+    pub racks: Vec<RackId>,
+    pub relax_locality: bool,
+    /// As written: the scheduler decides whether it exists. Empty means the default partition.
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub at: Millis,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    KillApp(AppId),
+    RemoveNode(NodeId),
+    /// A queue refresh: all settings as they stand after it, or Hadoop's reason for refusing it.
+    Refresh(Result<Box<Settings>, String>),
+}

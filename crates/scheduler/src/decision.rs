@@ -1,0 +1,118 @@
+//! What the scheduler decides.
+
+use crate::{AppId, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    Container(ContainerEvent, Container),
+    App(AppEvent, AppId),
+}
+
+/// A container or a reservation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Container {
+    pub id: ContainerId,
+    pub node: NodeId,
+    pub queue: QueueId,
+    /// The partition that it is charged to.
+    pub partition: PartitionId,
+    pub size: Resources,
+    pub request: RequestKey,
+    pub is_master: bool,
+    pub is_reservation: bool,
+    /// When it was granted or, for a reservation, first made.
+    pub since: Millis,
+    /// The round that last warned its ApplicationMaster.
+    pub marked_at: Option<Millis>,
+    /// The round that first found its wait over.
+    pub killable_at: Option<Millis>,
+}
+
+/// Names a request within an attempt. The order is that in which requests are served.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RequestKey {
+    /// Smaller is more urgent.
+    pub priority: i32,
+    /// The task group's position in its app; -1 for the ApplicationMaster's own container.
+    pub group: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerEvent {
+    /// In lazy mode, the kills that make room for it follow at once.
+    Allocate { locality: Proximity, was_reserved: bool },
+    Reserve,
+    Unreserve,
+    /// Its ApplicationMaster is warned. It can become killable in a round at or after `killable_from`.
+    Mark { selector: Selector, killable_from: Millis },
+    Killable,
+    Kill(KillCause),
+    Finish,
+    Release(ReleaseCause),
+}
+
+/// How near a container is to the hosts that its request names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proximity {
+    NodeLocal,
+    RackLocal,
+    OffSwitch,
+}
+
+/// The part of the preemption monitor that chose a victim, in the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selector {
+    QueuePriority,
+    Reservation,
+    Fifo,
+    Balance,
+    IntraQueue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KillCause {
+    /// Its wait was over, in eager mode.
+    Eager,
+    /// Lazy mode: this container got its room.
+    MakeRoom(ContainerId),
+    /// Lazy mode: this parent was above its maximum.
+    OverMaximum(QueueId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReleaseCause {
+    AttemptEnded,
+    NodeLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppEvent {
+    Submit,
+    Reject(Rejection),
+    Finish,
+    Fail(InvalidRequest),
+    Kill,
+}
+
+/// Why an app is not let in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    UnknownQueue,
+    /// Its queue's short name fits several queues.
+    AmbiguousQueue,
+    ParentQueue,
+    StoppedQueue(QueueId),
+    QueueFull { queue: QueueId, limit: i32 },
+    UserFull { queue: QueueId, limit: i32 },
+    InvalidMaster(InvalidRequest),
+}
+
+/// Why the ResourceManager refuses to take a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InvalidRequest {
+    TooLarge { asked: Resources, maximum: Resources },
+    /// No node has the label.
+    UnknownLabel,
+    /// The queue has no access to the label.
+    LabelDenied(PartitionId),
+}

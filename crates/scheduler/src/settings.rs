@@ -1,0 +1,175 @@
+//! A ResourceManager's configuration as types. Defaults and validation belong to whoever builds it.
+
+use crate::{Millis, PartitionId, Resources, Table};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub calculator: Calculator,
+    pub minimum_allocation: Resources,
+    /// As configured. The largest node caps it too.
+    pub maximum_allocation: Resources,
+    /// Pending and running apps in the whole cluster.
+    pub maximum_applications: i32,
+    /// Replaces a leaf's proportional share of `maximum_applications`, when positive.
+    pub global_queue_maximum_applications: i32,
+    /// Higher app priorities are lowered to this.
+    pub maximum_app_priority: i32,
+    pub labels_enabled: bool,
+    /// Lets an app at a limit trade a reservation for a container on another node.
+    pub continue_looking: bool,
+    pub locality: Locality,
+    pub per_heartbeat: PerHeartbeat,
+    pub preemption: Preemption,
+    pub root: QueueSettings,
+}
+
+/// How two amounts of resources are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Calculator {
+    /// `DefaultResourceCalculator`: only memory counts.
+    Memory,
+    /// `DominantResourceCalculator`: the largest share of the cluster counts.
+    Dominant,
+}
+
+/// Delay scheduling. Delays count missed opportunities, not time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Locality {
+    pub node_delay: i32,
+    /// Negative means that the delay is computed from the request.
+    pub rack_additional_delay: i32,
+    pub rack_full_reset: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PerHeartbeat {
+    pub multiple_assignments: bool,
+    /// -1 means no limit.
+    pub maximum_assignments: i32,
+    /// As configured; Hadoop reads anything below 1 as 1.
+    pub maximum_off_switch_assignments: i32,
+}
+
+/// Fractions have the width in which Hadoop reads them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Preemption {
+    pub enabled: bool,
+    pub lazy: bool,
+    pub observe_only: bool,
+    pub interval: Millis,
+    pub wait_before_kill: Millis,
+    /// The share of the cluster that one round may take.
+    pub round_budget: f32,
+    /// The share of its guarantee by which a queue may go over unpunished.
+    pub dead_zone: f64,
+    pub termination_factor: f64,
+    /// `conservative-drf`
+    pub conservative_dominant: bool,
+    /// `select_based_on_reserved_containers`
+    pub select_for_reservations: bool,
+    /// `additional_res_balance_based_on_reserved_containers`
+    pub count_reserved_as_pending: bool,
+    pub balance: Balance,
+    pub by_queue_priority: ByQueuePriority,
+    pub intra_queue: IntraQueue,
+}
+
+/// Preemption between queues that all have their guarantee (YARN-8379).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Balance {
+    pub enabled: bool,
+    pub wait_before_kill: Millis,
+}
+
+/// Preemption for the reservations of queues with a higher priority (YARN-5864).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ByQueuePriority {
+    pub enabled: bool,
+    pub reservation_delay: Millis,
+    pub move_reservations: bool,
+}
+
+/// Preemption between the apps of one leaf (YARN-2009, YARN-2113).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IntraQueue {
+    pub enabled: bool,
+    pub minimum_threshold: f32,
+    pub maximum_share: f32,
+    pub order: IntraQueueOrder,
+    /// `intra-queue-preemption.conservative-drf`
+    pub conservative_dominant: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IntraQueueOrder {
+    UserLimitFirst,
+    PriorityFirst,
+}
+
+/// One queue, with everything that it inherits already resolved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct QueueSettings {
+    /// The last part of its path.
+    pub name: String,
+    /// Empty for a leaf.
+    pub children: Vec<QueueSettings>,
+    /// One for each partition of the cluster.
+    pub shares: Table<PartitionId, Share>,
+    /// `default-node-label-expression`
+    pub default_partition: Option<PartitionId>,
+    pub state: QueueState,
+    pub priority: i32,
+    pub preemption_disabled: bool,
+    /// The queue's own key or its parent's, regardless of `preemption_disabled`.
+    pub intra_queue_preemption_disabled: bool,
+    /// Counts in a parent only.
+    pub child_order: ChildOrder,
+    /// This and the rest count in a leaf only.
+    pub app_order: AppOrder,
+    /// -1 means no limit.
+    pub user_limit_factor: f32,
+    pub minimum_user_limit_percent: f32,
+    /// The queue's own `maximum-am-resource-percent`, else the global one. A fraction, despite its name.
+    pub maximum_am_share: f32,
+    pub maximum_applications: Option<i32>,
+}
+
+/// What a queue may have of one partition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Share {
+    /// By `accessible-node-labels`. The default partition always is.
+    pub accessible: bool,
+    pub capacity: Capacity,
+    /// In percent of the parent's maximum, with Hadoop's -1 already read as 100.
+    pub maximum_percent: f32,
+    /// The label's own `maximum-am-resource-percent`, else the queue's.
+    pub maximum_am_share: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Capacity {
+    /// Of the parent's guarantee.
+    Percent(f32),
+    /// Against the weights of its siblings.
+    Weight(f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QueueState {
+    Running,
+    Stopped,
+}
+
+/// The order in which a parent offers a node to its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChildOrder {
+    Utilization,
+    PriorityUtilization,
+}
+
+/// The order in which a leaf offers a node to its apps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppOrder {
+    Fifo,
+    Fair { size_based_weight: bool },
+}

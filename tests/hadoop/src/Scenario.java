@@ -1,0 +1,136 @@
+package headroom;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.yarn.api.records.Resource;
+
+/** The core of the scenario format (docs/scenario-format.md). It trusts its input. */
+record Scenario(long duration, Map<String, String> properties, Map<String, Boolean> exclusiveLabels,
+    List<Node> nodes, List<App> apps, List<Event> events) {
+  static final long NEVER = Long.MAX_VALUE / 2;
+
+  record Node(String name, String rack, Resource size, String label) {}
+
+  /** {@code am} is null for an unmanaged ApplicationMaster. */
+  record App(String name, String queue, String user, long submit, int priority, Resource am,
+      List<String> blacklist, List<Tasks> tasks) {}
+
+  record Tasks(int count, Resource size, long duration, int priority, int stage, List<String> hosts,
+      List<String> racks, boolean relaxLocality, String label) {}
+
+  record Event(long at, String killApp, String removeNode, Map<String, String> set) {}
+
+  private static final String SCHEDULER = "yarn.scheduler.capacity.";
+  private static final String PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption.";
+  private static final Pattern QUANTITY = Pattern.compile("([\\d.]+) ?([a-zA-Z]+)");
+  private static final Map<String, Long> UNITS =
+      Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "MB", 1L, "GB", 1024L, "TB", 1L << 20);
+
+  static Scenario read(Path file) throws IOException {
+    JsonNode root = new TomlMapper().readTree(file.toFile());
+    Map<String, String> properties = properties(root);
+    Map<String, Set<String>> children = new LinkedHashMap<>();
+    root.path("queues").fieldNames().forEachRemaining(path -> {
+      int dot = path.lastIndexOf('.');
+      if (dot > 0) {
+        children.computeIfAbsent(path.substring(0, dot), p -> new LinkedHashSet<>()).add(path.substring(dot + 1));
+      }
+    });
+    children.forEach((parent, names) -> properties.putIfAbsent(SCHEDULER + parent + ".queues", String.join(",", names)));
+
+    List<Node> nodes = new ArrayList<>();
+    Map<String, Boolean> labels = new LinkedHashMap<>();
+    for (JsonNode group : root.path("nodes")) {
+      String label = group.path("label").asText("");
+      if (!label.isEmpty()) {
+        labels.put(label, root.path("labels").path(label).path("exclusive").asBoolean(true));
+        properties.putIfAbsent("yarn.node-labels.enabled", "true");
+      }
+      for (int i = 0; i < group.path("count").asInt(1); i++) {
+        nodes.add(new Node("n" + (nodes.size() + 1), group.path("rack").asText("r1"), size(group, 8192, 8), label));
+      }
+    }
+
+    List<App> apps = new ArrayList<>();
+    for (JsonNode app : root.path("apps")) {
+      List<Tasks> groups = new ArrayList<>();
+      for (JsonNode t : app.path("tasks")) {
+        groups.add(new Tasks(t.path("count").asInt(1), size(t, 1024, 1), quantity(t.path("duration"), NEVER),
+            t.path("priority").asInt(1), t.path("stage").asInt(1), strings(t.path("hosts")), strings(t.path("racks")),
+            t.path("relax-locality").asBoolean(true), t.path("label").asText(null)));
+      }
+      JsonNode am = app.path("am");
+      apps.add(new App(app.path("name").asText(), app.path("queue").asText("default"), app.path("user").asText("user"),
+          quantity(app.path("submit"), 0), app.path("priority").asInt(0),
+          am.isBoolean() && !am.asBoolean() ? null : size(am, 1024, 1), strings(app.path("blacklist")), groups));
+    }
+
+    List<Event> events = new ArrayList<>();
+    for (JsonNode e : root.path("events")) {
+      events.add(new Event(quantity(e.path("at"), 0), e.path("kill-app").asText(null),
+          e.path("remove-node").asText(null), properties(e.path("set"))));
+    }
+    return new Scenario(quantity(root.path("duration"), 3_600_000), properties, labels, nodes, apps, events);
+  }
+
+  /** Each table is a prefix of Hadoop property names. */
+  private static Map<String, String> properties(JsonNode tables) {
+    Map<String, String> out = new LinkedHashMap<>();
+    flatten("", tables.path("hadoop"), out);
+    flatten(SCHEDULER, tables.path("scheduler"), out);
+    flatten(PREEMPTION, tables.path("preemption"), out);
+    flatten(SCHEDULER, tables.path("queues"), out);
+    String enabled = out.remove(PREEMPTION + "enabled");
+    if (enabled != null) {
+      out.put("yarn.resourcemanager.scheduler.monitor.enable", enabled);
+    }
+    return out;
+  }
+
+  private static void flatten(String prefix, JsonNode table, Map<String, String> out) {
+    table.fields().forEachRemaining(field -> {
+      JsonNode value = field.getValue();
+      if (value.isObject()) {
+        flatten(prefix + field.getKey() + ".", value, out);
+      } else {
+        String text = value.isNumber() ? value.decimalValue().toPlainString() : value.asText();
+        out.put(prefix + field.getKey(), value.isArray() ? String.join(",", strings(value)) : text);
+      }
+    });
+  }
+
+  private static Resource size(JsonNode table, long memory, int vcores) {
+    return Resource.newInstance(quantity(table.path("memory"), memory), table.path("vcores").asInt(vcores));
+  }
+
+  private static long quantity(JsonNode value, long absent) {
+    if (value.isMissingNode() || value.isNumber()) {
+      return value.asLong(absent);
+    }
+    if (!QUANTITY.matcher(value.asText()).replaceAll("").isBlank()) {
+      throw new IllegalArgumentException("not a number and a unit: " + value);
+    }
+    long total = 0;
+    for (Matcher part = QUANTITY.matcher(value.asText()); part.find();) {
+      total += new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(UNITS.get(part.group(2)))).longValueExact();
+    }
+    return total;
+  }
+
+  private static List<String> strings(JsonNode array) {
+    List<String> out = new ArrayList<>();
+    array.forEach(item -> out.add(item.asText()));
+    return out;
+  }
+}
