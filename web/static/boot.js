@@ -1,0 +1,3 @@
+import start from "./headroom-web.js";
+
+await start();
