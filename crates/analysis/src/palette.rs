@@ -1,0 +1,91 @@
+//! Which colour a queue or an app is drawn in.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::settings::QueueSettings;
+use headroom_scheduler::{AppId, Table};
+use serde::{Deserialize, Serialize};
+
+/// Hue means queue, and the apps of one queue alternate two shades of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tint {
+    /// From 0 to [`Tint::HUES`], exclusive.
+    pub hue: u8,
+    pub is_strong: bool,
+}
+
+impl Tint {
+    pub const HUES: usize = 5;
+    /// The grey shared by parents and by the leaves that have no hue of their own.
+    pub const OTHER: Self = Self::of_hue(Self::HUES - 1);
+
+    pub const fn of_hue(hue: usize) -> Self {
+        Self { hue: hue as u8, is_strong: true }
+    }
+
+    /// The page's CSS classes for it.
+    pub fn class(self) -> String {
+        format!("q{} shade-{}", self.hue + 1, if self.is_strong { 'b' } else { 'a' })
+    }
+}
+
+/// The colours of one scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Palette {
+    /// The leaves that have a hue of their own, by hue.
+    paths: Vec<String>,
+    apps: Table<AppId, Tint>,
+}
+
+impl Palette {
+    pub fn of(scenario: &Scenario) -> Self {
+        let mut paths = Vec::new();
+        collect_leaves(&scenario.settings.root, "root".into(), &mut paths);
+        if paths.len() > Tint::HUES {
+            // Hues are scarce, so they go to the queues in which something happens.
+            let named: BTreeSet<&str> = scenario.apps.iter().map(|app| app.queue.as_str()).collect();
+            paths.sort_by_key(|path| !named.contains(path.as_str()) && !named.contains(short_name(path)));
+            paths.truncate(Tint::HUES - 1);
+        }
+
+        let mut siblings = BTreeMap::<u8, Vec<AppId>>::new();
+        let mut apps: Table<AppId, Tint> = Table::default();
+        for app in scenario.apps.iter() {
+            let hue = paths.iter().position(|path| *path == app.queue || short_name(path) == app.queue);
+            let tint = hue.map_or(Tint::OTHER, Tint::of_hue);
+            siblings.entry(tint.hue).or_default().push(apps.push(tint));
+        }
+        for siblings in siblings.values().filter(|siblings| siblings.len() > 1) {
+            siblings.iter().step_by(2).for_each(|&app| apps[app].is_strong = false);
+        }
+        Self { paths, apps }
+    }
+
+    /// `path` is the full one, such as `root.batch`.
+    pub fn queue(&self, path: &str) -> Tint {
+        self.paths.iter().position(|leaf| leaf == path).map_or(Tint::OTHER, Tint::of_hue)
+    }
+
+    pub fn app(&self, app: AppId) -> Tint {
+        self.apps[app]
+    }
+
+    /// The paths of the leaves that have a hue of their own, by hue.
+    pub fn leaves(&self) -> &[String] {
+        &self.paths
+    }
+}
+
+pub(crate) fn short_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
+}
+
+fn collect_leaves(queue: &QueueSettings, path: String, leaves: &mut Vec<String>) {
+    for child in &queue.children {
+        collect_leaves(child, format!("{path}.{}", child.name), leaves);
+    }
+    if queue.children.is_empty() {
+        leaves.push(path);
+    }
+}

@@ -1,0 +1,110 @@
+//! How times, sizes and counts are written.
+
+use headroom_scheduler::Millis;
+
+/// An instant, with as many decimals as it needs: `2:06.8`, `0:40`, `1:00:00`.
+pub fn clock(at: Millis) -> String {
+    let (hours, minutes, seconds) = (at / 3_600_000, at / 60_000 % 60, at / 1000 % 60);
+    let fraction = decimals(at % 1000, 3);
+    match hours {
+        0 => format!("{minutes}:{seconds:02}{fraction}"),
+        _ => format!("{hours}:{minutes:02}:{seconds:02}{fraction}"),
+    }
+}
+
+/// A length of time: `250 ms`, `14.5 s`, `1 min 16 s`, `2 h 5 min`.
+pub fn span(length: Millis) -> String {
+    let two_units = |large, large_unit, small, small_unit| match small {
+        0 => format!("{large} {large_unit}"),
+        _ => format!("{large} {large_unit} {small} {small_unit}"),
+    };
+    let seconds = length / 1000;
+    match length {
+        1..1000 => format!("{length} ms"),
+        0..60_000 => format!("{seconds}{} s", decimals(length % 1000 / 100, 1)),
+        60_000..3_600_000 => two_units(seconds / 60, "min", seconds % 60, "s"),
+        _ => two_units(seconds / 3600, "h", seconds / 60 % 60, "min"),
+    }
+}
+
+/// Memory in the unit that suits it: `512 MB`, `1.5 GB`, `12 TB`.
+pub fn memory(megabytes: i64) -> String {
+    let unit = Unit::for_memory(megabytes);
+    format!("{} {}", unit.number(megabytes), unit.name)
+}
+
+/// `1 kill`, `1,200 kills`. For nouns whose plural takes an s.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `12,345`
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// The unit that a column of figures or an axis shares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub name: &'static str,
+    /// In MB, or 1 for vcores.
+    pub size: i64,
+}
+
+impl Unit {
+    pub const VCORES: Self = Self { name: "vcores", size: 1 };
+
+    pub fn for_memory(megabytes: i64) -> Self {
+        match megabytes.unsigned_abs() {
+            1..1024 => Self { name: "MB", size: 1 },
+            0..10_240_000 => Self { name: "GB", size: 1024 },
+            _ => Self { name: "TB", size: 1024 * 1024 },
+        }
+    }
+
+    /// `amount` in this unit, to two decimals below 10, one below 100, and none above.
+    pub fn number(self, amount: i64) -> String {
+        let (magnitude, size) = (u128::from(amount.unsigned_abs()), self.size as u128);
+        let places = match magnitude / size {
+            0..10 => 2,
+            10..100 => 1,
+            _ => 0,
+        };
+        let scale = 10_u128.pow(places);
+        let scaled = (magnitude * scale + size / 2) / size;
+        let sign = if amount < 0 && scaled > 0 { "−" } else { "" };
+        format!("{sign}{}{}", grouped((scaled / scale) as u64), decimals((scaled % scale) as u64, places as usize))
+    }
+}
+
+fn decimals(digits: u64, places: usize) -> String {
+    format!(".{digits:0places$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn instants_carry_only_the_decimals_they_need() {
+        assert_eq!(
+            [0, 40_000, 126_800, 1_005, 3_600_000].map(clock),
+            ["0:00", "0:40", "2:06.8", "0:01.005", "1:00:00"]
+        );
+    }
+
+    #[test]
+    fn spans_use_at_most_two_units() {
+        let expected = ["0 s", "250 ms", "14.5 s", "1 min", "1 min 16 s", "2 h 5 min"];
+        assert_eq!([0, 250, 14_560, 60_000, 76_800, 7_530_000].map(span), expected);
+    }
+
+    #[test]
+    fn memory_picks_its_unit() {
+        let expected = ["0 GB", "512 MB", "1.5 GB", "448 GB", "−2 GB", "1,280 GB", "20 TB"];
+        assert_eq!([0, 512, 1536, 458_751, -2048, 1_310_720, 20 << 20].map(memory), expected);
+    }
+}

@@ -1,0 +1,123 @@
+//! The nodes, at three scales.
+
+use headroom_scheduler::Millis;
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Subject};
+use crate::Tint;
+
+/// A small cluster has only `nodes`. A middling one has `racks`, and a large one `tiles`;
+/// these also have, at each finer scale, the part that holds the selection.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cluster {
+    pub tiles: Vec<Tile>,
+    /// Goes with `tiles`.
+    pub rooms: Option<Histogram>,
+    pub racks: Vec<Rack>,
+    pub nodes: Vec<Node>,
+}
+
+/// A node with every container on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub id: u32,
+    pub rack: String,
+    /// Empty without one.
+    pub label: String,
+    pub is_lost: bool,
+    pub is_beating: bool,
+    pub size: Amount,
+    pub free: Amount,
+    pub killable: Amount,
+    /// Oldest first.
+    pub containers: Vec<Block>,
+    pub reservation: Option<Block>,
+    pub just_killed: Vec<Block>,
+    /// On `just_killed`.
+    pub kill_callout: Option<Callout>,
+    /// On the reservation, if it is selected or has just been made.
+    pub reservation_callout: Option<Callout>,
+}
+
+/// A container or a reservation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub subject: Subject,
+    pub app: String,
+    pub number: u32,
+    pub tint: Tint,
+    pub size: Amount,
+    pub is_master: bool,
+    pub state: BlockState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BlockState {
+    Running,
+    /// Granted by the current decision.
+    New,
+    /// It can become killable once `left` of its `wait` has passed.
+    Marked {
+        left: Millis,
+        wait: Millis,
+    },
+    Killable,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Callout {
+    pub title: String,
+    pub arithmetic: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rack {
+    pub name: String,
+    /// The label that its nodes share, if they do.
+    pub label: String,
+    pub columns: Vec<Column>,
+}
+
+/// A node whose containers are merged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub id: u32,
+    pub is_beating: bool,
+    pub load: Load,
+}
+
+/// A rack, or part of a large one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tile {
+    pub subject: Subject,
+    pub name: String,
+    /// The label that its nodes share, if they do.
+    pub label: String,
+    pub is_open: bool,
+    pub load: Load,
+}
+
+/// What is on one node or several.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Load {
+    pub size: Amount,
+    /// By hue, without what is killable.
+    pub used: [Amount; Tint::HUES],
+    pub killable: Amount,
+    /// Containers that are marked and not yet killable.
+    pub marks: u32,
+    /// Containers just killed.
+    pub kills: u32,
+    pub reservations: u32,
+    pub lost_nodes: u32,
+}
+
+/// How many nodes have how much room, which is what is free plus what is killable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    /// Bin `i` counts the nodes with at least `i × step`, and less than one step more.
+    pub step: Amount,
+    pub bins: Vec<u32>,
+    /// The size of the selected request, and how many nodes have that much room.
+    pub request: Option<(Amount, u32)>,
+}

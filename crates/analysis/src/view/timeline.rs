@@ -1,0 +1,55 @@
+//! A whole run at a glance.
+
+use headroom_scheduler::Millis;
+use serde::{Deserialize, Serialize};
+
+use super::{Axis, Moment, Subject};
+use crate::Tint;
+
+/// Its size does not depend on the length of the run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timeline {
+    /// When the run ends or, until that is known, the latest that it can.
+    pub end: Millis,
+    pub computed_until: Millis,
+    /// The time that one sample covers.
+    pub step: Millis,
+    pub lanes: Vec<Lane>,
+    pub marks: Vec<Burst>,
+    pub kills: Vec<Burst>,
+}
+
+/// A leaf queue, or all those without a hue of their own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lane {
+    pub name: String,
+    pub subject: Option<Subject>,
+    pub tint: Tint,
+    pub memory: Vec<Sample>,
+    pub vcores: Vec<Sample>,
+}
+
+impl Lane {
+    pub fn samples(&self, axis: Axis) -> &[Sample] {
+        match axis {
+            Axis::Memory => &self.memory,
+            Axis::Vcores => &self.vcores,
+        }
+    }
+}
+
+/// Means over one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub used: f32,
+    pub killable: f32,
+    pub guarantee: f32,
+}
+
+/// The marks or the kills of one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Burst {
+    pub first: Moment,
+    pub last_at: Millis,
+    pub count: u32,
+}
