@@ -1,0 +1,56 @@
+//! `cargo xtask`: the commands that build, serve and test Headroom. Each installs the tools that it lacks.
+
+mod dist;
+mod serve;
+mod test;
+mod tools;
+
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use xshell::Shell;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  serve [TRUNK OPTIONS]   serve the page at http://127.0.0.1:8080
+  dist                    build the page into dist/, for any static host
+  test [rust|browser]     run every check and test, or one half of them";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments.as_slice() {
+        ["serve", options @ ..] => in_workspace(|shell| serve::run(shell, options)),
+        ["dist"] => in_workspace(dist::run),
+        ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
+        ["test", "rust"] => in_workspace(test::rust),
+        ["test", "browser"] => in_workspace(test::browser),
+        ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Runs a command from the workspace's root, with the tools that we installed first on its `PATH`.
+fn in_workspace(command: impl FnOnce(&Shell) -> Result<()>) -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("xtask is outside its workspace")?;
+    let shell = Shell::new()?;
+    shell.change_dir(root);
+    tools::add_to_path(&shell)?;
+    command(&shell)
+}

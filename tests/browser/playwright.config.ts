@@ -1,0 +1,16 @@
+import { defineConfig } from "@playwright/test";
+import { executablePath } from "./chromium.mjs";
+
+export default defineConfig({
+  globalSetup: "./serve.ts",
+  forbidOnly: true,
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  use: {
+    baseURL: process.env.HEADROOM_URL,
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath },
+  },
+});
