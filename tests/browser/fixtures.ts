@@ -4,10 +4,13 @@ import { type BrowserContext, test as base, expect, type Page } from "@playwrigh
 export { expect };
 
 /** Collects what must never happen: a script error, a CSP violation, a missing file or an outside request. */
-async function watchForFaults(context: BrowserContext, baseURL: string, faults: string[]) {
+async function watchForFaults(context: BrowserContext, baseURL: string | undefined, faults: string[]) {
   context.on("weberror", (error) => faults.push(`error: ${error.error().message}`));
   context.on("console", (message) => message.type() === "error" && faults.push(`console: ${message.text()}`));
-  context.on("request", (request) => request.url().startsWith(baseURL) || faults.push(`outside: ${request.url()}`));
+  context.on(
+    "request",
+    (request) => request.url().startsWith(`${baseURL}`) || faults.push(`outside: ${request.url()}`),
+  );
   await context.addInitScript(() => {
     document.addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`));
   });
@@ -22,7 +25,7 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   faults: [
-    async ({ context, baseURL = "" }, use) => {
+    async ({ context, baseURL }, use) => {
       const faults: string[] = [];
       await watchForFaults(context, baseURL, faults);
       await use(faults);
@@ -30,7 +33,7 @@ export const test = base.extend<Fixtures>({
     },
     { auto: true },
   ],
-  strangersPage: async ({ browser, baseURL = "", faults }, use) => {
+  strangersPage: async ({ browser, baseURL, faults }, use) => {
     const context = await browser.newContext();
     await watchForFaults(context, baseURL, faults);
     await use(await context.newPage());
