@@ -1,5 +1,23 @@
 //! Scenarios, from text to types and back.
+//!
+//! [`load`] turns TOML into a [`Scenario`] and reports every [`Problem`] in it. The [`catalog`] describes each key.
+//!
+//! ```
+//! let loaded = headroom_scenario::load("[[nodes]]\ncount = 4\nmemroy = \"8GB\"");
+//! assert!(loaded.scenario.is_none());
+//! assert_eq!(loaded.problems[0].hint.as_deref(), Some("Did you mean `memory`?"));
+//! ```
 
+pub mod catalog;
+mod field;
+mod hadoop;
+pub mod limits;
+mod load;
 mod model;
+mod problem;
+pub mod units;
 
+pub use field::{Field, Section};
+pub use load::{Loaded, Supplied, load};
 pub use model::*;
+pub use problem::{Problem, ProblemKind, Severity};

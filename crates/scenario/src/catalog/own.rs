@@ -1,0 +1,62 @@
+//! The scenario's own keys: the cluster, the workload and what happens to them.
+
+use super::Kind::{Flag, List, Size, Text, Time, Whole};
+use super::{INT, Scope, Setting, Support};
+use crate::limits;
+
+settings! {
+    Modelled in Top {
+        VERSION "version" "Format version": Whole { min: 1, max: i64::MAX } => "1",
+            "The version of the file format.";
+        DURATION "duration" "Duration": Time => "1h",
+            "The run ends at this time, or sooner if every app has ended.";
+    }
+    Modelled in Nodes {
+        NODE_COUNT "count" "Nodes": Whole { min: 0, max: limits::NODES as i64 } => "1",
+            "How many nodes of this kind there are. They are named n1, n2… through the file.";
+        NODE_RACK "rack" "Rack": Text => "r1", "The rack that holds them.";
+        NODE_MEMORY "memory" "Memory": Size { min: 1 } => "8GB", "The memory that each offers to containers.";
+        NODE_VCORES "vcores" "Vcores": Whole { min: 1, max: limits::VCORES } => "8",
+            "The virtual cores that each offers to containers.";
+        NODE_LABEL "label" "Label": Text, "Puts them in a partition of their own, and turns node labels on.";
+    }
+    Modelled in Label {
+        EXCLUSIVE "exclusive" "Exclusive": Flag => "true",
+            "If false, idle nodes with this label also take requests that name no label.";
+    }
+    Modelled in App {
+        APP_NAME "name" "Name": Text, "Required, and different for each app.";
+        APP_QUEUE "queue" "Queue": Text => "default", "The leaf that it is submitted to, by short name or path.";
+        APP_USER "user" "User": Text => "user", "Who submits it.";
+        APP_SUBMIT "submit" "Submitted at": Time => "0s", "When it is submitted.";
+        APP_PRIORITY "priority" "Priority": INT => "0",
+            "Higher goes first in a fifo queue. Capped by `yarn.cluster.max-application-priority`.";
+        APP_BLACKLIST "blacklist" "Blacklist": List, "Hosts and racks on which it takes no task.";
+        APP_MASTER "am" "Managed AM": Flag => "true",
+            "If false, its ApplicationMaster runs outside the cluster and needs no container.";
+        MASTER_MEMORY "am.memory" "AM memory": Size { min: 0 } => "1GB", "The memory of its ApplicationMaster.";
+        MASTER_VCORES "am.vcores" "AM vcores": Whole { min: 0, max: limits::VCORES } => "1",
+            "The virtual cores of its ApplicationMaster.";
+    }
+    Modelled in Tasks {
+        TASK_COUNT "count" "Tasks": Whole { min: 0, max: limits::TASKS_IN_GROUP } => "1",
+            "How many tasks of this kind there are. Each needs one container.";
+        TASK_MEMORY "memory" "Memory": Size { min: 0 } => "1GB", "The memory that each asks for.";
+        TASK_VCORES "vcores" "Vcores": Whole { min: 0, max: limits::VCORES } => "1",
+            "The virtual cores that each asks for.";
+        TASK_DURATION "duration" "Duration": Time, "How long each runs. Without it, they never end.";
+        TASK_PRIORITY "priority" "Priority": INT => "1", "Within an app, lower numbers are served first.";
+        TASK_STAGE "stage" "Stage": INT => "1", "The app asks for a stage once all lower stages have finished.";
+        TASK_HOSTS "hosts" "Hosts": List, "The nodes that they prefer.";
+        TASK_RACKS "racks" "Racks": List, "The racks that they prefer.";
+        TASK_RELAX_LOCALITY "relax-locality" "May run elsewhere": Flag => "true",
+            "If false, they run only on the hosts and racks named.";
+        TASK_LABEL "label" "Label": Text, "The partition that they ask for. Without it, the queue's default.";
+    }
+    Modelled in Event {
+        EVENT_AT "at" "At": Time => "0s", "When it happens.";
+        KILL_APP "kill-app" "Kill app": Text, "Kills the app of this name, if it has been submitted and has not ended.";
+        REMOVE_NODE "remove-node" "Remove node": Text, "Takes this node out of the cluster, with its containers.";
+        SET "set" "Set": Text, "Changes Hadoop properties and refreshes the queues. Holds any of their four tables.";
+    }
+}

@@ -1,0 +1,84 @@
+//! Properties of one queue, under `yarn.scheduler.capacity.` and its path.
+
+use super::Kind::{Capacity, Choice, Flag, List, Text, Word};
+use super::{FACTOR, FRACTION, INT, Scope, Setting, Support};
+
+settings! {
+    Modelled in Queue {
+        CAPACITY "capacity" "Capacity (%)": Capacity => "0",
+            "Its guarantee, in percent of its parent's; siblings add up to 100. Or a weight, such as `2w`.";
+        MAXIMUM_CAPACITY "maximum-capacity" "Maximum (%)": FACTOR => "100",
+            "The most that it may use, in percent of its parent's maximum. -1 means 100.";
+        STATE "state" "State": Word(&["RUNNING", "STOPPED"]),
+            "A stopped queue rejects new apps. Without it, as its parent.";
+        PRIORITY "priority" "Priority": INT => "0", "Higher goes first, under a parent with `priority-utilization`.";
+        DISABLE_PREEMPTION "disable_preemption" "Never preempt it": Flag,
+            "Keeps its containers from being preempted. Without it, as its parent.";
+        DISABLE_INTRA_QUEUE "intra-queue-preemption.disable_preemption" "Never preempt inside it": Flag,
+            "Keeps its apps from preempting each other. Without it, as its parent.";
+        LABELS "accessible-node-labels" "Labels": List,
+            "The partitions that it may use besides the default one, or `*` for all. Without it, as its parent.";
+        DEFAULT_LABEL "default-node-label-expression" "Default label": Text,
+            "The partition for requests that name none. Inherited if it may use all of its parent's labels.";
+        LABEL_CAPACITY "accessible-node-labels.*.capacity" "Capacity of the label (%)": Capacity => "0",
+            "Its guarantee in this partition.";
+        LABEL_MAXIMUM "accessible-node-labels.*.maximum-capacity" "Maximum of the label (%)": FACTOR => "100",
+            "Its maximum in this partition.";
+        LABEL_AM_SHARE "accessible-node-labels.*.maximum-am-resource-percent" "AM share of the label": FACTOR,
+            "Its AM share in this partition. Without it, the queue's.";
+    }
+    Modelled in Parent {
+        CHILDREN "queues" "Children": List, "The names of its children. Without it, their tables in file order.";
+        CHILD_ORDER "ordering-policy" "Order of children": Choice(&["utilization", "priority-utilization"]),
+            "Offers a node to the least used child first, or heeds priorities too. Without it, as its parent.";
+        ALLOW_ZERO_SUM "allow-zero-capacity-sum" "Allow a sum of zero": Flag => "false",
+            "Lets the capacities of its children add up to 0.";
+    }
+    Modelled in Leaf {
+        USER_LIMIT_FACTOR "user-limit-factor" "User limit factor": FACTOR => "1",
+            "One user may hold this many times the queue's guarantee. -1 means no limit.";
+        MINIMUM_USER_LIMIT "minimum-user-limit-percent" "Minimum user limit (%)": FRACTION => "100",
+            "Active users share the queue equally, but no one's limit falls below this percentage.";
+        APP_ORDER "ordering-policy" "Order of apps": Choice(&["fifo", "fair"]) => "fifo",
+            "Offers a node to apps by priority and age, or to the one that holds least.";
+        SIZE_BASED_WEIGHT "ordering-policy.fair.enable-size-based-weight" "Favour large apps": Flag => "false",
+            "Under `fair`, gives more to apps that want more.";
+        MAXIMUM_AM_SHARE "maximum-am-resource-percent" "AM share": FACTOR => "0.1",
+            "The fraction of it that ApplicationMasters may hold. Further apps wait. 0.1 is 10%.";
+        MAXIMUM_APPLICATIONS "maximum-applications" "Most apps": INT,
+            "Pending and running apps in it. Without it, its share of the scheduler's.";
+    }
+    Unmodelled in Queue {
+        SUBMIT_ACL "acl_submit_applications" "Access control lists": Text => "*",
+            "Who may submit apps. It restricts only if root's does, and only then is it reported.";
+        PRIORITY_ACL "acl_application_max_priority" "Access control lists": Text => "*", "Who may use which priority.";
+        MAXIMUM_ALLOCATION "maximum-allocation" "A queue's own largest container": Text,
+            "Lowers the largest container for this queue.";
+        MAXIMUM_MEMORY "maximum-allocation-mb" "A queue's own largest container": INT => "-1", "The same, for memory.";
+        MAXIMUM_VCORES "maximum-allocation-vcores" "A queue's own largest container": INT => "-1", "The same, for vcores.";
+        MAXIMUM_LIFETIME "maximum-application-lifetime" "App lifetimes": INT => "-1",
+            "Kills apps this many seconds after submission.";
+        DEFAULT_LIFETIME "default-application-lifetime" "App lifetimes": INT => "-1",
+            "The same, for apps that ask for no lifetime.";
+        PARALLEL_APPS "max-parallel-apps" "Limits on parallel apps": INT => "2147483647", "Apps that may run at once.";
+        USER_WEIGHT "user-settings.*.weight" "User weights": FRACTION => "1", "Scales this user's limit.";
+        AUTO_CREATE "auto-create-child-queue.enabled" "Automatic queue creation": Flag => "false",
+            "Creates leaves under it as apps are mapped to them.";
+        AUTO_CREATE_FLEXIBLE "auto-queue-creation-v2.enabled" "Automatic queue creation": Flag => "false",
+            "Creates parents and leaves under it as apps name them.";
+        RESERVABLE "reservable" "Advance reservations": Flag => "false", "Lets users book its capacity ahead of time.";
+    }
+    Irrelevant in Queue {
+        OTHER_ACLS "acl_*" "Other access control lists": Text, "Who may administer it or its bookings.";
+        DEFAULT_PRIORITY "default-application-priority" "Default app priority": INT,
+            "Never applies, since an app in a scenario always states its priority.";
+        TEMPLATE "leaf-queue-template.*" "Template": Text, "Settings for created leaves.";
+        AUTO_CREATE_TUNING "auto-create-child-queue.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
+        FLEXIBLE_TUNING "auto-queue-creation-v2.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
+        MULTI_NODE_TUNING "multi-node-sorting.policy" "Multi-node tuning": Text, "Tunes multi-node placement.";
+        RESERVATION_TUNING "reservation-*" "Booking tuning": Text, "Tunes advance reservations.";
+        SHOW_RESERVATIONS "show-reservations-as-queues" "Show bookings": Flag, "Tunes advance reservations.";
+        AVERAGE_CAPACITY "average-capacity" "Average booking": Text, "Tunes advance reservations.";
+        PEAK_CAPACITY "instantaneous-max-capacity" "Peak booking": Text, "Tunes advance reservations.";
+    }
+}

@@ -1,0 +1,75 @@
+//! The catalog as docs/settings.md.
+
+use super::{Kind, PREEMPTION_PREFIX, RELEASE, SCHEDULER_PREFIX, Scope, Setting, Support, all, in_scope};
+
+const SCOPES: [(Scope, &str, &str); 12] = [
+    (Scope::Top, "The top of the file", ""),
+    (Scope::Nodes, "`[[nodes]]`", ""),
+    (Scope::Label, "`[labels.NAME]`", ""),
+    (Scope::App, "`[[apps]]`", ""),
+    (Scope::Tasks, "`[[apps.tasks]]`", ""),
+    (Scope::Event, "`[[events]]`", ""),
+    (Scope::Hadoop, "`[hadoop]`", ""),
+    (Scope::Scheduler, "`[scheduler]`", SCHEDULER_PREFIX),
+    (Scope::Preemption, "`[preemption]`", PREEMPTION_PREFIX),
+    (Scope::Queue, "`[queues.\"PATH\"]`", "yarn.scheduler.capacity.PATH."),
+    (Scope::Parent, "`[queues.\"PATH\"]`, for a parent", ""),
+    (Scope::Leaf, "`[queues.\"PATH\"]`, for a leaf", ""),
+];
+
+/// The reference page, in Markdown.
+pub fn reference_page() -> String {
+    let mut page = format!(
+        "<!-- Generated from crates/scenario/src/catalog by `UPDATE=1 cargo test -p headroom-scenario`. -->\n\
+         # Settings\n\n\
+         Every key of a [scenario](scenario-format.md). The defaults of Hadoop's properties are those built into \
+         Hadoop {RELEASE}. A `*` in a key stands for a name. A leaf takes its user limits and AM share from \
+         `[scheduler]` if they are set there, and never from its parent.\n"
+    );
+    for (scope, heading, prefix) in SCOPES {
+        page += &format!("\n## {heading}\n\n");
+        if !prefix.is_empty() {
+            page += &format!("Hadoop's prefix is `{prefix}`\n\n");
+        }
+        page += "| Key | Type | Default | Meaning |\n|---|---|---|---|\n";
+        for setting in in_scope(scope).filter(|setting| setting.support == Support::Modelled) {
+            let default = setting.default.map(|default| format!("`{default}`")).unwrap_or_default();
+            page += &format!("| `{}` | {} | {default} | {} |\n", setting.key, type_of(setting), setting.meaning);
+        }
+    }
+    page += "\n## Not modelled\n\nThese would change a real cluster's decisions. Headroom warns when one is set, and \
+             runs without it. Absolute capacities, such as `[memory=10240,vcores=4]`, are not modelled either, and a \
+             scenario that has one does not run.\n\n";
+    page += &list(Support::Unmodelled);
+    page += "\n## Without effect\n\nThese change no decision of a run, or only tune something above. Headroom accepts \
+             them in silence, and leaves them out of an import.\n\n";
+    page + &list(Support::Irrelevant)
+}
+
+fn list(support: Support) -> String {
+    let rows = all().filter(|setting| setting.support == support).map(|setting| {
+        let table = match setting.scope {
+            Scope::Hadoop => "hadoop",
+            Scope::Scheduler => "scheduler",
+            Scope::Preemption => "preemption",
+            _ => "queues",
+        };
+        format!("| `{table}` | `{}` | {} |\n", setting.key, setting.meaning)
+    });
+    "| Table | Key | Meaning |\n|---|---|---|\n".to_owned() + &rows.collect::<String>()
+}
+
+fn type_of(setting: &Setting) -> String {
+    match setting.kind {
+        Kind::Flag => "true or false".into(),
+        Kind::Whole { .. } => "whole number".into(),
+        Kind::Number { .. } => "number".into(),
+        Kind::Size { .. } => "size".into(),
+        Kind::Time => "time".into(),
+        Kind::Capacity => "number or weight".into(),
+        Kind::Choice(choices) | Kind::Word(choices) => format!("`{}`", choices.join("` or `")),
+        Kind::List => "list".into(),
+        Kind::Text if setting == &super::own::SET => "table".into(),
+        Kind::Text => "text".into(),
+    }
+}

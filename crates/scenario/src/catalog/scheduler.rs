@@ -1,0 +1,84 @@
+//! Properties of the whole Capacity Scheduler, under `yarn.scheduler.capacity.`
+
+use super::Kind::{Choice, Flag, List, Text};
+use super::{FACTOR, FRACTION, INT, MILLIS, Scope, Setting, Support};
+
+pub const MEMORY_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator";
+pub const DOMINANT_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+
+settings! {
+    Modelled in Scheduler {
+        CALCULATOR "resource-calculator" "Resource calculator": Choice(&[MEMORY_CALCULATOR, DOMINANT_CALCULATOR])
+            => "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator",
+            "Whether only memory counts, or whichever resource takes the largest share of the cluster.";
+        LAZY_PREEMPTION "lazy-preemption-enabled" "Lazy preemption": Flag => "false",
+            "Kills a marked container only when a waiting request can take its place.";
+        MAXIMUM_AM_SHARE "maximum-am-resource-percent" "AM share": FACTOR => "0.1",
+            "The fraction of a queue that ApplicationMasters may hold, where the queue sets none. 0.1 is 10%.";
+        MAXIMUM_APPLICATIONS "maximum-applications" "Most apps": INT => "10000",
+            "Pending and running apps in the cluster, shared among leaves by capacity. Any more are rejected.";
+        QUEUE_MAXIMUM_APPLICATIONS "global-queue-max-application" "Most apps in a queue": INT => "-1",
+            "If positive, replaces each leaf's share of `maximum-applications`.";
+        USER_LIMIT_FACTOR "user-limit-factor" "User limit factor": FACTOR => "1", "For leaves that set none.";
+        MINIMUM_USER_LIMIT "minimum-user-limit-percent" "Minimum user limit (%)": FRACTION => "100",
+            "For leaves that set none.";
+        NODE_LOCALITY_DELAY "node-locality-delay" "Node locality delay": INT => "40",
+            "Offers that a request passes up before it accepts another node in the rack of its hosts.";
+        RACK_LOCALITY_DELAY "rack-locality-additional-delay" "Rack locality delay": INT => "-1",
+            "Further offers that it passes up before it accepts any node. -1 works it out from the request.";
+        RACK_FULL_RESET "rack-locality-full-reset" "Reset after a rack-local container": Flag => "true",
+            "Whether a rack-local container starts the count of missed offers afresh, as a node-local one does.";
+        MULTIPLE_ASSIGNMENTS "per-node-heartbeat.multiple-assignments-enabled" "Several containers a heartbeat":
+            Flag => "true", "Whether one heartbeat may be given more than one container.";
+        MAXIMUM_ASSIGNMENTS "per-node-heartbeat.maximum-container-assignments" "Most containers a heartbeat":
+            INT => "100", "Containers that one heartbeat may be given. -1 means no limit.";
+        MAXIMUM_OFF_SWITCH "per-node-heartbeat.maximum-offswitch-assignments" "Most off-switch containers a heartbeat":
+            INT => "1", "How many of those may be local to neither host nor rack, which includes all that name none.";
+        CONTINUE_LOOKING "reservations-continue-look-all-nodes" "Trade reservations": Flag => "true",
+            "Lets an app at a limit give up a reservation for a container on another node.";
+        PRIORITY_PREEMPTION "ordering-policy.priority-utilization.underutilized-preemption.enabled"
+            "Preempt by queue priority": Flag => "false",
+            "Preempts queues of lower priority for the reservations of those with a higher one.";
+        PRIORITY_PREEMPTION_DELAY
+            "ordering-policy.priority-utilization.underutilized-preemption.reserved-container-delay-ms"
+            "Reservation age (ms)": MILLIS => "60000", "How old a reservation must be before that happens.";
+        MOVE_RESERVATIONS "ordering-policy.priority-utilization.underutilized-preemption.allow-move-reservation"
+            "Move reservations": Flag => "false", "Lets it move the reservation to a node that is cheaper to clear.";
+    }
+    Unmodelled in Scheduler {
+        ASYNCHRONOUS "schedule-asynchronously.enable" "Asynchronous scheduling": Flag => "false",
+            "Allocates on threads of its own. Headroom allocates at node heartbeats.";
+        MULTI_NODE "multi-node-placement-enabled" "Multi-node placement": Flag => "false",
+            "Weighs many nodes for each request, not only the one that reports.";
+        SKIP_RESERVED_NODES "skip-allocate-on-nodes-with-reserved-containers" "Skipping reserved nodes":
+            Flag => "false", "Makes multi-node placement pass over nodes that hold a reservation.";
+        LEGACY_MODE "legacy-queue-mode.enabled" "Mixed capacity modes": Flag => "true",
+            "If false, siblings may mix percentages, weights and absolute amounts.";
+        MAPPINGS "queue-mappings" "Queue mappings": List, "Places apps in queues by user or group.";
+        JSON_MAPPINGS "mapping-rule-json" "Queue mappings": Text, "Places apps in queues by rules in JSON.";
+        JSON_MAPPINGS_FILE "mapping-rule-json-file" "Queue mappings": Text, "Reads those rules from a file.";
+        JSON_MAPPINGS_FORMAT "mapping-rule-format" "Queue mappings": Text => "legacy", "Chooses the kind of rules.";
+        MAPPINGS_OVERRIDE "queue-mappings-override.enable" "Queue mappings": Flag => "false",
+            "Lets a mapping overrule the queue that an app names.";
+        WORKFLOW_PRIORITIES "workflow-priority-mappings" "Workflow priorities": List,
+            "Gives apps a priority by their workflow.";
+        PARALLEL_APPS "max-parallel-apps" "Limits on parallel apps": INT => "2147483647",
+            "Apps that may run at once in a queue that sets no limit.";
+        USER_PARALLEL_APPS "user.max-parallel-apps" "Limits on parallel apps": INT => "2147483647",
+            "Apps that any one user may run at once.";
+        NAMED_USER_PARALLEL_APPS "user.*.max-parallel-apps" "Limits on parallel apps": INT => "2147483647",
+            "Apps that this user may run at once.";
+    }
+    Irrelevant in Scheduler {
+        ASYNCHRONOUS_TUNING "schedule-asynchronously.*" "Asynchronous tuning": Text, "Tunes asynchronous scheduling.";
+        MULTI_NODE_TUNING "multi-node-sorting.*" "Multi-node tuning": Text, "Tunes multi-node placement.";
+        WORKFLOW_OVERRIDE "workflow-priority-mappings-override.enable" "Workflow override": Flag,
+            "Tunes workflow priorities.";
+        CREATION_DEPTH "auto-queue-creation-v2.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
+        QUEUE_EXPIRY "queue-expiration-time" "Queue expiry": Text, "When an idle created queue is removed.";
+        AUTO_REFRESH "queue.auto.refresh.monitoring-interval" "Automatic refresh": Text,
+            "How often the file is checked for changes.";
+        FAIL_FAST "application.fail-fast" "Fail fast": Flag, "What a restart does with apps whose queue is gone.";
+        USER_METRICS "user-metrics.enable" "User metrics": Flag, "Publishes metrics for each user.";
+    }
+}

@@ -1,0 +1,16 @@
+//! From Hadoop properties to the scheduler's typed settings, with Hadoop's defaults, inheritance and refusals.
+
+mod audit;
+mod capacities;
+mod config;
+mod properties;
+mod queues;
+mod refresh;
+mod settings;
+
+pub(crate) use audit::audit;
+pub(crate) use config::Config;
+pub(crate) use properties::{Properties, Property};
+pub(crate) use queues::{is_queue_name, walk};
+pub(crate) use refresh::refresh;
+pub(crate) use settings::settings;

@@ -1,0 +1,272 @@
+//! The queue tree, and what each queue inherits.
+
+use std::collections::BTreeSet;
+
+use headroom_scheduler::settings::{AppOrder, ChildOrder, QueueSettings, QueueState, Share};
+use headroom_scheduler::{Id, PartitionId};
+
+use super::Config;
+use super::capacities::{Capacities, ConfiguredLabels, configured_labels};
+use crate::catalog::{Setting, queue, scheduler};
+use crate::problem::quoted;
+use crate::{Partition, ProblemKind, limits};
+
+const POLICY_PACKAGE: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.";
+
+pub(super) fn tree(config: &mut Config<'_>, partitions: &[Partition]) -> QueueSettings {
+    let mut builder = Builder {
+        labels: configured_labels(config),
+        user_limit_factor: config.number(&scheduler::USER_LIMIT_FACTOR),
+        minimum_user_limit_percent: config.number(&scheduler::MINIMUM_USER_LIMIT),
+        maximum_am_share: config.number(&scheduler::MAXIMUM_AM_SHARE),
+        queues: 0,
+        partitions,
+        config,
+    };
+    let above_root = Heritage {
+        depth: 0,
+        labels: BTreeSet::from(["*"]),
+        default_label: None,
+        state: QueueState::Running,
+        preemption_disabled: false,
+        intra_queue_preemption_disabled: false,
+        child_order: ChildOrder::Utilization,
+    };
+    builder.queue("root", &above_root).0
+}
+
+/// Every queue with its path, parents first.
+pub(crate) fn walk(root: &QueueSettings) -> impl Iterator<Item = (String, &QueueSettings)> {
+    let mut stack = vec![(root.name.clone(), root)];
+    std::iter::from_fn(move || {
+        let (path, queue) = stack.pop()?;
+        stack.extend(queue.children.iter().rev().map(|child| ([&path, ".", &child.name].concat(), child)));
+        Some((path, queue))
+    })
+}
+
+pub(crate) fn is_queue_name(name: &str) -> bool {
+    let is_forbidden = |character: char| matches!(character, '.' | ',') || character.is_control();
+    (1..=limits::NAME_BYTES).contains(&name.len()) && name.trim() == name && !name.contains(is_forbidden)
+}
+
+/// What a queue passes to its children.
+struct Heritage<'a> {
+    depth: usize,
+    labels: BTreeSet<&'a str>,
+    default_label: Option<&'a str>,
+    state: QueueState,
+    preemption_disabled: bool,
+    intra_queue_preemption_disabled: bool,
+    child_order: ChildOrder,
+}
+
+struct Builder<'a, 'b> {
+    config: &'b mut Config<'a>,
+    partitions: &'b [Partition],
+    labels: ConfiguredLabels<'a>,
+    user_limit_factor: f32,
+    minimum_user_limit_percent: f32,
+    maximum_am_share: f32,
+    queues: usize,
+}
+
+impl<'a> Builder<'a, '_> {
+    fn queue(&mut self, path: &str, parent: &Heritage<'a>) -> (QueueSettings, Capacities<'a>) {
+        let names = self.child_names(path, parent.depth);
+        let is_leaf = names.is_empty() && !self.creates_queues(path);
+        if is_leaf && path == "root" {
+            let problem = ProblemKind::Refused.because("`root` has no queues under it.");
+            let hint =
+                "Declare one as [queues.\"root.default\"], or list them in `yarn.scheduler.capacity.root.queues`.";
+            self.config.report(queue::CHILDREN.of_queue(path), problem.with_hint(hint.to_owned()));
+        }
+        let own = self.inherit(path, parent, is_leaf);
+        let am_share = self.config.of_queue(&queue::MAXIMUM_AM_SHARE, path, Setting::number);
+        let am_share = am_share.unwrap_or(self.maximum_am_share);
+        let capacities = Capacities::read(self.config, path, &self.labels, am_share);
+        let (children, their_capacities): (Vec<_>, Vec<_>) =
+            names.iter().map(|name| self.queue(&[path, ".", name].concat(), &own)).unzip();
+        if !children.is_empty() {
+            capacities.check_children(self.config, &their_capacities);
+        }
+        let share = |Partition { label, .. }: &Partition| Share {
+            accessible: label.is_empty() || may_use(&own.labels, label),
+            ..capacities.share(label)
+        };
+        let mut settings = QueueSettings {
+            name: path.rsplit('.').next().unwrap_or(path).into(),
+            children,
+            shares: self.partitions.iter().map(share).collect(),
+            default_partition: own.default_label.and_then(|label| self.partition(label)),
+            state: own.state,
+            priority: self.config.of_queue(&queue::PRIORITY, path, Setting::whole).unwrap_or(0) as i32,
+            preemption_disabled: own.preemption_disabled,
+            intra_queue_preemption_disabled: own.intra_queue_preemption_disabled,
+            child_order: own.child_order,
+            app_order: AppOrder::Fifo,
+            user_limit_factor: self.user_limit_factor,
+            minimum_user_limit_percent: self.minimum_user_limit_percent,
+            maximum_am_share: am_share,
+            maximum_applications: None,
+        };
+        if is_leaf {
+            self.read_leaf(path, &mut settings);
+            self.check_default_label(path, &own);
+        }
+        (settings, capacities)
+    }
+
+    fn partition(&self, label: &str) -> Option<PartitionId> {
+        self.partitions.iter().position(|partition| partition.label == label).map(PartitionId::at)
+    }
+
+    /// Hadoop makes such a queue a parent, even without children.
+    fn creates_queues(&mut self, path: &str) -> bool {
+        let switches = [&queue::AUTO_CREATE, &queue::AUTO_CREATE_FLEXIBLE];
+        switches.into_iter().any(|switch| self.config.of_queue(switch, path, Setting::flag) == Some(true))
+    }
+
+    fn child_names(&mut self, path: &str, depth: usize) -> Vec<&'a str> {
+        let field = queue::CHILDREN.of_queue(path);
+        let Some(list) = self.config.text(&field) else { return Vec::new() };
+        let names: Vec<_> = list.split(',').filter(|name| !name.is_empty()).map(str::trim).collect();
+        let mut seen = BTreeSet::new();
+        let fault = if self.queues + names.len() > limits::QUEUES {
+            format!("A scenario may have at most {} queues.", limits::QUEUES)
+        } else if depth >= limits::QUEUE_DEPTH && !names.is_empty() {
+            format!("Queues may be nested at most {} deep.", limits::QUEUE_DEPTH)
+        } else if let Some(name) = names.iter().find(|name| !is_queue_name(name)) {
+            let most = limits::NAME_BYTES;
+            format!("{} cannot name a queue: a name has 1 to {most} characters, and no dot.", quoted(name))
+        } else if let Some(name) = names.iter().find(|&&name| !seen.insert(name)) {
+            format!("{} lists {} twice.", quoted(path), quoted(name))
+        } else {
+            self.queues += names.len();
+            return names;
+        };
+        self.config.report(field, ProblemKind::BadInput.because(fault));
+        Vec::new()
+    }
+
+    fn inherit(&mut self, path: &str, parent: &Heritage<'a>, is_leaf: bool) -> Heritage<'a> {
+        let labels = self.accessible_labels(path, parent);
+        let own_label = self.config.text(&queue::DEFAULT_LABEL.of_queue(path)).map(str::trim);
+        let mut flag = |setting, inherited| self.config.of_queue(setting, path, Setting::flag).unwrap_or(inherited);
+        Heritage {
+            depth: parent.depth + 1,
+            default_label: own_label.or(parent.default_label.filter(|_| labels.is_superset(&parent.labels))),
+            labels,
+            preemption_disabled: flag(&queue::DISABLE_PREEMPTION, parent.preemption_disabled),
+            intra_queue_preemption_disabled: flag(&queue::DISABLE_INTRA_QUEUE, parent.intra_queue_preemption_disabled),
+            state: self.state(path, parent.state),
+            child_order: if is_leaf { None } else { self.child_order(path) }.unwrap_or(parent.child_order),
+        }
+    }
+
+    fn accessible_labels(&mut self, path: &str, parent: &Heritage<'a>) -> BTreeSet<&'a str> {
+        let field = queue::LABELS.of_queue(path);
+        let Some(list) = self.config.text(&field).filter(|_| path != "root") else { return parent.labels.clone() };
+        let mut labels: BTreeSet<_> = list.split(',').map(str::trim).filter(|label| !label.is_empty()).collect();
+        if labels.contains("*") {
+            labels = BTreeSet::from(["*"]);
+        }
+        if labels.len() > limits::LABELS {
+            let message = format!("A queue may list at most {} labels.", limits::LABELS);
+            self.config.report(field, ProblemKind::BadInput.because(message));
+            return parent.labels.clone();
+        }
+        if let Some(label) = labels.iter().find(|label| !may_use(&parent.labels, label)) {
+            let message = format!("{} lists the label {}, which its parent may not use.", quoted(path), quoted(label));
+            self.config.report(field, ProblemKind::Refused.because(message));
+        }
+        labels
+    }
+
+    fn state(&mut self, path: &str, of_parent: QueueState) -> QueueState {
+        let Some(state) = written_state(self.config, path) else { return of_parent };
+        if state == QueueState::Running && of_parent == QueueState::Stopped {
+            self.config.report(queue::STATE.of_queue(path), running_under_stopped(path));
+        }
+        state
+    }
+
+    fn child_order(&mut self, path: &str) -> Option<ChildOrder> {
+        let field = queue::CHILD_ORDER.of_queue(path);
+        let text = self.config.text(&field)?;
+        match queue::CHILD_ORDER.choice(text) {
+            Ok("priority-utilization") => Some(ChildOrder::PriorityUtilization),
+            Ok(_) => Some(ChildOrder::Utilization),
+            Err(mut problem) => {
+                if queue::APP_ORDER.choice(text).is_ok() {
+                    problem.hint = Some(format!("{} is a parent, and {} is for leaves.", quoted(path), quoted(text)));
+                }
+                self.config.report(field, problem);
+                None
+            }
+        }
+    }
+
+    fn read_leaf(&mut self, path: &str, leaf: &mut QueueSettings) {
+        leaf.app_order = self.app_order(path);
+        let mut number = |setting, global| self.config.of_queue(setting, path, Setting::number).unwrap_or(global);
+        leaf.user_limit_factor = number(&queue::USER_LIMIT_FACTOR, leaf.user_limit_factor);
+        leaf.minimum_user_limit_percent = number(&queue::MINIMUM_USER_LIMIT, leaf.minimum_user_limit_percent);
+        let most_apps = self.config.of_queue(&queue::MAXIMUM_APPLICATIONS, path, Setting::whole);
+        leaf.maximum_applications = most_apps.filter(|&most| most >= 0).map(|most| most as i32);
+    }
+
+    fn app_order(&mut self, path: &str) -> AppOrder {
+        let field = queue::APP_ORDER.of_queue(path);
+        let Some(text) = self.config.text(&field) else { return AppOrder::Fifo };
+        let problem = match text.strip_prefix(POLICY_PACKAGE).unwrap_or(text).trim() {
+            name if name == "fair" || (name == "FairOrderingPolicy" && text.starts_with(POLICY_PACKAGE)) => {
+                let by_size = self.config.of_queue(&queue::SIZE_BASED_WEIGHT, path, Setting::flag);
+                return AppOrder::Fair { size_based_weight: by_size == Some(true) };
+            }
+            "FifoOrderingPolicy" if text.starts_with(POLICY_PACKAGE) => None,
+            name @ ("fifo-with-partitions" | "fifo-for-pending-apps") => Some(
+                ProblemKind::Unmodelled.because(format!("Not modelled: the order `{name}`. This run uses `fifo`.")),
+            ),
+            _ => queue::APP_ORDER.choice(text).err(),
+        };
+        if let Some(problem) = problem {
+            self.config.report(field, problem);
+        }
+        AppOrder::Fifo
+    }
+
+    fn check_default_label(&mut self, path: &str, leaf: &Heritage<'_>) {
+        let Some(expression) = leaf.default_label else { return };
+        let mut labels = expression.split("&&").map(str::trim).filter(|label| !label.is_empty());
+        let (name, label) = (quoted(path), quoted(expression));
+        let problem = if labels.any(|label| !may_use(&leaf.labels, label)) {
+            ProblemKind::Refused
+                .because(format!("{name} has the default label {label}, which it may not use."))
+                .with_hint(format!("Add it to the queue's `{}`.", queue::LABELS.key))
+        } else if self.partition(expression).is_none() {
+            ProblemKind::Unmodelled
+                .because(format!("Not modelled: the default label of {name}, since no node has {label}."))
+                .with_hint(
+                    "Hadoop would reject its apps; here they run on unlabelled nodes. Give some nodes the label."
+                        .to_owned(),
+                )
+        } else {
+            return;
+        };
+        self.config.report(queue::DEFAULT_LABEL.of_queue(path), problem);
+    }
+}
+
+fn may_use(labels: &BTreeSet<&str>, label: &str) -> bool {
+    labels.contains("*") || labels.contains(label)
+}
+
+pub(super) fn written_state(config: &mut Config<'_>, path: &str) -> Option<QueueState> {
+    let state = config.of_queue(&queue::STATE, path, Setting::choice)?;
+    Some(if state == "STOPPED" { QueueState::Stopped } else { QueueState::Running })
+}
+
+pub(super) fn running_under_stopped(path: &str) -> crate::Problem {
+    ProblemKind::Refused.because(format!("{} cannot be RUNNING while its parent is STOPPED.", quoted(path)))
+}

@@ -1,0 +1,89 @@
+//! The settings of the whole cluster.
+
+use headroom_scheduler::Resources;
+use headroom_scheduler::settings::{
+    Balance, ByQueuePriority, Calculator, IntraQueue, IntraQueueOrder, Locality, PerHeartbeat, Preemption, Settings,
+};
+
+use super::{Config, queues};
+use crate::catalog::{Setting, preemption, scheduler, yarn};
+use crate::{Partition, ProblemKind};
+
+/// Meaningful only if no error was reported.
+pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition]) -> Settings {
+    let memory = allocation_bounds(config, &yarn::MINIMUM_MEMORY, &yarn::MAXIMUM_MEMORY);
+    let vcores = allocation_bounds(config, &yarn::MINIMUM_VCORES, &yarn::MAXIMUM_VCORES);
+    Settings {
+        calculator: match config.global(&scheduler::CALCULATOR, Setting::choice) {
+            scheduler::DOMINANT_CALCULATOR => Calculator::Dominant,
+            _ => Calculator::Memory,
+        },
+        minimum_allocation: Resources::new(memory.0, vcores.0),
+        maximum_allocation: Resources::new(memory.1, vcores.1),
+        maximum_applications: config.int(&scheduler::MAXIMUM_APPLICATIONS),
+        global_queue_maximum_applications: config.int(&scheduler::QUEUE_MAXIMUM_APPLICATIONS),
+        maximum_app_priority: config.int(&yarn::MAXIMUM_APP_PRIORITY),
+        labels_enabled: config.flag(&yarn::LABELS_ENABLED),
+        continue_looking: config.flag(&scheduler::CONTINUE_LOOKING),
+        locality: Locality {
+            node_delay: config.int(&scheduler::NODE_LOCALITY_DELAY),
+            rack_additional_delay: config.int(&scheduler::RACK_LOCALITY_DELAY),
+            rack_full_reset: config.flag(&scheduler::RACK_FULL_RESET),
+        },
+        per_heartbeat: PerHeartbeat {
+            multiple_assignments: config.flag(&scheduler::MULTIPLE_ASSIGNMENTS),
+            maximum_assignments: config.int(&scheduler::MAXIMUM_ASSIGNMENTS),
+            maximum_off_switch_assignments: config.int(&scheduler::MAXIMUM_OFF_SWITCH),
+        },
+        preemption: monitor(config),
+        root: queues::tree(config, partitions),
+    }
+}
+
+fn allocation_bounds(config: &mut Config<'_>, minimum: &Setting, maximum: &Setting) -> (i64, i64) {
+    let (least, most) = (config.int(minimum), config.int(maximum));
+    if least <= 0 {
+        let message = format!("`{}` must be positive, not {least}.", minimum.key);
+        config.report(minimum.field(), ProblemKind::Refused.because(message));
+    } else if least > most {
+        let written = if config.text(&maximum.field()).is_some() { maximum } else { minimum };
+        let message = format!("`{}` is {least}, which is above `{}`, {most}.", minimum.key, maximum.key);
+        config.report(written.field(), ProblemKind::Refused.because(message));
+    }
+    (least.into(), most.into())
+}
+
+fn monitor(config: &mut Config<'_>) -> Preemption {
+    Preemption {
+        enabled: config.flag(&preemption::ENABLED),
+        lazy: config.flag(&scheduler::LAZY_PREEMPTION),
+        observe_only: config.flag(&preemption::OBSERVE_ONLY),
+        interval: config.millis(&preemption::INTERVAL_MS),
+        wait_before_kill: config.millis(&preemption::WAIT_BEFORE_KILL),
+        round_budget: config.number(&preemption::ROUND_BUDGET),
+        dead_zone: config.number(&preemption::DEAD_ZONE),
+        termination_factor: config.number(&preemption::TERMINATION_FACTOR),
+        conservative_dominant: config.flag(&preemption::CONSERVATIVE_DOMINANT),
+        select_for_reservations: config.flag(&preemption::SELECT_FOR_RESERVATIONS),
+        count_reserved_as_pending: config.flag(&preemption::RESERVED_AS_PENDING),
+        balance: Balance {
+            enabled: config.flag(&preemption::BALANCE),
+            wait_before_kill: config.millis(&preemption::BALANCE_WAIT),
+        },
+        by_queue_priority: ByQueuePriority {
+            enabled: config.flag(&scheduler::PRIORITY_PREEMPTION),
+            reservation_delay: config.millis(&scheduler::PRIORITY_PREEMPTION_DELAY),
+            move_reservations: config.flag(&scheduler::MOVE_RESERVATIONS),
+        },
+        intra_queue: IntraQueue {
+            enabled: config.flag(&preemption::INTRA_QUEUE),
+            minimum_threshold: config.number(&preemption::INTRA_QUEUE_THRESHOLD),
+            maximum_share: config.number(&preemption::INTRA_QUEUE_LIMIT),
+            order: match config.global(&preemption::INTRA_QUEUE_ORDER, Setting::choice) {
+                "priority_first" => IntraQueueOrder::PriorityFirst,
+                _ => IntraQueueOrder::UserLimitFirst,
+            },
+            conservative_dominant: config.flag(&preemption::INTRA_QUEUE_CONSERVATIVE),
+        },
+    }
+}

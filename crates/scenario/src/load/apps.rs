@@ -1,0 +1,159 @@
+//! Apps and their tasks.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use headroom_scheduler::{Millis, NodeId, RackId, Resources, UserId};
+use toml::de::DeValue;
+
+use super::cluster::{Cluster, Names, check_rack_name};
+use super::entries::{Entries, Value};
+use crate::catalog::{Scope, own};
+use crate::problem::{Problems, quoted};
+use crate::{App, ProblemKind, Section, TaskGroup, limits};
+
+#[derive(Default)]
+pub(super) struct Workload {
+    /// In file order, each with its position there.
+    pub apps: Vec<(usize, App)>,
+    pub users: Names<UserId>,
+    tasks: u64,
+}
+
+impl Workload {
+    pub fn read(apps: &[Value<'_>], cluster: &mut Cluster, problems: &mut Problems) -> Self {
+        let mut workload = Self { apps: Vec::with_capacity(apps.len()), ..Self::default() };
+        let mut names = HashSet::with_capacity(apps.len());
+        for (index, value) in apps.iter().enumerate() {
+            let Some(mut entries) = Entries::of(value, Section::App(index), problems) else { continue };
+            let name = entries.name(&own::APP_NAME);
+            let fault = match &name {
+                None if entries.get(own::APP_NAME.key).is_none() => Some("This app needs a `name`.".to_owned()),
+                Some(name) if !names.insert(name.clone()) => Some(format!("Two apps are named {}.", quoted(name))),
+                _ => None,
+            };
+            if let Some(fault) = fault {
+                entries.report(own::APP_NAME.key, ProblemKind::BadInput.because(fault));
+            }
+            let app = workload.app(&mut entries, index, name.unwrap_or_default().into(), cluster);
+            workload.apps.push((index, app));
+        }
+        workload
+    }
+
+    fn app(&mut self, app: &mut Entries<'_, '_>, index: usize, name: String, cluster: &mut Cluster) -> App {
+        app.allow_only(Scope::App, &["tasks"]);
+        let groups = app.list("tasks", "apps.tasks", usize::MAX).unwrap_or_default();
+        let mut tasks = Vec::with_capacity(groups.len());
+        for (position, group) in groups.iter().enumerate() {
+            if let Some(mut group) = Entries::of(group, Section::Tasks(index, position), app.problems) {
+                tasks.push(self.task_group(&mut group, cluster));
+            }
+        }
+        let (blacklisted_hosts, blacklisted_racks) = blacklist(app, cluster);
+        App {
+            name,
+            queue: app.name(&own::APP_QUEUE).unwrap_or_default().into(),
+            user: self.users.intern(&app.name(&own::APP_USER).unwrap_or_default()),
+            submit: app.whole(&own::APP_SUBMIT) as Millis,
+            priority: app.whole(&own::APP_PRIORITY) as i32,
+            master: master(app),
+            blacklisted_hosts,
+            blacklisted_racks,
+            tasks,
+        }
+    }
+
+    fn task_group(&mut self, group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> TaskGroup {
+        group.allow_only(Scope::Tasks, &[]);
+        let count = group.whole(&own::TASK_COUNT) as u32;
+        let was_within_limit = self.tasks <= limits::TASKS;
+        self.tasks += u64::from(count);
+        if was_within_limit && self.tasks > limits::TASKS {
+            let message = format!("A scenario may have at most {} tasks.", limits::TASKS);
+            group.report(own::TASK_COUNT.key, ProblemKind::BadInput.because(message));
+        }
+        let label = group.name(&own::TASK_LABEL).map(String::from);
+        if let Some(label) =
+            label.as_deref().filter(|&label| cluster.partitions.iter().all(|known| known.label != label))
+        {
+            let problem = cluster.unknown_label(label, "so this request will fail its app", group.problems);
+            group.report(own::TASK_LABEL.key, problem);
+        }
+        TaskGroup {
+            count,
+            size: Resources::new(group.whole(&own::TASK_MEMORY), group.whole(&own::TASK_VCORES)),
+            duration: group.optional_whole(&own::TASK_DURATION).map(|duration| duration as Millis),
+            priority: group.whole(&own::TASK_PRIORITY) as i32,
+            stage: group.whole(&own::TASK_STAGE) as i32,
+            hosts: hosts(group, cluster),
+            racks: racks(group, cluster),
+            relax_locality: group.flag(&own::TASK_RELAX_LOCALITY),
+            label,
+        }
+    }
+}
+
+fn master(app: &mut Entries<'_, '_>) -> Option<Resources> {
+    match app.get(own::APP_MASTER.key).map(Value::get_ref) {
+        Some(DeValue::Boolean(false)) => return None,
+        None | Some(DeValue::Boolean(true)) => {}
+        Some(DeValue::Table(size)) => {
+            for key in size.keys().filter(|key| !matches!(key.get_ref().as_ref(), "memory" | "vcores")) {
+                app.unknown(
+                    &format!("am.{}", key.get_ref()),
+                    key.span(),
+                    &[own::MASTER_MEMORY.key, own::MASTER_VCORES.key],
+                );
+            }
+        }
+        Some(_) => {
+            let message = "`am` must be a size, as in { memory = \"2GB\", vcores = 1 }, or false.";
+            app.report(own::APP_MASTER.key, ProblemKind::BadInput.because(message));
+        }
+    }
+    Some(Resources::new(app.whole(&own::MASTER_MEMORY), app.whole(&own::MASTER_VCORES)))
+}
+
+fn blacklist(app: &mut Entries<'_, '_>, cluster: &Cluster) -> (Vec<NodeId>, Vec<RackId>) {
+    let (mut hosts, mut racks) = (Vec::new(), Vec::new());
+    for name in app.names(&own::APP_BLACKLIST) {
+        if let Some(rack) = cluster.racks.find(&name) {
+            racks.push(rack);
+        } else if let Ok(host) = cluster.node(&name) {
+            hosts.push(host);
+        } else {
+            let message = format!("There is no node or rack {} to blacklist.", quoted(&name));
+            app.report(own::APP_BLACKLIST.key, ProblemKind::Doubtful.because(message));
+        }
+    }
+    (without_repeats(hosts), without_repeats(racks))
+}
+
+fn hosts(group: &mut Entries<'_, '_>, cluster: &Cluster) -> Vec<NodeId> {
+    let hosts: Result<_, _> = group.names(&own::TASK_HOSTS).iter().map(|name| cluster.node(name)).collect();
+    without_repeats(hosts.map_err(|problem| group.report(own::TASK_HOSTS.key, problem)).unwrap_or_default())
+}
+
+fn racks(group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> Vec<RackId> {
+    let mut racks = Vec::new();
+    for name in group.names(&own::TASK_RACKS) {
+        if cluster.racks.find(&name).is_none() {
+            let problem = check_rack_name(&name).err().unwrap_or_else(|| {
+                let hint = group.problems.suggest(&name, cluster.racks.table.iter().map(String::as_str));
+                ProblemKind::Doubtful.because(format!("No node is in the rack {}.", quoted(&name))).with_hint(hint)
+            });
+            group.report(own::TASK_RACKS.key, problem);
+        }
+        racks.push(cluster.racks.intern(&name));
+    }
+    without_repeats(racks)
+}
+
+fn without_repeats<I: Copy + Eq + Hash>(mut ids: Vec<I>) -> Vec<I> {
+    if ids.len() > 1 {
+        let mut seen = HashSet::with_capacity(ids.len());
+        ids.retain(|&id| seen.insert(id));
+    }
+    ids
+}

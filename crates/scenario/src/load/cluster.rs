@@ -1,0 +1,138 @@
+//! Nodes, racks and labels.
+
+use std::collections::HashMap;
+
+use headroom_scheduler::{Id, NodeId, PartitionId, RackId, Resources, Table};
+
+use super::entries::{Entries, Value};
+use crate::catalog::{Scope, own};
+use crate::problem::{Problems, quoted};
+use crate::{Field, Node, Partition, Problem, ProblemKind, Section, limits};
+
+/// Numbers names in the order of their first use.
+#[derive(Default)]
+pub(super) struct Names<I> {
+    pub table: Table<I, String>,
+    ids: HashMap<String, I>,
+}
+
+impl<I: Id> Names<I> {
+    pub fn find(&self, name: &str) -> Option<I> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn intern(&mut self, name: &str) -> I {
+        self.find(name).unwrap_or_else(|| {
+            let id = self.table.push(name.into());
+            self.ids.insert(name.into(), id);
+            id
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Cluster {
+    pub nodes: Table<NodeId, Node>,
+    pub racks: Names<RackId>,
+    pub partitions: Table<PartitionId, Partition>,
+}
+
+impl Cluster {
+    pub fn read(groups: &[Value<'_>], problems: &mut Problems) -> Self {
+        let mut cluster = Self::default();
+        cluster.partitions.push(Partition { label: String::new(), exclusive: true });
+        for (index, group) in groups.iter().enumerate() {
+            if let Some(mut group) = Entries::of(group, Section::Nodes(index), problems) {
+                cluster.add_group(&mut group);
+            }
+        }
+        cluster
+    }
+
+    fn add_group(&mut self, group: &mut Entries<'_, '_>) {
+        group.allow_only(Scope::Nodes, &[]);
+        let count = group.whole(&own::NODE_COUNT) as usize;
+        let size = Resources::new(group.whole(&own::NODE_MEMORY), group.whole(&own::NODE_VCORES));
+        let rack = group.name(&own::NODE_RACK).unwrap_or_default();
+        if let Err(problem) = check_rack_name(&rack) {
+            group.report(own::NODE_RACK.key, problem);
+        }
+        let label = group.name(&own::NODE_LABEL).unwrap_or_default();
+        let partition = self.partition(&label).map_err(|problem| group.report(own::NODE_LABEL.key, problem));
+        if self.nodes.len() + count > limits::NODES {
+            let message = format!("A scenario may have at most {} nodes.", limits::NODES);
+            return group.report(own::NODE_COUNT.key, ProblemKind::BadInput.because(message));
+        }
+        if count > 0 {
+            let node = Node { rack: self.racks.intern(&rack), size, partition: partition.unwrap_or_default() };
+            for _ in 0..count {
+                self.nodes.push(node);
+            }
+        }
+    }
+
+    fn partition(&mut self, label: &str) -> Result<PartitionId, Problem> {
+        if let Some(position) = self.partitions.iter().position(|partition| partition.label == label) {
+            return Ok(PartitionId::at(position));
+        }
+        let well_formed = label.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
+        if !well_formed {
+            let rule = "a letter or digit, followed by letters, digits, `-` and `_`";
+            Err(ProblemKind::Refused.because(format!("{} cannot be a label, which is {rule}.", quoted(label))))
+        } else if self.partitions.len() > limits::LABELS {
+            Err(ProblemKind::BadInput.because(format!("A scenario may have at most {} labels.", limits::LABELS)))
+        } else {
+            Ok(self.partitions.push(Partition { label: label.into(), exclusive: true }))
+        }
+    }
+
+    pub fn read_labels(&mut self, top: &mut Entries<'_, '_>) {
+        let Some(labels) = top.get("labels") else { return };
+        let Some(labels) = labels.get_ref().as_table() else {
+            let problem =
+                ProblemKind::BadInput.because("`labels` must hold a table for each label, as in [labels.gpu].");
+            return top.report("labels", problem);
+        };
+        for (key, value) in labels {
+            let section = Section::Label(key.get_ref().to_string());
+            let Some(mut label) = Entries::of(value, section.clone(), top.problems) else { continue };
+            label.allow_only(Scope::Label, &[]);
+            let exclusive = label.flag(&own::EXCLUSIVE);
+            match self.partitions.iter_mut().skip(1).find(|partition| partition.label == *key.get_ref()) {
+                Some(partition) => partition.exclusive = exclusive,
+                None => {
+                    let problem = self.unknown_label(key.get_ref(), "so it does not exist", top.problems);
+                    top.problems.push(problem.at(key.span()).about(Field::new(section, "")));
+                }
+            }
+        }
+    }
+
+    pub fn unknown_label(&self, label: &str, consequence: &str, problems: &Problems) -> Problem {
+        let known = self.partitions.iter().skip(1).map(|partition| partition.label.as_str());
+        let message = format!("No node has the label {}, {consequence}.", quoted(label));
+        ProblemKind::Doubtful.because(message).with_hint(problems.suggest(label, known))
+    }
+
+    pub fn node(&self, name: &str) -> Result<NodeId, Problem> {
+        let count = self.nodes.len();
+        node_number(name).filter(|&number| number <= count).map(|number| NodeId::at(number - 1)).ok_or_else(|| {
+            let hint = (count > 0).then(|| format!("The nodes are named n1 to n{count}."));
+            ProblemKind::BadInput.because(format!("There is no node {}.", quoted(name))).with_hint(hint)
+        })
+    }
+}
+
+fn node_number(name: &str) -> Option<usize> {
+    name.strip_prefix('n').filter(|digits| !digits.starts_with(['0', '+']))?.parse().ok()
+}
+
+/// Hadoop keeps hosts, racks and `*` in one namespace.
+pub(super) fn check_rack_name(name: &str) -> Result<(), Problem> {
+    if name == "*" || node_number(name).is_some() {
+        let message = format!("{} cannot name a rack, since Hadoop would take it for a node or for all.", quoted(name));
+        return Err(ProblemKind::BadInput.because(message));
+    }
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! Typed access to one TOML table, by the catalog. A value that cannot be read is reported, and counts as absent.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::catalog::{self, Scope, Setting};
+use crate::problem::{Problems, quoted};
+use crate::{Field, Problem, ProblemKind, Section, limits};
+
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+
+pub(super) struct Entries<'a, 'p> {
+    table: &'a DeTable<'a>,
+    span: Range<usize>,
+    section: Section,
+    pub problems: &'p mut Problems,
+}
+
+impl<'a, 'p> Entries<'a, 'p> {
+    pub fn new(table: &'a DeTable<'a>, span: Range<usize>, section: Section, problems: &'p mut Problems) -> Self {
+        Self { table, span, section, problems }
+    }
+
+    /// Reports anything but a table.
+    pub fn of(value: &'a Value<'a>, section: Section, problems: &'p mut Problems) -> Option<Self> {
+        let Some(table) = value.get_ref().as_table() else {
+            let message = format!("A table is expected here, not a value of type {}.", value.get_ref().type_str());
+            problems.push(ProblemKind::BadInput.because(message).at(value.span()).about(Field::new(section, "")));
+            return None;
+        };
+        Some(Self::new(table, value.span(), section, problems))
+    }
+
+    /// Refuses every key but those of the scope and the `tables` that it may hold.
+    pub fn allow_only(&mut self, scope: Scope, tables: &[&'static str]) {
+        let known = || catalog::in_scope(scope).map(|setting| setting.key).chain(tables.iter().copied());
+        for key in self.table.keys() {
+            let name: &str = key.get_ref();
+            if name.contains('.') || !known().any(|known| known == name) {
+                self.unknown(name, key.span(), &known().collect::<Vec<_>>());
+            }
+        }
+    }
+
+    pub fn unknown(&mut self, key: &str, span: Range<usize>, known: &[&str]) {
+        let hint = match known.contains(&key) {
+            true => Some("Write it without quotes.".to_owned()),
+            false => self.problems.suggest(key, known.iter().copied()),
+        };
+        let hint = hint.unwrap_or_else(|| format!("The keys here are `{}`.", known.join("`, `")));
+        let problem = ProblemKind::BadInput.because(format!("Unknown key {}.", quoted(key))).with_hint(hint);
+        self.problems.push(problem.at(span).about(self.field(key)));
+    }
+
+    pub fn field(&self, key: &str) -> Field {
+        Field::new(self.section.clone(), key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Value<'a>> {
+        match key.split_once('.') {
+            Some((outer, inner)) => self.table.get(outer)?.get_ref().as_table()?.get(inner),
+            None => self.table.get(key),
+        }
+    }
+
+    /// Points the problem at the key's value, or at the table if it is absent.
+    pub fn report(&mut self, key: &str, problem: Problem) {
+        let span = self.get(key).map_or(self.span.clone(), Spanned::span);
+        self.problems.push(problem.at(span).about(self.field(key)));
+    }
+
+    /// What is written, else the default.
+    fn read<T>(&mut self, setting: &Setting, parse: impl Fn(Cow<'a, str>) -> Result<T, Problem>) -> Option<T> {
+        let written = self.get(setting.key).and_then(|value| {
+            let text = scalar(value.get_ref()).ok_or_else(|| not_single(setting.key, value.get_ref()));
+            text.and_then(&parse).map_err(|problem| self.report(setting.key, problem)).ok()
+        });
+        written.or_else(|| parse(setting.default?.into()).ok())
+    }
+
+    pub fn optional_whole(&mut self, setting: &Setting) -> Option<i64> {
+        self.read(setting, |text| setting.whole(&text))
+    }
+
+    pub fn whole(&mut self, setting: &Setting) -> i64 {
+        self.optional_whole(setting).unwrap_or_default()
+    }
+
+    pub fn flag(&mut self, setting: &Setting) -> bool {
+        self.read(setting, |text| setting.flag(&text)).unwrap_or_default()
+    }
+
+    pub fn name(&mut self, setting: &Setting) -> Option<Cow<'a, str>> {
+        self.read(setting, |text| checked_name(setting, text))
+    }
+
+    /// An array, or one string with commas.
+    pub fn names(&mut self, setting: &Setting) -> Vec<Cow<'a, str>> {
+        let Some(value) = self.get(setting.key) else { return Vec::new() };
+        let names: Result<_, _> = match value.get_ref() {
+            DeValue::String(list) => {
+                let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
+                names.map(|name| checked_name(setting, name.into())).collect()
+            }
+            DeValue::Array(items) => items
+                .iter()
+                .map(|item| checked_name(setting, scalar(item.get_ref()).ok_or_else(|| not_a_list(setting))?))
+                .collect(),
+            _ => Err(not_a_list(setting)),
+        };
+        names.map_err(|problem| self.report(setting.key, problem)).unwrap_or_default()
+    }
+
+    /// An array of tables, such as `[[nodes]]`. `None` if it is absent.
+    pub fn list(&mut self, key: &str, header: &str, most: usize) -> Option<&'a [Value<'a>]> {
+        let problem = match self.get(key)?.get_ref().as_array() {
+            Some(items) if items.len() <= most => return Some(items),
+            Some(items) => {
+                ProblemKind::BadInput.because(format!("`{key}` may have {most} entries, not {}.", items.len()))
+            }
+            None => ProblemKind::BadInput
+                .because(format!("`{key}` must be a list of tables."))
+                .with_hint(format!("Start each with [[{header}]], in double brackets.")),
+        };
+        self.report(key, problem);
+        Some(&[])
+    }
+}
+
+/// A single value as Hadoop would be given it.
+pub(super) fn scalar<'a>(value: &'a DeValue<'_>) -> Option<Cow<'a, str>> {
+    Some(match value {
+        DeValue::String(text) => Cow::Borrowed(text.as_ref()),
+        DeValue::Boolean(flag) => if *flag { "true" } else { "false" }.into(),
+        DeValue::Integer(whole) if whole.radix() == 10 => whole.as_str().trim_start_matches('+').into(),
+        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok()?.to_string().into(),
+        DeValue::Float(number) => match number.as_str().parse::<f64>() {
+            Ok(round) if round.fract() == 0.0 && round.abs() < 1e15 => (round as i64).to_string().into(),
+            _ => number.as_str().into(),
+        },
+        DeValue::Datetime(_) | DeValue::Array(_) | DeValue::Table(_) => return None,
+    })
+}
+
+pub(super) fn not_single(key: &str, value: &DeValue<'_>) -> Problem {
+    let hint = value.is_datetime().then(|| "Write a time as \"1h 30m\".".to_owned());
+    ProblemKind::BadInput.because(format!("{} cannot take this {}.", quoted(key), value.type_str())).with_hint(hint)
+}
+
+fn not_a_list(setting: &Setting) -> Problem {
+    ProblemKind::BadInput.because(format!("`{}` must be a list of names, such as [\"n1\", \"n2\"].", setting.key))
+}
+
+fn checked_name<'a>(setting: &Setting, name: Cow<'a, str>) -> Result<Cow<'a, str>, Problem> {
+    let fault = if name.len() > limits::NAME_BYTES {
+        format!("is longer than {} bytes", limits::NAME_BYTES)
+    } else if name.contains(char::is_control) {
+        "holds a line break or another control character".to_owned()
+    } else if name.is_empty() && setting.key != "label" {
+        "is empty".to_owned()
+    } else {
+        return Ok(name);
+    };
+    Err(ProblemKind::BadInput.because(format!("`{}` {fault}.", setting.key)))
+}

@@ -1,0 +1,156 @@
+//! What happens during a run: kills, lost nodes and queue refreshes.
+
+use std::collections::HashMap;
+
+use headroom_scheduler::settings::Settings;
+use headroom_scheduler::{AppId, Millis, Table};
+
+use super::cluster::Cluster;
+use super::entries::{Entries, Value};
+use super::properties::{TABLES, flatten};
+use crate::catalog::{Scope, Setting, own, scheduler, yarn};
+use crate::hadoop::{self, Config, Properties};
+use crate::problem::{Problems, quoted};
+use crate::{Action, App, Event, Problem, ProblemKind, Section, limits};
+
+/// A running ResourceManager keeps the value that it started with.
+static READ_AT_START: [&Setting; 5] = [
+    &scheduler::CALCULATOR,
+    &yarn::MINIMUM_MEMORY,
+    &yarn::MINIMUM_VCORES,
+    &yarn::MAXIMUM_APP_PRIORITY,
+    &yarn::HEARTBEAT_INTERVAL,
+];
+
+/// The configuration that refreshes change.
+pub(super) struct Running {
+    pub properties: Properties,
+    pub settings: Settings,
+}
+
+/// `start` is `None` if the configuration has errors, which each refresh would only repeat.
+pub(super) fn read(
+    values: &[Value<'_>],
+    cluster: &Cluster,
+    apps: &Table<AppId, App>,
+    start: Option<Running>,
+    problems: &mut Problems,
+) -> Vec<Event> {
+    let by_name: HashMap<_, _> = apps.entries().map(|(id, app)| (app.name.as_str(), id)).collect();
+    let mut events = Vec::new();
+    let mut refreshes = Vec::new();
+    for (index, value) in values.iter().enumerate() {
+        let Some(mut event) = Entries::of(value, Section::Event(index), problems) else { continue };
+        event.allow_only(Scope::Event, &[]);
+        let at = event.whole(&own::EVENT_AT) as Millis;
+        let actions = [&own::KILL_APP, &own::REMOVE_NODE, &own::SET];
+        if actions.iter().filter(|action| event.get(action.key).is_some()).count() != 1 {
+            let message = "An event needs exactly one of `kill-app`, `remove-node` and `set`.";
+            event.report("", ProblemKind::BadInput.because(message));
+        } else if let Some(name) = event.name(&own::KILL_APP) {
+            match by_name.get(name.as_ref()) {
+                Some(&app) => events.push((index, Event { at, action: Action::KillApp(app) })),
+                None => {
+                    let hint = event.problems.suggest(&name, apps.iter().map(|app| app.name.as_str()));
+                    let problem = ProblemKind::BadInput.because(format!("There is no app {}.", quoted(&name)));
+                    event.report(own::KILL_APP.key, problem.with_hint(hint));
+                }
+            }
+        } else if let Some(name) = event.name(&own::REMOVE_NODE) {
+            match cluster.node(&name) {
+                Ok(node) => events.push((index, Event { at, action: Action::RemoveNode(node) })),
+                Err(problem) => event.report(own::REMOVE_NODE.key, problem),
+            }
+        } else if let Some(changes) = changes(&mut event) {
+            refreshes.push((at, index, changes));
+        }
+    }
+    refreshes.sort_by_key(|&(at, index, _)| (at, index));
+    if let Some(mut running) = start {
+        let mut work = 0;
+        for (at, index, changes) in refreshes {
+            let Some(mut event) = Entries::of(&values[index], Section::Event(index), problems) else { continue };
+            work += running.size() + changes.iter().len();
+            if work > limits::REFRESHED_QUEUES {
+                let message = "There are too many `set` events for a configuration of this size.";
+                event.report(own::SET.key, ProblemKind::BadInput.because(message));
+                break;
+            }
+            let action = Action::Refresh(running.refresh(&changes, cluster, &mut event));
+            events.push((index, Event { at, action }));
+        }
+    }
+    events.sort_by_key(|&(index, _)| index);
+    events.into_iter().map(|(_, event)| event).collect()
+}
+
+fn changes(event: &mut Entries<'_, '_>) -> Option<Properties> {
+    let Some(tables) = event.get(own::SET.key)?.get_ref().as_table() else {
+        let message = "`set` must hold settings, as in set.queues.\"root.a\".user-limit-factor = 2.";
+        event.report(own::SET.key, ProblemKind::BadInput.because(message));
+        return None;
+    };
+    let known = TABLES.map(|(name, _)| name);
+    for key in tables.keys().filter(|key| !known.contains(&key.get_ref().as_ref())) {
+        event.unknown(key.get_ref(), key.span(), &known);
+    }
+    Some(flatten(tables, event.problems))
+}
+
+impl Running {
+    /// What one refresh costs, in the unit of [`limits::REFRESHED_QUEUES`].
+    fn size(&self) -> usize {
+        let shares: usize = hadoop::walk(&self.settings.root).map(|(_, queue)| queue.shares.len()).sum();
+        shares
+            .max(self.properties.iter().map(|property| property.name.len() + property.value.len()).sum::<usize>() / 256)
+    }
+
+    fn refresh(
+        &mut self,
+        changes: &Properties,
+        cluster: &Cluster,
+        event: &mut Entries<'_, '_>,
+    ) -> Result<Box<Settings>, String> {
+        let mut properties = self.properties.clone();
+        for change in changes.iter() {
+            properties.set(change.clone());
+        }
+        let mut found = Problems::default();
+        let mut config = Config { properties: &properties, problems: &mut found };
+        let settings = hadoop::refresh(&mut config, &cluster.partitions, &self.settings);
+        hadoop::audit(&mut config, &settings.root, changes.iter());
+        for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
+            let message = format!("A refresh does not change `{}`. That takes a restart.", setting.key);
+            config.report(setting.field(), ProblemKind::Doubtful.because(message));
+        }
+
+        let mut refusal = None;
+        for problem in found.finish() {
+            let is_of_this_event = problem.field.as_ref().is_some_and(|field| changes.get(&field.key).is_some());
+            if problem.is_error() {
+                refusal.get_or_insert_with(|| problem.message.clone());
+            }
+            let problem = match problem.kind {
+                ProblemKind::Refused => {
+                    let message = format!("Hadoop refuses this refresh, so it changes nothing. {}", problem.message);
+                    Problem { kind: ProblemKind::Doubtful, message, ..problem }
+                }
+                ProblemKind::BadInput => problem,
+                _ if is_of_this_event => problem,
+                _ => continue,
+            };
+            match is_of_this_event {
+                true => {
+                    let field = event.field(own::SET.key);
+                    event.problems.push(problem.about(field));
+                }
+                false => event.report(own::SET.key, problem),
+            }
+        }
+        if let Some(reason) = refusal {
+            return Err(reason);
+        }
+        *self = Self { properties, settings: settings.clone() };
+        Ok(Box::new(settings))
+    }
+}

@@ -1,0 +1,206 @@
+//! From the text of a scenario to its types.
+
+mod apps;
+mod cluster;
+mod entries;
+mod events;
+mod properties;
+mod supply;
+
+use std::collections::BTreeSet;
+
+use headroom_scheduler::settings::Settings;
+use headroom_scheduler::{AppId, Millis, Table};
+use toml::de::DeTable;
+
+use self::apps::Workload;
+use self::cluster::Cluster;
+use self::entries::{Entries, Value};
+pub use self::supply::Supplied;
+use crate::catalog::{Scope, own, queue, yarn};
+use crate::hadoop::{self, Config, Properties, Property};
+use crate::problem::{Problems, quoted};
+use crate::{Action, App, Problem, ProblemKind, Scenario, Section, limits};
+
+const TOP_TABLES: [&str; 8] = ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events"];
+
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// `None` if any problem is an error.
+    pub scenario: Option<Scenario>,
+    /// Errors first.
+    pub problems: Vec<Problem>,
+    pub supplied: Supplied,
+}
+
+impl Loaded {
+    pub fn into_result(self) -> Result<Scenario, Vec<Problem>> {
+        self.scenario.ok_or(self.problems)
+    }
+}
+
+/// Reads a scenario, supplies what it leaves out, and finds all that is wrong with it.
+pub fn load(text: &str) -> Loaded {
+    let mut problems = Problems::default();
+    let mut supplied = Supplied::default();
+    let scenario = match parse(text) {
+        Ok(document) => read(&document, &mut supplied, &mut problems),
+        Err(problem) => {
+            problems.push(problem);
+            None
+        }
+    };
+    Loaded { scenario: scenario.filter(|_| problems.errors() == 0), problems: problems.finish(), supplied }
+}
+
+pub(crate) fn check_size(text: &str) -> Result<(), Problem> {
+    match text.len() > limits::FILE_BYTES {
+        true => Err(ProblemKind::BadInput.because(format!("A file may have at most {} MB.", limits::FILE_BYTES >> 20))),
+        false => Ok(()),
+    }
+}
+
+pub(crate) fn syntax_error(text: &str, message: &str, span: Option<std::ops::Range<usize>>) -> Problem {
+    let culprit = span.clone().and_then(|span| text.get(span)).unwrap_or_default();
+    let hint = if culprit.contains(['“', '”', '‘', '’']) {
+        Some("Use straight quotes.".to_owned())
+    } else {
+        crate::units::parse_size(culprit)
+            .or(crate::units::parse_time(culprit))
+            .ok()
+            .filter(|_| culprit.ends_with(char::is_alphabetic))
+            .map(|_| format!("A size or time needs quotes: \"{culprit}\"."))
+    };
+    ProblemKind::BadInput.because(format!("This is not valid TOML: {}.", message.trim_end())).with_hint(hint).at(span)
+}
+
+fn parse(text: &str) -> Result<DeTable<'_>, Problem> {
+    check_size(text)?;
+    DeTable::parse(text)
+        .map(toml::Spanned::into_inner)
+        .map_err(|error| syntax_error(text, error.message(), error.span()))
+}
+
+fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems) -> Option<Scenario> {
+    let mut top = Entries::new(document, 0..0, Section::Top, problems);
+    let version = top.whole(&own::VERSION);
+    if version > limits::VERSION {
+        let message =
+            format!("This scenario has format {version}. This Headroom reads up to format {}.", limits::VERSION);
+        top.report(
+            own::VERSION.key,
+            ProblemKind::BadInput.because(message).with_hint("Use a newer Headroom.".to_owned()),
+        );
+        return None;
+    }
+    top.allow_only(Scope::Top, &TOP_TABLES);
+    let duration = top.whole(&own::DURATION) as Millis;
+    let mut properties = properties::flatten(document, top.problems);
+
+    let mut cluster = match top.list("nodes", "nodes", limits::NODES) {
+        Some(groups) => Cluster::read(groups, top.problems),
+        None => {
+            let text =
+                supplied.nodes.insert(supply::nodes(&mut Config { properties: &properties, problems: top.problems }));
+            read_supplied(text, "nodes", top.problems, Cluster::read)
+        }
+    };
+    cluster.read_labels(&mut top);
+    let written_apps = top.list("apps", "apps", limits::APPS);
+    let mut workload = Workload::read(written_apps.unwrap_or_default(), &mut cluster, top.problems);
+
+    let errors_elsewhere = top.problems.errors();
+    let has_tables = properties::imply_children(document, &mut properties, top.problems);
+    if !has_tables && properties.get(&queue::CHILDREN.of_queue("root").key).is_none() {
+        let text = supplied.queues.insert(supply::queues(workload.apps.iter().map(|(_, app)| app), top.problems));
+        add_supplied_queues(text, &mut properties);
+    }
+    let (settings, heartbeat_interval) = configure(&mut properties, &cluster, top.problems);
+    let is_configured = top.problems.errors() == errors_elsewhere;
+
+    if written_apps.is_none() && is_configured {
+        let text = supplied.apps.insert(supply::apps(&settings, &cluster.nodes, top.problems));
+        workload =
+            read_supplied(text, "apps", top.problems, |apps, problems| Workload::read(apps, &mut cluster, problems));
+    }
+    workload.apps.sort_by_key(|(_, app)| app.submit);
+    let (positions, apps): (Vec<usize>, Vec<App>) = workload.apps.into_iter().unzip();
+    let apps: Table<AppId, App> = apps.into_iter().collect();
+
+    let events = match top.list("events", "events", limits::EVENTS) {
+        Some(events) => {
+            let start = is_configured.then(|| events::Running { properties, settings: settings.clone() });
+            events::read(events, &cluster, &apps, start, top.problems)
+        }
+        None => Vec::new(),
+    };
+    let Cluster { nodes, racks, partitions } = cluster;
+    let (racks, users) = (racks.table, workload.users.table);
+    let scenario = Scenario { duration, heartbeat_interval, settings, partitions, racks, nodes, users, apps, events };
+    if let Some(written) = written_apps.filter(|_| is_configured) {
+        check_queue_names(&scenario, positions.iter().map(|&position| (position, &written[position])), problems);
+    }
+    Some(scenario)
+}
+
+fn configure(properties: &mut Properties, cluster: &Cluster, problems: &mut Problems) -> (Settings, Millis) {
+    let has_labels = cluster.partitions.len() > 1;
+    if has_labels {
+        properties.set_if_absent(yarn::LABELS_ENABLED.property(), "true".into(), None);
+    }
+    let mut config = Config { properties, problems };
+    let settings = hadoop::settings(&mut config, &cluster.partitions);
+    if has_labels && !settings.labels_enabled {
+        let problem = ProblemKind::Refused.because("Node labels are turned off, but some nodes have one.");
+        config.report(yarn::LABELS_ENABLED.field(), problem);
+    }
+    hadoop::audit(&mut config, &settings.root, properties.iter());
+    (settings, config.millis(&yarn::HEARTBEAT_INTERVAL))
+}
+
+/// Reads a list that Headroom wrote. Only a limit can go wrong there, and it has no place in the user's text.
+fn read_supplied<T>(
+    text: &str,
+    key: &str,
+    problems: &mut Problems,
+    read: impl FnOnce(&[Value<'_>], &mut Problems) -> T,
+) -> T {
+    let document = parse(text).unwrap_or_default();
+    let list = document.get(key).and_then(|list| list.get_ref().as_array());
+    let mut found = Problems::default();
+    let part = read(list.map_or(&[], |list| list), &mut found);
+    found.finish().into_iter().for_each(|problem| problems.push(Problem { span: None, field: None, ..problem }));
+    part
+}
+
+fn add_supplied_queues(text: &str, properties: &mut Properties) {
+    let (document, ignored) = (parse(text).unwrap_or_default(), &mut Problems::default());
+    let mut queues = properties::flatten(&document, ignored);
+    properties::imply_children(&document, &mut queues, ignored);
+    for Property { name, value, .. } in queues.iter().cloned() {
+        properties.set_if_absent(name, value, None);
+    }
+}
+
+/// An unknown queue is Hadoop's to reject, but it is more often a slip than a test of that.
+fn check_queue_names<'a>(
+    scenario: &Scenario,
+    written: impl Iterator<Item = (usize, &'a Value<'a>)>,
+    problems: &mut Problems,
+) {
+    let refreshed = scenario.events.iter().filter_map(|event| match &event.action {
+        Action::Refresh(Ok(settings)) => Some(&**settings),
+        _ => None,
+    });
+    let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| hadoop::walk(&settings.root));
+    let leaves = queues.filter(|(_, queue)| queue.children.is_empty());
+    let names: BTreeSet<String> = leaves.flat_map(|(path, queue)| [path, queue.name.clone()]).collect();
+    for (app, (position, value)) in scenario.apps.iter().zip(written).filter(|(app, _)| !names.contains(&app.queue)) {
+        let hint = problems.suggest(&app.queue, names.iter().map(String::as_str));
+        let message =
+            format!("There is no leaf queue {}, so {} will be rejected.", quoted(&app.queue), quoted(&app.name));
+        if let Some(mut entries) = Entries::of(value, Section::App(position), problems) {
+            entries.report(own::APP_QUEUE.key, ProblemKind::Doubtful.because(message).with_hint(hint));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What is wrong with an input, or worth knowing about it.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Field, limits};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub message: String,
+    /// What to do about it.
+    pub hint: Option<String>,
+    /// In bytes of the text that was read.
+    pub span: Option<Range<usize>>,
+    pub field: Option<Field>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ProblemKind {
+    /// Headroom cannot read or run it.
+    BadInput,
+    /// A ResourceManager would not start with it.
+    Refused,
+    /// It would change a real cluster's decisions, and the run leaves it out.
+    Unmodelled,
+    /// It runs, but is probably not what was meant.
+    Doubtful,
+    /// Something was missing, and Headroom filled it in.
+    Supplied,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+impl ProblemKind {
+    pub fn because(self, message: impl Into<String>) -> Problem {
+        Problem { kind: self, message: message.into(), hint: None, span: None, field: None }
+    }
+}
+
+impl Problem {
+    pub fn severity(&self) -> Severity {
+        match self.kind {
+            ProblemKind::BadInput | ProblemKind::Refused => Severity::Error,
+            ProblemKind::Unmodelled | ProblemKind::Doubtful => Severity::Warning,
+            ProblemKind::Supplied => Severity::Note,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity() == Severity::Error
+    }
+
+    /// The line on which it starts in the text that was read, from 1.
+    pub fn line(&self, text: &str) -> Option<usize> {
+        let start = self.span.as_ref()?.start;
+        Some(1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count())
+    }
+
+    pub fn with_hint(self, hint: impl Into<Option<String>>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    pub(crate) fn at(self, span: impl Into<Option<Range<usize>>>) -> Self {
+        Self { span: span.into(), ..self }
+    }
+
+    pub(crate) fn about(self, field: Field) -> Self {
+        Self { field: Some(field), ..self }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, " {hint}"))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// Collects problems, up to a limit for errors and another for the rest.
+#[derive(Default)]
+pub(crate) struct Problems {
+    kept: Vec<Problem>,
+    errors: usize,
+    others: usize,
+}
+
+impl Problems {
+    pub fn push(&mut self, problem: Problem) {
+        let count = if problem.is_error() { &mut self.errors } else { &mut self.others };
+        *count += 1;
+        if *count <= limits::PROBLEMS || problem.kind == ProblemKind::Supplied {
+            self.kept.push(problem);
+        }
+    }
+
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// A spelling hint. Searching costs, so a flood of problems goes without.
+    pub fn suggest<'a>(&self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        (self.errors + self.others < limits::PROBLEMS).then(|| did_you_mean(written, known)).flatten()
+    }
+
+    /// Errors first, each severity in file order.
+    pub fn finish(mut self) -> Vec<Problem> {
+        self.kept.sort_by_key(|problem| (problem.severity(), problem.span.as_ref().map(|span| span.start)));
+        let left_out = self.errors.saturating_sub(limits::PROBLEMS) + self.others.saturating_sub(limits::PROBLEMS);
+        if left_out > 0 {
+            self.kept.push(ProblemKind::Doubtful.because(format!("{left_out} more problems are not shown.")));
+        }
+        self.kept
+    }
+}
+
+pub(crate) fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(written, known).map(|name| format!("Did you mean `{name}`?"))
+}
+
+/// The known name that `written` is most likely a slip for.
+pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |name: &str| name.to_ascii_lowercase().replace('_', "-");
+    let (written, tolerance) = (plain(written), written.len().div_ceil(4).min(3));
+    let close_in_length = known.into_iter().filter(|name| name.len().abs_diff(written.len()) <= tolerance);
+    let distances = close_in_length.map(|name| (strsim::osa_distance(&written, &plain(name)), name));
+    distances.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, name)| name)
+}
+
+/// A user's text for a message: in backticks, on one line, and cut if long.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 160;
+    let mut shown = String::from("`");
+    for character in text.chars().take(LONGEST) {
+        match character.is_control() {
+            true => shown.extend(character.escape_default()),
+            false => shown.push(character),
+        }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+}

@@ -1,0 +1,129 @@
+//! Sizes and times as a scenario writes them.
+
+use headroom_scheduler::Millis;
+
+use crate::problem::quoted;
+
+/// Largest first. The first spelling is the one that Headroom writes.
+type Units = [(i64, &'static [&'static str])];
+
+const SIZES: &Units =
+    &[(1 << 20, &["TB", "T", "TiB", "Ti"]), (1 << 10, &["GB", "G", "GiB", "Gi"]), (1, &["MB", "M", "MiB", "Mi"])];
+
+const TIMES: &Units = &[
+    (3_600_000, &["h", "hr", "hour", "hours"]),
+    (60_000, &["m", "min", "mins", "minute", "minutes"]),
+    (1000, &["s", "sec", "secs", "second", "seconds"]),
+    (1, &["ms"]),
+];
+
+/// Reads `512MB`, `1.5GB` or a bare number, as MB.
+pub fn parse_size(text: &str) -> Result<i64, String> {
+    parse(text, SIZES).map_err(|fault| fault.explain(text, "a size such as \"512MB\" or \"8GB\"", "MB"))
+}
+
+/// Reads `250ms`, `1h 30m` or a bare number, as milliseconds.
+pub fn parse_time(text: &str) -> Result<i64, String> {
+    parse(text, TIMES).map_err(|fault| fault.explain(text, "a time such as \"20s\" or \"1h 30m\"", "milliseconds"))
+}
+
+/// In the largest unit that divides it: `8GB`, `1536MB`.
+pub fn format_size(megabytes: i64) -> String {
+    let whole = SIZES.iter().find(|(factor, _)| megabytes != 0 && megabytes % factor == 0);
+    whole.map_or_else(|| "0MB".into(), |(factor, names)| format!("{}{}", megabytes / factor, names[0]))
+}
+
+/// As in `1m 30s`.
+pub fn format_time(mut time: Millis) -> String {
+    let mut parts = Vec::new();
+    for &(factor, names) in TIMES {
+        let factor = factor.unsigned_abs();
+        if time >= factor {
+            parts.push(format!("{}{}", time / factor, names[0]));
+            time %= factor;
+        }
+    }
+    if parts.is_empty() { "0s".into() } else { parts.join(" ") }
+}
+
+enum Fault {
+    Unreadable,
+    Negative,
+    Fractional,
+    Huge,
+}
+
+impl Fault {
+    fn explain(self, text: &str, expected: &str, smallest_unit: &str) -> String {
+        let text = quoted(text);
+        match self {
+            Self::Unreadable => format!("{text} is not {expected}"),
+            Self::Negative => format!("{text} is negative"),
+            Self::Fractional => format!("{text} is not a whole number of {smallest_unit}"),
+            Self::Huge => format!("{text} has too many digits"),
+        }
+    }
+}
+
+fn parse(text: &str, units: &Units) -> Result<i64, Fault> {
+    let is_numeric = |character: char| character.is_ascii_digit() || character == '.';
+    let mut rest = text.trim();
+    if rest.starts_with('-') {
+        return Err(Fault::Negative);
+    }
+    if rest.chars().all(is_numeric) {
+        return scale(rest, 1);
+    }
+    let mut total = 0_i64;
+    while !rest.is_empty() {
+        let (number, after) = rest.split_at(rest.find(|next| !is_numeric(next)).unwrap_or(rest.len()));
+        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
+        let unit = units.iter().find(|(_, names)| names.iter().any(|name| name.eq_ignore_ascii_case(unit.trim())));
+        total = total.checked_add(scale(number, unit.ok_or(Fault::Unreadable)?.0)?).ok_or(Fault::Huge)?;
+        rest = after;
+    }
+    Ok(total)
+}
+
+/// Exact, so that `0.1s` is 100 ms and `0.1GB` is refused.
+fn scale(decimal: &str, factor: i64) -> Result<i64, Fault> {
+    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+    if fraction.contains('.') || whole.len() + fraction.len() == 0 {
+        return Err(Fault::Unreadable);
+    }
+    let append = |sum: i64, digit: u8| sum.checked_mul(10)?.checked_add(i64::from(digit - b'0'));
+    let digits = whole.bytes().chain(fraction.bytes()).try_fold(0, append);
+    let scaled = digits.and_then(|digits| digits.checked_mul(factor)).ok_or(Fault::Huge)?;
+    let divisor = 10_i64.checked_pow(fraction.len() as u32).ok_or(Fault::Huge)?;
+    if scaled % divisor == 0 { Ok(scaled / divisor) } else { Err(Fault::Fractional) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_what_people_type() {
+        for (text, megabytes) in [("1.5GB", 1536), ("8 gb", 8192), ("512", 512), ("2Gi", 2048), ("1TB", 1 << 20)] {
+            assert_eq!(parse_size(text), Ok(megabytes), "{text}");
+        }
+        for (text, time) in [("1h 30m", 5_400_000), ("0.1s", 100), ("2min5s", 125_000), ("250", 250)] {
+            assert_eq!(parse_time(text), Ok(time), "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_is_ambiguous() {
+        for text in ["", ".", "GB", "0.1GB", "1,5GB", "1.2.3GB", "-1", "1GB 5", "8 000MB", "99999999999999999999"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn reads_back_what_it_writes() {
+        for amount in [0, 1, 1000, 1536, 8192, 90_000, 3 << 20, 86_400_001] {
+            assert_eq!(parse_size(&format_size(amount)), Ok(amount));
+            assert_eq!(parse_time(&format_time(amount as Millis)), Ok(amount));
+        }
+    }
+}
