@@ -1,0 +1,40 @@
+//! What the page and the worker say to each other.
+
+use headroom_analysis::view::{Direction, Frame, Query, Stride, Timeline};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Drops the run, and starts to compute that of this scenario.
+    Load(String),
+    /// Asks for a frame, after a step from the query's moment if one is given. Gets exactly one [`Reply::Frame`].
+    Look(Query, Option<(Stride, Direction)>),
+    /// Stops computing. What is computed can still be looked at.
+    Cancel,
+    /// Goes on computing, with a fresh allowance of time.
+    Resume,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Progress(Progress, Timeline),
+    /// `None` if there is no run, or if the step asked for has nowhere to go.
+    Frame(Option<Box<Frame>>),
+    /// The text is not a scenario.
+    Refused(String),
+    /// The worker has panicked, and will answer no more.
+    Died(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Progress {
+    #[default]
+    Computing,
+    Complete,
+    Cancelled,
+    /// It has used up [`ALLOWANCE_SECONDS`].
+    OutOfTime,
+}
+
+/// How long a run may compute unasked. A link is a stranger's input, and must not keep a core busy for ever.
+pub const ALLOWANCE_SECONDS: u32 = 20;

@@ -1,0 +1,38 @@
+//! What the shapes mean.
+
+use yew::prelude::*;
+
+use crate::watch::glyphs::Glyph;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Whether containers are merged into bands, with flags for their states.
+    pub is_merged: bool,
+}
+
+#[component]
+pub fn Legend(Props { is_merged }: &Props) -> Html {
+    let entry = |class: &'static str, name: &'static str, glyph: Option<Glyph>| {
+        html! { <li><i class={classes!("sample", class)}>{glyph.map(Glyph::draw)}</i>{name}</li> }
+    };
+    html! {
+        <ul class="legend" aria-label="Legend">
+            if *is_merged {
+                {entry("running", "Used", None)}
+                {entry("killable", "Killable", None)}
+                {entry("flag ring", "Marks", None)}
+                {entry("flag cross", "Just killed", Some(Glyph::Cross))}
+                {entry("flag dash", "Reservation", None)}
+            } else {
+                {entry("master", "AM", None)}
+                {entry("running", "Running", None)}
+                {entry("marked", "Marked", None)}
+                {entry("killable", "Killable", None)}
+                {entry("killed", "Just killed", Some(Glyph::Cross))}
+                {entry("reserved", "Reserved", None)}
+                {entry("beating", "Heartbeat", Some(Glyph::Pulse))}
+            }
+            <li class="muted">{"room = free + killable"}</li>
+        </ul>
+    }
+}

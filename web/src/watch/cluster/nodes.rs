@@ -1,0 +1,195 @@
+//! Nodes at full size: a column each, in which height is the resource.
+
+use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Node, Subject};
+use yew::prelude::*;
+
+use super::Look;
+use super::sky::{self, Side};
+use crate::watch::glyphs::Glyph;
+use crate::watch::{percent, round_step};
+
+/// More than this many kills are not lifted one by one.
+const MOST_LIFTED: usize = 4;
+
+pub fn draw(nodes: &[Node], look: Look) -> Html {
+    let tallest = nodes.iter().map(|node| node.size).max().unwrap_or(0).max(1);
+    let sides = Sides::of(nodes);
+    let rack = |nodes: &[Node]| {
+        html! {
+            <div class="rack-group" style={format!("--count:{}", nodes.len())}>
+                {for nodes.iter().map(|node| column(node, tallest, &sides, look))}
+                <div class="rack-name" aria-hidden="true"><span>{format!("rack {}", nodes[0].rack)}</span></div>
+            </div>
+        }
+    };
+    let has_labels = nodes.iter().any(|node| !node.label.is_empty());
+    html! {
+        <div class={classes!("nodes", has_labels.then_some("labelled"))}
+            style={format!("--sky:{}", sky::height(nodes, tallest))}>
+            {ruler(tallest, look.axis)}
+            {for nodes.chunk_by(|a, b| a.rack == b.rack).map(rack)}
+        </div>
+    }
+}
+
+/// The node that carries each kind of callout, and on which side.
+struct Sides {
+    kill: Option<(u32, Side)>,
+    reservation: Option<(u32, Side)>,
+}
+
+impl Sides {
+    fn of(nodes: &[Node]) -> Self {
+        let kill = nodes.iter().position(|node| node.kill_callout.is_some());
+        let reservation = nodes.iter().position(|node| node.reservation_callout.is_some());
+        let columns: Vec<usize> = kill.into_iter().chain(reservation).collect();
+        let mut sides = sky::sides(&columns, nodes.len()).into_iter();
+        let mut next = |column: usize| Some((nodes[column].id, sides.next()??));
+        Self { kill: kill.and_then(&mut next), reservation: reservation.and_then(&mut next) }
+    }
+}
+
+fn ruler(tallest: Amount, axis: Axis) -> Html {
+    let unit = axis.unit(tallest);
+    let quarter = tallest / 4;
+    let step = if quarter > 0 && tallest % (4 * unit.size) == 0 { quarter } else { round_step(tallest, unit.size, 5) };
+    let tick = |amount: Amount, text: String| {
+        html! { <span style={format!("bottom:{}", percent(amount as f64, tallest as f64))}>{text}</span> }
+    };
+    let below_top = (0..5).map(|index| index * step).filter(|amount| amount * 10 <= tallest * 9);
+    let top = if axis == Axis::Memory { axis.write(tallest) } else { unit.number(tallest) };
+    html! {
+        <div class="ruler node figures" aria-hidden="true">
+            <div class="plot">
+                <div class="scale">{for below_top.map(|amount| tick(amount, unit.number(amount)))}{tick(tallest, top)}</div>
+            </div>
+            <div class="node-name">{"node"}</div>
+            <div class="node-label">{"label"}</div>
+            <div class="node-room">{"room"}</div>
+        </div>
+    }
+}
+
+fn column(node: &Node, tallest: Amount, sides: &Sides, look: Look) -> Html {
+    let (subject, room) = (Subject::Node(node.id), look.axis.write(node.free + node.killable));
+    let place = |from: Amount, size: Amount| {
+        let share = |amount: Amount| percent(amount as f64, node.size.max(1) as f64);
+        format!("bottom:{};height:{}", share(from), share(size))
+    };
+    let callout = |callout: &Option<Callout>, at: Option<(u32, Side)>| match (callout, at) {
+        (Some(callout), Some((id, side))) if id == node.id => draw_callout(callout, side),
+        _ => Html::default(),
+    };
+
+    let mut filled = 0;
+    let containers: Vec<Html> = (node.containers.iter())
+        .map(|block| {
+            filled += block.size;
+            container(block, place(filled - block.size, block.size), look)
+        })
+        .collect();
+    let taken = node.size - node.free;
+    let (name, pulse) = (subject.to_string(), node.is_beating.then(|| Glyph::Pulse.draw()));
+    let description = match (node.is_lost, node.label.as_str()) {
+        (true, _) => format!("{name}, lost"),
+        (false, "") => format!("{name}, room for {room}"),
+        (false, label) => format!("{name}, label {label}, room for {room}"),
+    };
+    let class = classes!(
+        "node",
+        node.is_beating.then_some("beating"),
+        node.is_lost.then_some("lost"),
+        (look.selection == Some(subject)).then_some("selected"),
+        (node.kill_callout.is_some() || node.reservation_callout.is_some()).then_some("called-out"),
+    );
+    html! {
+        <div {class} role="group" aria-label={name.clone()}>
+            <div class="plot"><div class="scale">
+                <div class="vessel" data-subject={name.clone()}
+                    style={format!("height:{}", percent(node.size as f64, tallest as f64))}>
+                    <div class="contents">
+                        <>{for containers}</>
+                        if taken > filled && !node.is_lost {
+                            <div class="block stopping" style={place(filled, taken - filled)} aria-hidden="true"
+                                title="Stopped. The node has this room back at its next heartbeat.">
+                                <div><span>{"stopping"}</span></div>
+                            </div>
+                        }
+                        if let Some(block) = &node.reservation {
+                            {reservation(block, place(taken, block.size), look)}
+                            <div class="overhang" style={place(node.size, block.size - node.free)}>
+                                {callout(&node.reservation_callout, sides.reservation)}
+                            </div>
+                        }
+                    </div>
+                    if !node.just_killed.is_empty() {
+                        <div class="lifted">{lifted(&node.just_killed, look)}{callout(&node.kill_callout, sides.kill)}</div>
+                    }
+                </div>
+            </div></div>
+            {look.spot(subject, classes!("node-name"), String::new(), description, html! { <span>{pulse}{name}</span> })}
+            <div class="node-label" aria-hidden="true">{&node.label}</div>
+            <div class={classes!("node-room", "figures", (node.killable > 0).then_some("ample"))} aria-hidden="true">
+                {if node.is_lost { "lost".to_owned() } else { room }}
+            </div>
+        </div>
+    }
+}
+
+fn container(block: &Block, style: String, look: Look) -> Html {
+    let (state, words, note) = match block.state {
+        BlockState::Running => ("running", "running".to_owned(), Html::default()),
+        BlockState::New => ("new", "just granted".to_owned(), html! { <b>{"new"}</b> }),
+        BlockState::Killable => ("killable", "killable".to_owned(), Html::default()),
+        BlockState::Marked { left, wait } => {
+            let seconds = format!("{} s", left.div_ceil(1000));
+            let bar = html! { <i><i style={format!("width:{}", percent(left as f64, wait as f64))} /></i> };
+            let words = format!("marked, {seconds} until it can become killable");
+            ("marked", words, html! { <b class="countdown figures">{bar}{seconds}</b> })
+        }
+    };
+    draw_block(block, classes!(state, block.is_master.then_some("master")), style, &words, note, look)
+}
+
+fn reservation(block: &Block, style: String, look: Look) -> Html {
+    let words = if matches!(block.state, BlockState::Marked { .. }) { "reserved, marked" } else { "reserved" };
+    draw_block(block, classes!("reserved"), style, words, html! { <em>{words}</em> }, look)
+}
+
+fn lifted(killed: &[Block], look: Look) -> Html {
+    let drawn = if killed.len() > MOST_LIFTED { MOST_LIFTED - 1 } else { killed.len() };
+    let block = |block| {
+        let note = html! { <em>{Glyph::Cross.draw()}{"killed"}</em> };
+        draw_block(block, classes!("killed"), String::new(), "just killed", note, look)
+    };
+    html! {
+        <>
+            <>{for killed[..drawn].iter().map(block)}</>
+            if drawn < killed.len() {
+                <div class="block killed" aria-hidden="true">
+                    <div><span>{format!("{} more", killed.len() - drawn)}</span></div>
+                </div>
+            }
+        </>
+    }
+}
+
+fn draw_block(block: &Block, class: Classes, style: String, state: &str, note: Html, look: Look) -> Html {
+    let role = if block.is_master { ", ApplicationMaster" } else { "" };
+    let label = format!("{} #{}{role}, {}, {state}", block.app, block.number, look.axis.write(block.size));
+    let content = html! {
+        <div>
+            <span><span>{&block.app}</span>if !block.is_master { {format!("#{}", block.number)} }</span>
+            {note}
+        </div>
+    };
+    look.spot(block.subject, classes!("block", class, block.tint.class()), style, label, content)
+}
+
+fn draw_callout(callout: &Callout, side: Side) -> Html {
+    html! {
+        <div class={classes!("callout", if side == Side::Left { "left" } else { "right" })} aria-hidden="true">
+            <p><b>{&callout.title}</b>{&callout.arithmetic}</p>
+        </div>
+    }
+}

@@ -1,0 +1,102 @@
+//! Ties a [`Player`] to a worker, to the display's clock and to the page.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo::render::{AnimationFrame, request_animation_frame};
+use gloo::timers::callback::Timeout;
+use gloo_worker::{Spawnable, WorkerBridge};
+use headroom_wasm::{Reply, RunWorker};
+
+use super::player::{Player, Shown};
+
+/// A worker that owes an answer and says nothing for this long is taken for dead.
+const PATIENCE_SECONDS: u32 = 30;
+/// A hidden tab gets no frames, and should come back where it was left.
+const LONGEST_TICK_MS: f64 = 250.0;
+
+pub struct Connection {
+    this: Weak<Self>,
+    player: RefCell<Player>,
+    worker: RefCell<Option<WorkerBridge<RunWorker>>>,
+    watchdog: RefCell<Option<Timeout>>,
+    next_tick: RefCell<Option<AnimationFrame>>,
+    last_tick: Cell<Option<f64>>,
+    redraw: Box<dyn Fn()>,
+}
+
+impl Connection {
+    pub fn new(redraw: impl Fn() + 'static) -> Rc<Self> {
+        Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            player: RefCell::new(Player::new()),
+            worker: RefCell::default(),
+            watchdog: RefCell::default(),
+            next_tick: RefCell::default(),
+            last_tick: Cell::default(),
+            redraw: Box::new(redraw),
+        })
+    }
+
+    pub fn shown(&self) -> Shown {
+        self.player.borrow().shown.clone()
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut Player)) {
+        change(&mut self.player.borrow_mut());
+        self.follow_player();
+        (self.redraw)();
+    }
+
+    fn follow_player(&self) {
+        let mut player = self.player.borrow_mut();
+        while let Some(request) = player.poll_request() {
+            self.worker.borrow_mut().get_or_insert_with(|| self.spawn()).send(request);
+        }
+        if player.expects_reply() {
+            self.watchdog.borrow_mut().get_or_insert_with(|| {
+                let give_up = self.later(Self::receive);
+                let silence = Reply::Died(format!("The engine did not answer for {PATIENCE_SECONDS} seconds."));
+                Timeout::new(PATIENCE_SECONDS * 1000, move || give_up(silence))
+            });
+        }
+        if player.shown.is_playing {
+            self.next_tick.borrow_mut().get_or_insert_with(|| request_animation_frame(self.later(Self::tick)));
+        } else {
+            self.next_tick.take();
+            self.last_tick.take();
+        }
+    }
+
+    fn spawn(&self) -> WorkerBridge<RunWorker> {
+        let mut spawner = RunWorker::spawner();
+        spawner.callback(self.later(Self::receive)).with_loader(true).as_module(false).spawn("worker_loader.js")
+    }
+
+    fn receive(&self, reply: Reply) {
+        self.watchdog.take();
+        if matches!(reply, Reply::Died(_)) {
+            // The bridge is still calling us, so it is dropped afterwards.
+            let dead = self.worker.take();
+            yew::platform::spawn_local(async move { drop(dead) });
+        }
+        self.update(|player| player.receive(reply));
+    }
+
+    /// Draws nothing itself: the frame that it asks for will.
+    fn tick(&self, now: f64) {
+        self.next_tick.take();
+        let elapsed = self.last_tick.replace(Some(now)).map_or(0.0, |last| now - last);
+        self.player.borrow_mut().advance(elapsed.min(LONGEST_TICK_MS));
+        self.follow_player();
+    }
+
+    fn later<T>(&self, method: fn(&Self, T)) -> impl Fn(T) + use<T> {
+        let this = self.this.clone();
+        move |value| {
+            if let Some(this) = this.upgrade() {
+                method(&this, value);
+            }
+        }
+    }
+}

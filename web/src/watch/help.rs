@@ -1,0 +1,67 @@
+//! The list of keys.
+
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::glyphs::Glyph;
+
+type Keys = &'static [(&'static [&'static str], &'static str)];
+
+const TIME: Keys = &[
+    (&["Space"], "Play or pause"),
+    (&["→"], "Next decision"),
+    (&["←"], "Back one decision"),
+    (&["H"], "Next heartbeat"),
+    (&["R"], "Next preemption round"),
+    (&["K"], "Next kill"),
+    (&["Shift"], "With H, R or K: the previous one"),
+    (&["Home", "End"], "Start or end of the run"),
+    (&["+", "-"], "Faster or slower"),
+];
+const SELECTION: Keys = &[
+    (&["W"], "Select the next waiting request"),
+    (&["Esc"], "Deselect"),
+    (&["Tab"], "Into the cluster, and out of it"),
+    (&["←", "→"], "In the cluster: between nodes"),
+    (&["↑", "↓"], "In the cluster: between containers"),
+    (&["Enter"], "In the cluster: select"),
+];
+const SCENARIO: Keys = &[(&["T"], "TOML or forms"), (&["C"], "Copy the link"), (&["Ctrl", "Z"], "Undo an edit")];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// For the owner to open it by.
+    pub dialog: NodeRef,
+}
+
+#[component]
+pub fn Help(Props { dialog }: &Props) -> Html {
+    let close = use_callback(dialog.clone(), |_: MouseEvent, dialog| {
+        dialog.cast::<HtmlDialogElement>().inspect(HtmlDialogElement::close);
+    });
+    html! {
+        <dialog ref={dialog} class="key-list" aria-label="Keys" closedby="any">
+            <header>
+                <h2>{"Keys"}</h2>
+                <button type="button" class="button quiet square" aria-label="Close" onclick={close}>
+                    {Glyph::Cross.draw()}
+                </button>
+            </header>
+            <div>{group("Time", TIME)}{group("Selection", SELECTION)}{group("Scenario", SCENARIO)}</div>
+        </dialog>
+    }
+}
+
+fn group(title: &'static str, keys: Keys) -> Html {
+    html! {
+        <section>
+            <h3>{title}</h3>
+            <dl>
+                for (keys, meaning) in keys {
+                    <dt>for key in *keys { <kbd>{*key}</kbd> }</dt>
+                    <dd>{*meaning}</dd>
+                }
+            </dl>
+        </section>
+    }
+}

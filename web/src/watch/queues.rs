@@ -1,0 +1,105 @@
+//! A bar for each queue: what it uses and wants, against what it may have.
+
+use headroom_analysis::units::{Unit, count};
+use headroom_analysis::view::{Amount, Axis, PartitionBars, QueueBar, Subject};
+use yew::prelude::*;
+
+use super::player::Action;
+use super::{percent, round_step};
+
+const COLUMNS: [(&str, &str); 5] =
+    [("used", "Used"), ("pending", "Pending"), ("guarantee", "Guarantee"), ("ideal", "Ideal"), ("maximum", "Max")];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub partitions: Vec<PartitionBars>,
+    pub axis: Axis,
+    pub selection: Option<Subject>,
+    pub act: Callback<Action>,
+}
+
+#[component]
+pub fn QueueBars(props: &Props) -> Html {
+    html! {
+        <section class="queue-bars" aria-label="Use by queue">
+            {for props.partitions.iter().map(|partition| table(partition, props))}
+        </section>
+    }
+}
+
+fn table(partition: &PartitionBars, props: &Props) -> Html {
+    let unit = props.axis.unit(partition.total);
+    let title = match partition.label.as_str() {
+        "" if props.partitions.len() == 1 => "Queues".to_owned(),
+        "" => "No label".to_owned(),
+        label => format!("Label {label}"),
+    };
+    html! {
+        <div class="queue-table figures" role="table" aria-label={format!("{title}, in {}", unit.name)}>
+            <div class="queue-row head" role="row">
+                <b role="columnheader" title={title.clone()}>{title}</b>
+                <div class="queue-scale" aria-hidden="true">{scale(partition.total, unit)}</div>
+                for (class, name) in COLUMNS {
+                    <span role="columnheader"><i class={classes!("key", class)} />{name}</span>
+                }
+            </div>
+            {for partition.bars.iter().map(|bar| row(bar, partition.total, unit, props))}
+            if partition.left_out > 0 {
+                <div class="muted" role="row">
+                    <span role="cell">{format!("and {}, less busy", count(partition.left_out.into(), "more queue"))}</span>
+                </div>
+            }
+        </div>
+    }
+}
+
+fn scale(total: Amount, unit: Unit) -> Html {
+    let step = round_step(total, unit.size, 4);
+    // The total is always written, so a tick close to it is not.
+    let ticks = (0..4).map(|index| index * step).filter(|tick| tick * 100 <= total * 76);
+    html! {
+        <>
+            for tick in ticks {
+                <span style={format!("left:{}", percent(tick as f64, total as f64))}>{unit.number(tick)}</span>
+            }
+            <span class="total">{format!("{} {}", unit.number(total), unit.name)}</span>
+        </>
+    }
+}
+
+fn row(bar: &QueueBar, total: Amount, unit: Unit, props: &Props) -> Html {
+    let subject = bar.subject;
+    let select = props.act.reform(move |_: MouseEvent| Action::Select(Some(subject)));
+    let part = |class: &'static str, from: Amount, to: Amount| {
+        let share = |amount: Amount| percent(amount as f64, total as f64);
+        let (from, to) = (from.clamp(0, total), to.clamp(0, total));
+        html! { <i {class} hidden={to <= from} style={format!("left:{};width:{}", share(from), share(to - from))} /> }
+    };
+    let mark = |class: &'static str, at: Option<Amount>| {
+        let style = at.map(|at| format!("left:{}", percent(at.min(total) as f64, total as f64)));
+        html! { <i {class} hidden={at.is_none()} {style} /> }
+    };
+    let held = bar.used - bar.reserved;
+    let figures = [Some(bar.used), Some(bar.pending), Some(bar.guarantee), bar.ideal, Some(bar.maximum)];
+    let class = classes!("queue-row", bar.tint.class(), (props.selection == Some(subject)).then_some("selected"));
+    html! {
+        <div {class} role="row" onclick={select}>
+            <span role="rowheader" style={format!("padding-left:{}px", bar.depth.min(4) * 10)}>
+                <button type="button" title={bar.name.clone()}>{&bar.name}</button>
+            </span>
+            <div class="queue-bar" aria-hidden="true">
+                {part("track", 0, bar.maximum)}
+                {part("used", 0, held)}
+                {part("killable", held - bar.killable, held)}
+                {part("reserved", held, bar.used)}
+                {part("pending", bar.used, bar.used.saturating_add(bar.pending))}
+                {mark("guarantee", Some(bar.guarantee))}
+                {mark("ideal", bar.ideal)}
+                {mark("maximum", Some(bar.maximum))}
+            </div>
+            for figure in figures {
+                <span role="cell">{figure.map_or("–".to_owned(), |amount| unit.number(amount))}</span>
+            }
+        </div>
+    }
+}

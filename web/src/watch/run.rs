@@ -1,0 +1,97 @@
+//! The hook through which the page watches a run.
+
+use std::rc::Rc;
+
+use headroom_analysis::view::{Moment, Subject};
+use headroom_scheduler::AppId;
+use yew::prelude::*;
+
+use super::connection::Connection;
+use super::player::{Action, Shown};
+
+/// Where to start watching.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Opening {
+    pub moment: Moment,
+    /// As [`Run::selection`] gives it. Anything else selects nothing.
+    pub selection: String,
+    /// Plays the opening example's first seconds instead.
+    pub tour: bool,
+}
+
+#[derive(Clone)]
+pub struct Run {
+    pub(super) shown: Rc<Shown>,
+    pub(super) act: Callback<Action>,
+    pub select_app: Callback<AppId>,
+}
+
+impl Run {
+    pub fn moment(&self) -> Moment {
+        self.shown.moment
+    }
+
+    pub fn selection(&self) -> String {
+        self.shown.selection.map(|subject| subject.to_string()).unwrap_or_default()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.shown.is_playing
+    }
+
+    pub fn selected_app(&self) -> Option<AppId> {
+        self.shown.selection?.app().map(AppId)
+    }
+}
+
+impl PartialEq for Run {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.shown, &other.shown)
+    }
+}
+
+/// Runs the scenario in `text`. A new text reruns it at the same moment; a new `opening`, by pointer, goes there.
+#[hook]
+pub fn use_run(text: AttrValue, opening: Rc<Opening>) -> Run {
+    let redraw = use_force_update();
+    let connection = use_memo((), |()| Connection::new(move || redraw.force_update())).as_ref().clone();
+    let act = use_callback((), {
+        let connection = connection.clone();
+        move |action, ()| connection.update(|player| player.apply(action))
+    });
+    let select_app = use_callback(act.clone(), |AppId(app), act| act.emit(Action::Select(Some(Subject::App(app)))));
+
+    use_effect_with(text, {
+        let connection = connection.clone();
+        move |text| connection.update(|player| player.load(text.as_str().into()))
+    });
+    use_effect_with(ByPointer(opening), {
+        let connection = connection.clone();
+        move |ByPointer(opening)| {
+            connection.update(|player| {
+                player.open(opening.moment, Subject::parse(&opening.selection));
+                if opening.tour {
+                    player.start_tour();
+                    if prefers_reduced_motion() {
+                        player.end_tour();
+                    }
+                }
+            });
+        }
+    });
+    Run { shown: Rc::new(connection.shown()), act, select_app }
+}
+
+fn prefers_reduced_motion() -> bool {
+    let query = gloo::utils::window().match_media("(prefers-reduced-motion: reduce)");
+    query.ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// Equal only to its own clones, which is also quick to tell.
+pub(super) struct ByPointer<T>(pub Rc<T>);
+
+impl<T> PartialEq for ByPointer<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}

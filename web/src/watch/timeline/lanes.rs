@@ -1,0 +1,113 @@
+//! The parts of the timeline that stay still in play.
+
+use headroom_analysis::units::{clock, count};
+use headroom_analysis::view::{Axis, Burst, Lane, Sample, Timeline};
+use headroom_scheduler::Millis;
+use yew::prelude::*;
+
+use super::geometry::{LANE_UNITS, label_step, merge, outline};
+use crate::watch::glyphs::Glyph;
+use crate::watch::percent;
+use crate::watch::player::Action;
+use crate::watch::run::ByPointer;
+
+#[derive(PartialEq, Properties)]
+pub(super) struct LanesProps {
+    pub timeline: ByPointer<Timeline>,
+    pub axis: Axis,
+    pub width: f64,
+    pub act: Callback<Action>,
+}
+
+/// The clock and each queue's use, all on one vertical scale.
+#[component]
+pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), axis, width, act }: &LanesProps) -> Html {
+    let step = label_step(timeline.end, *width, 56.0);
+    let labels = (0..=timeline.end / step).map(|index| index * step);
+    let peak = |lane: &Lane| lane.samples(*axis).iter().map(|it| it.used.max(it.guarantee)).fold(1.0, f32::max);
+    let tallest = timeline.lanes.iter().map(peak).fold(1.0, f32::max);
+    let steps = (timeline.end.max(1) * 100 / timeline.step).max(1);
+    let view_box = format!("0 0 {}.{:02} {}", steps / 100, steps % 100, LANE_UNITS as u32);
+    let stretched = |paths: Html| html! { <svg viewBox={view_box.clone()} preserveAspectRatio="none">{paths}</svg> };
+
+    let lane = |lane: &Lane| {
+        // A lane must be tall enough for its name.
+        let peak = peak(lane).max(tallest * 0.36);
+        let path = |value: fn(&Sample) -> f32| outline(lane.samples(*axis).iter().map(value), peak);
+        let subject = lane.subject;
+        let style = format!("flex-grow:{}", (peak / tallest * 100.0) as u32);
+        let (used, guarantee) = (path(|it| it.used), path(|it| it.guarantee));
+        let hatching = format!("hatching-{}", lane.tint.hue);
+        html! {
+            <div class={classes!("lane", "use", lane.tint.class())} {style}>
+                <b title={lane.name.clone()} onclick={act.reform(move |_| Action::Select(subject))}>{&lane.name}</b>
+                <div><svg>
+                    // The hatching is drawn outside the stretched coordinates, which would shear it.
+                    <pattern id={hatching.clone()} width="3" height="3" patternUnits="userSpaceOnUse"
+                        patternTransform="rotate(45)"><rect width="1" height="3" /></pattern>
+                    <mask id={format!("{hatching}-mask")}>
+                        {stretched(html! { <path class="gap" d={format!("{used}Z{}Z", path(|it| it.used - it.killable))} /> })}
+                    </mask>
+                    {stretched(html! {
+                        <>
+                            <path class="band" d={guarantee.clone()} />
+                            <path class="area" d={used.clone()} />
+                            <path class="limit" d={guarantee} />
+                        </>
+                    })}
+                    <rect width="100%" height="100%" fill={format!("url(#{hatching})")} mask={format!("url(#{hatching}-mask)")} />
+                </svg></div>
+            </div>
+        }
+    };
+    html! {
+        <>
+            <div class="lane clock figures" aria-hidden="true">
+                <b />
+                <div>
+                    for at in labels {
+                        <span style={format!("left:{}", percent(at as f64, timeline.end as f64))}>{clock(at)}</span>
+                    }
+                </div>
+            </div>
+            <div class="uses" aria-hidden="true">{for timeline.lanes.iter().map(lane)}</div>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub(super) struct EventsProps {
+    pub timeline: ByPointer<Timeline>,
+    /// The time of the current decision.
+    pub current: Millis,
+    pub width: f64,
+    pub act: Callback<Action>,
+}
+
+/// Rings for marks and crosses for kills. A click on one goes there; the keyboard has its own steps.
+#[component]
+pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width, act }: &EventsProps) -> Html {
+    let lane = |noun: &'static str, bursts: &[Burst], pixels: f64, content: fn(u32) -> Html| {
+        let burst = |burst: Burst| {
+            let class = classes!(noun, (burst.first.at..=burst.last_at).contains(current).then_some("current"));
+            let style = format!("left:{}", percent(burst.first.at as f64, timeline.end as f64));
+            let title = format!("{} from {}", count(burst.count.into(), noun), clock(burst.first.at));
+            let onclick = act.reform(move |_| Action::Seek(burst.first));
+            html! { <span {class} {style} {title} {onclick}>{content(burst.count)}</span> }
+        };
+        let gap = (timeline.end as f64 * pixels / width.max(1.0)) as Millis;
+        html! {
+            <div class={classes!("lane", "events", "figures", format!("{noun}s"))} aria-hidden="true">
+                <b>{format!("{noun}s")}</b>
+                <div>{for merge(bursts, gap).into_iter().map(burst)}</div>
+            </div>
+        }
+    };
+    let digits = timeline.kills.iter().map(|burst| u64::from(burst.count)).sum::<u64>().to_string().len();
+    html! {
+        <>
+            {lane("mark", &timeline.marks, 5.0, |_| Html::default())}
+            {lane("kill", &timeline.kills, 18.0 + 7.0 * digits as f64, |count| html! { <>{Glyph::Cross.draw()}{count}</> })}
+        </>
+    }
+}
