@@ -1,6 +1,8 @@
 //! Scenarios, from text to types and back.
 //!
 //! [`load`] turns TOML into a [`Scenario`] and reports every [`Problem`] in it. The [`catalog`] describes each key.
+//! [`edit`] changes the text and keeps its comments, [`link`] packs it into a URL, and [`import`] makes it from
+//! Hadoop's own files. Nothing else depends on those three, so a program pays only for the ones that it calls.
 //!
 //! ```
 //! let loaded = headroom_scenario::load("[[nodes]]\ncount = 4\nmemroy = \"8GB\"");
@@ -9,9 +11,12 @@
 //! ```
 
 pub mod catalog;
+pub mod edit;
 mod field;
 mod hadoop;
+pub mod import;
 pub mod limits;
+pub mod link;
 mod load;
 mod model;
 mod problem;

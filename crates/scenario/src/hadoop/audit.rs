@@ -9,14 +9,24 @@ use crate::catalog::{self, PREEMPTION_PREFIX, Resolved, SCHEDULER_PREFIX, Scope,
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind};
 
-pub(crate) fn audit<'a>(config: &mut Config<'_>, root: &QueueSettings, written: impl Iterator<Item = &'a Property>) {
-    let root_acl = config.text(&queue::SUBMIT_ACL.of_queue("root"));
-    let mut audit = Audit {
-        is_parent: walk(root).map(|(path, queue)| (path, !queue.children.is_empty())).collect(),
-        acls_restrict: root_acl.is_some_and(|acl| acl.trim() != "*"),
-        strays: BTreeSet::new(),
-        config,
-    };
+/// The path of each queue, and whether it is a parent.
+pub(crate) type Outline = BTreeMap<String, bool>;
+
+pub(crate) fn outline(root: &QueueSettings) -> Outline {
+    walk(root).map(|(path, queue)| (path, !queue.children.is_empty())).collect()
+}
+
+/// Whether a property that is not modelled would change what a real cluster does.
+pub(crate) fn restricts(Resolved { setting, queue, .. }: Resolved<'_>, value: &str) -> bool {
+    match setting.key == queue::SUBMIT_ACL.key {
+        // Whoever may submit to a parent may submit to all below it.
+        true => queue == Some("root") && value.trim() != "*",
+        false => setting.support == Support::Unmodelled && !setting.is_default(value),
+    }
+}
+
+pub(crate) fn audit<'a>(config: &mut Config<'_>, is_parent: Outline, written: impl Iterator<Item = &'a Property>) {
+    let mut audit = Audit { config, is_parent, strays: BTreeSet::new() };
     for property in written {
         let problem = match catalog::resolve(&property.name) {
             Some(resolved) => audit.known(property, resolved),
@@ -30,14 +40,14 @@ pub(crate) fn audit<'a>(config: &mut Config<'_>, root: &QueueSettings, written: 
 
 struct Audit<'a, 'b, 'c> {
     config: &'b mut Config<'a>,
-    is_parent: BTreeMap<String, bool>,
-    acls_restrict: bool,
+    is_parent: Outline,
     /// Paths outside the tree that were reported already.
     strays: BTreeSet<&'c str>,
 }
 
 impl<'c> Audit<'_, '_, 'c> {
-    fn known(&mut self, property: &Property, Resolved { setting, queue, key }: Resolved<'c>) -> Option<Problem> {
+    fn known(&mut self, property: &Property, resolved: Resolved<'c>) -> Option<Problem> {
+        let Resolved { setting, queue, key } = resolved;
         if setting.support == Support::Irrelevant {
             return None;
         }
@@ -49,11 +59,7 @@ impl<'c> Audit<'_, '_, 'c> {
                 return Some(ProblemKind::Doubtful.because(message).with_hint(hint));
             }
         }
-        let matters = match setting.key == queue::SUBMIT_ACL.key {
-            true => self.acls_restrict && queue == Some("root"),
-            false => setting.support == Support::Unmodelled && !setting.is_default(&property.value),
-        };
-        matters.then(|| {
+        restricts(resolved, &property.value).then(|| {
             let (first, rest) = setting.title.split_at(1);
             let of_queue = queue.map(|path| format!(" of {}", quoted(path))).unwrap_or_default();
             let feature = first.to_lowercase() + rest;

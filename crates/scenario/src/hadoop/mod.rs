@@ -8,7 +8,7 @@ mod queues;
 mod refresh;
 mod settings;
 
-pub(crate) use audit::audit;
+pub(crate) use audit::{Outline, audit, outline, restricts};
 pub(crate) use config::Config;
 pub(crate) use properties::{Properties, Property};
 pub(crate) use queues::{is_queue_name, walk};

@@ -118,7 +118,7 @@ impl Running {
         let mut found = Problems::default();
         let mut config = Config { properties: &properties, problems: &mut found };
         let settings = hadoop::refresh(&mut config, &cluster.partitions, &self.settings);
-        hadoop::audit(&mut config, &settings.root, changes.iter());
+        hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter());
         for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
             let message = format!("A refresh does not change `{}`. That takes a restart.", setting.key);
             config.report(setting.field(), ProblemKind::Doubtful.because(message));

@@ -6,6 +6,7 @@ mod entries;
 mod events;
 mod properties;
 mod supply;
+mod syntax;
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,10 @@ use toml::de::DeTable;
 use self::apps::Workload;
 use self::cluster::Cluster;
 use self::entries::{Entries, Value};
+pub(crate) use self::properties::{TABLES, canonical};
 pub use self::supply::Supplied;
+use self::syntax::parse;
+pub(crate) use self::syntax::{check_size, syntax_error};
 use crate::catalog::{Scope, own, queue, yarn};
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::problem::{Problems, quoted};
@@ -51,34 +55,6 @@ pub fn load(text: &str) -> Loaded {
         }
     };
     Loaded { scenario: scenario.filter(|_| problems.errors() == 0), problems: problems.finish(), supplied }
-}
-
-pub(crate) fn check_size(text: &str) -> Result<(), Problem> {
-    match text.len() > limits::FILE_BYTES {
-        true => Err(ProblemKind::BadInput.because(format!("A file may have at most {} MB.", limits::FILE_BYTES >> 20))),
-        false => Ok(()),
-    }
-}
-
-pub(crate) fn syntax_error(text: &str, message: &str, span: Option<std::ops::Range<usize>>) -> Problem {
-    let culprit = span.clone().and_then(|span| text.get(span)).unwrap_or_default();
-    let hint = if culprit.contains(['“', '”', '‘', '’']) {
-        Some("Use straight quotes.".to_owned())
-    } else {
-        crate::units::parse_size(culprit)
-            .or(crate::units::parse_time(culprit))
-            .ok()
-            .filter(|_| culprit.ends_with(char::is_alphabetic))
-            .map(|_| format!("A size or time needs quotes: \"{culprit}\"."))
-    };
-    ProblemKind::BadInput.because(format!("This is not valid TOML: {}.", message.trim_end())).with_hint(hint).at(span)
-}
-
-fn parse(text: &str) -> Result<DeTable<'_>, Problem> {
-    check_size(text)?;
-    DeTable::parse(text)
-        .map(toml::Spanned::into_inner)
-        .map_err(|error| syntax_error(text, error.message(), error.span()))
 }
 
 fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems) -> Option<Scenario> {
@@ -154,7 +130,7 @@ fn configure(properties: &mut Properties, cluster: &Cluster, problems: &mut Prob
         let problem = ProblemKind::Refused.because("Node labels are turned off, but some nodes have one.");
         config.report(yarn::LABELS_ENABLED.field(), problem);
     }
-    hadoop::audit(&mut config, &settings.root, properties.iter());
+    hadoop::audit(&mut config, hadoop::outline(&settings.root), properties.iter());
     (settings, config.millis(&yarn::HEARTBEAT_INTERVAL))
 }
 

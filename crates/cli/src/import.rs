@@ -1,0 +1,34 @@
+//! `headroom import`
+
+use std::io::Write;
+
+use headroom_scenario::edit::Document;
+use serde_json::json;
+
+use crate::Failure;
+use crate::input::{Input, Valid};
+
+#[derive(clap::Args)]
+pub struct Import {
+    #[command(flatten)]
+    input: Input,
+    /// Also write out the nodes, queues and apps that a run would supply
+    #[arg(long)]
+    complete: bool,
+}
+
+impl Import {
+    pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
+        let Valid { mut text, supplied, problems, .. } = self.input.load(out)?;
+        if self.complete {
+            let mut document = Document::parse(&text).map_err(|problem| self.input.fail(out, problem.to_string()))?;
+            document.write_supplied(&supplied);
+            text = document.to_string();
+        }
+        match self.input.json {
+            true => writeln!(out, "{}", json!({ "ok": true, "problems": problems, "scenario": text }))?,
+            false => out.write_all(text.as_bytes())?,
+        }
+        Ok(())
+    }
+}

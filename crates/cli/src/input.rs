@@ -1,0 +1,146 @@
+//! What every command takes: files or links, overrides, and `--json`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use headroom_scenario::import::{self, Merged, Placed, Source};
+use headroom_scenario::{Problem, ProblemKind, Scenario, Supplied, limits, link, load};
+use serde_json::json;
+
+use crate::{Failure, problems};
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A scenario, a link, a capacity-scheduler.xml or yarn-site.xml, or - for standard input. Several are merged
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Override a value, as in 'queues."root.a".capacity=60' or nodes.0.count=12
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// All that came of reading the input.
+pub struct Reading {
+    /// Its `problems` are all of them, errors first.
+    pub merged: Merged,
+    pub scenario: Option<Scenario>,
+    pub supplied: Supplied,
+}
+
+/// Input without errors.
+pub struct Valid {
+    #[expect(dead_code, reason = "no command runs it yet")]
+    pub scenario: Scenario,
+    /// The files and overrides as one scenario.
+    pub text: String,
+    pub supplied: Supplied,
+    /// The warnings and notes, for a command's JSON.
+    pub problems: serde_json::Value,
+}
+
+impl Input {
+    /// Prints nothing.
+    pub fn read(&self) -> Reading {
+        let (mut sources, mut problems) = (Vec::new(), Vec::new());
+        for (index, path) in self.files.iter().enumerate() {
+            let mut report = |problem| problems.push(Placed { source: Some(index), problem });
+            let text = text_of(path, &mut report).map_err(report).unwrap_or_default();
+            sources.push(Source { name: name_of(path), text });
+        }
+        let mut merged = import::merge(&sources);
+        if problems.iter().any(|placed| placed.problem.is_error()) {
+            merged.text = None;
+        }
+        merged.apply_overrides(&self.overrides);
+        problems.append(&mut merged.problems);
+        let (mut scenario, mut supplied) = (None, Supplied::default());
+        if let Some(loaded) = merged.text.as_deref().map(load) {
+            problems.extend(loaded.problems.into_iter().map(|problem| merged.place(problem)));
+            (scenario, supplied) = (loaded.scenario, loaded.supplied);
+        }
+        problems.sort_by_key(|placed| placed.problem.severity());
+        merged.problems = problems;
+        Reading { merged, scenario, supplied }
+    }
+
+    /// Prints the problems on standard error. With `--json`, errors go to `out` as well.
+    pub fn load(&self, out: &mut impl Write) -> Result<Valid, Failure> {
+        let Reading { mut merged, scenario, supplied } = self.read();
+        problems::print(&merged);
+        let problems = problems::to_json(&merged);
+        match scenario.zip(merged.text.take()) {
+            Some((scenario, text)) => Ok(Valid { scenario, text, supplied, problems }),
+            None => Err(self.refuse(out, problems)),
+        }
+    }
+
+    /// Ends a command for a reason of its own.
+    pub fn fail(&self, out: &mut impl Write, message: String) -> Failure {
+        let mut merged = Merged::default();
+        merged.problems.push(Placed { source: None, problem: ProblemKind::BadInput.because(message) });
+        problems::print(&merged);
+        self.refuse(out, problems::to_json(&merged))
+    }
+
+    fn refuse(&self, out: &mut impl Write, problems: serde_json::Value) -> Failure {
+        if self.json {
+            // The status must tell of the input even if no one reads the output.
+            _ = writeln!(out, "{}", json!({ "ok": false, "problems": problems }));
+        }
+        Failure::BadInput
+    }
+}
+
+fn as_link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| link::is_link(text))
+}
+
+fn name_of(path: &Path) -> String {
+    match as_link(path) {
+        Some(_) => "the link".into(),
+        None if path == "-" => "standard input".into(),
+        None => path.display().to_string(),
+    }
+}
+
+/// A link is only decoded, never fetched. It may also be what a file holds.
+fn text_of(path: &Path, warn: &mut impl FnMut(Problem)) -> Result<String, Problem> {
+    let bad_input = |message: String| ProblemKind::BadInput.because(message);
+    let text = match as_link(path) {
+        Some(link) => link.to_owned(),
+        None => {
+            let bytes =
+                bytes_of(path).map_err(|error| bad_input(format!("Cannot read {}: {error}.", name_of(path))))?;
+            if bytes.len() > limits::FILE_BYTES {
+                return Err(bad_input(format!("A file may have at most {} MB.", limits::FILE_BYTES >> 20)));
+            }
+            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+            if text.contains('\0') {
+                return Err(bad_input("This is not text in UTF-8, nor in UTF-16 with a byte order mark.".into()));
+            }
+            if is_damaged {
+                warn(
+                    ProblemKind::Doubtful
+                        .because("Some bytes of this file are not UTF-8, and were read as `\u{fffd}`."),
+                );
+            }
+            text.into_owned()
+        }
+    };
+    if link::is_link(&text) {
+        return link::decode(&text).map(|link| link.scenario).map_err(|error| bad_input(error.to_string()));
+    }
+    Ok(text)
+}
+
+/// Stops one byte past the limit.
+fn bytes_of(path: &Path) -> io::Result<Vec<u8>> {
+    let reader: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

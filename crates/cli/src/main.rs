@@ -1,0 +1,62 @@
+//! The `headroom` command. docs/command-line.md is its manual.
+
+mod check;
+mod import;
+mod input;
+mod link;
+mod problems;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Hadoop YARN's Capacity Scheduler, without a cluster.
+#[derive(Parser)]
+#[command(name = "headroom", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every problem, and the size that each queue comes to
+    Check(check::Check),
+    /// Print the files as one scenario
+    Import(import::Import),
+    /// Print a link that opens the scenario on the page
+    Link(link::MakeLink),
+}
+
+/// Why a command did not succeed. For the first two, the reasons have been printed.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("a check failed")]
+    CheckFailed,
+    #[error("bad input")]
+    BadInput,
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let outcome = match Arguments::parse().command {
+        Command::Check(command) => command.run(&mut out),
+        Command::Import(command) => command.run(&mut out),
+        Command::Link(command) => command.run(&mut out),
+    };
+    let flushed = out.flush().map_err(Failure::from);
+    match outcome.and(flushed) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::CheckFailed) => ExitCode::from(1),
+        Err(Failure::BadInput) => ExitCode::from(2),
+        // A reader such as `head` has seen all that it wanted.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            _ = writeln!(io::stderr(), "error: {failure}");
+            ExitCode::from(2)
+        }
+    }
+}

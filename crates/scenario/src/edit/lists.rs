@@ -1,0 +1,187 @@
+//! Adding and removing node groups, apps, task groups and events.
+
+use std::collections::HashSet;
+
+use headroom_scheduler::Millis;
+use serde::{Deserialize, Serialize};
+use toml_edit::{Array, Item, Key, Table, Value};
+
+use super::tree::{self, Style};
+use super::{Document, EditError, properties};
+use crate::catalog::{self, Setting, own};
+use crate::problem::quoted;
+use crate::{Field, Section, units};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum List {
+    Nodes,
+    Apps,
+    /// Of the app at this position.
+    Tasks(usize),
+    Events,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NewEvent {
+    KillApp(String),
+    RemoveNode(String),
+    /// A Hadoop property, and its value as a user types it.
+    Set(Field, String),
+}
+
+impl List {
+    /// The section that holds it, and its key there.
+    fn place(self) -> (Section, &'static str) {
+        match self {
+            Self::Nodes => (Section::Top, "nodes"),
+            Self::Apps => (Section::Top, "apps"),
+            Self::Tasks(app) => (Section::App(app), "tasks"),
+            Self::Events => (Section::Top, "events"),
+        }
+    }
+
+    pub fn section(self, index: usize) -> Section {
+        match self {
+            Self::Nodes => Section::Nodes(index),
+            Self::Apps => Section::App(index),
+            Self::Tasks(app) => Section::Tasks(app, index),
+            Self::Events => Section::Event(index),
+        }
+    }
+}
+
+impl Document {
+    pub fn count(&self, list: List) -> usize {
+        let (section, key) = list.place();
+        tree::length(tree::section(self.root(), &section).and_then(|section| section.get(key)))
+    }
+
+    /// Appends an entry that runs as it is: an app gets a fresh name, a leaf queue and some tasks.
+    pub fn add(&mut self, list: List) -> Section {
+        let entry = match list {
+            List::Nodes => entry([(&own::NODE_COUNT, "2"), (&own::NODE_MEMORY, "8GB")]),
+            List::Apps => entry([(&own::APP_NAME, &self.fresh_app_name()), (&own::APP_QUEUE, &self.first_leaf())]),
+            List::Tasks(_) => {
+                entry([(&own::TASK_COUNT, "10"), (&own::TASK_MEMORY, "1GB"), (&own::TASK_DURATION, "1m")])
+            }
+            List::Events => {
+                let app = self.get(&own::APP_NAME.of(Section::App(0)));
+                let action = app.as_deref().map_or((&own::REMOVE_NODE, "n1"), |app| (&own::KILL_APP, app));
+                entry([(&own::EVENT_AT, "1m"), action])
+            }
+        };
+        let index = self.append(list, entry);
+        if list == List::Apps {
+            self.add(List::Tasks(index));
+        }
+        list.section(index)
+    }
+
+    /// Removes a node group, label, app, task group or event. The events that kill an app go with it.
+    pub fn remove(&mut self, section: &Section) {
+        let (list, index) = match *section {
+            Section::Top | Section::Hadoop => return,
+            Section::Label(ref name) => return drop(tree::remove(self.root_mut(), &["labels", name])),
+            Section::Nodes(index) => (List::Nodes, index),
+            Section::App(index) => (List::Apps, index),
+            Section::Tasks(app, index) => (List::Tasks(app), index),
+            Section::Event(index) => (List::Events, index),
+        };
+        let count = self.count(list);
+        if index >= count {
+            return;
+        }
+        if list == List::Apps {
+            self.events_that_kill(index).iter().rev().for_each(|event| self.remove(event));
+        }
+        let (holder, key) = list.place();
+        let Some(holder) = tree::section_mut(self.root_mut(), &holder) else { return };
+        match tree::child_mut(holder, key) {
+            Some(Item::ArrayOfTables(tables)) => _ = tables.remove(index),
+            Some(Item::Value(Value::Array(values))) => _ = values.remove(index),
+            _ => {}
+        }
+        // Left out, they would be supplied again.
+        if count == 1 && matches!(list, List::Nodes | List::Apps) {
+            self.toml.remove(key);
+            self.toml.insert(key, Array::new().into());
+        }
+    }
+
+    /// The events that kill it follow.
+    pub fn rename_app(&mut self, index: usize, name: &str) -> Result<(), EditError> {
+        let name = name.trim();
+        if name.is_empty() {
+            return Err(EditError("An app needs a name.".into()));
+        }
+        if self.find_app(name).is_some_and(|other| other != index) {
+            return Err(EditError(format!("Another app is named {}.", quoted(name))));
+        }
+        for event in self.events_that_kill(index) {
+            self.set(&own::KILL_APP.of(event), name)?;
+        }
+        self.set(&own::APP_NAME.of(Section::App(index)), name)
+    }
+
+    /// The position in the file of the app with this name.
+    pub fn find_app(&self, name: &str) -> Option<usize> {
+        self.app_names().position(|other| other.as_deref() == Some(name))
+    }
+
+    pub fn add_event(&mut self, at: Millis, event: &NewEvent) -> Section {
+        let at = (&own::EVENT_AT, &*units::format_time(at));
+        let entry = match event {
+            NewEvent::KillApp(name) => entry([at, (&own::KILL_APP, name)]),
+            NewEvent::RemoveNode(name) => entry([at, (&own::REMOVE_NODE, name)]),
+            NewEvent::Set(field, text) => {
+                let mut event = Item::from(entry([at]));
+                if let Some(changes) = tree::table(&mut event, own::SET.key, Style::Dotted) {
+                    properties::set(changes, &field.key, tree::typed(catalog::describe(field), text.trim()), true);
+                }
+                event.into_table().unwrap_or_default()
+            }
+        };
+        Section::Event(self.append(List::Events, entry))
+    }
+
+    /// Replaces what an event sets by `KEY = VALUE, KEY = VALUE`.
+    pub(super) fn set_changes(&mut self, event: &Section, text: &str) -> Result<(), EditError> {
+        let changes = format!("{{ {text} }}").parse::<Value>();
+        let example = "queues.\"root.a\".capacity = 60, preemption.enabled = true";
+        let changes = changes.map_err(|_| EditError(format!("Write the changes as in {example}.")))?;
+        self.set_value(&own::SET.of(event.clone()), changes)
+    }
+
+    fn append(&mut self, list: List, entry: Table) -> usize {
+        let (section, key) = list.place();
+        let pushed = tree::section_mut(self.root_mut(), &section).and_then(|section| tree::push(section, key, entry));
+        pushed.unwrap_or_default()
+    }
+
+    pub(super) fn app_names(&self) -> impl Iterator<Item = Option<String>> {
+        (0..self.count(List::Apps)).map(|index| self.get(&own::APP_NAME.of(Section::App(index))))
+    }
+
+    fn fresh_app_name(&self) -> String {
+        let taken: HashSet<_> = self.app_names().flatten().collect();
+        (taken.len() + 1..).map(|number| format!("app{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
+    }
+
+    fn events_that_kill(&self, app: usize) -> Vec<Section> {
+        let Some(name) = self.get(&own::APP_NAME.of(Section::App(app))) else { return Vec::new() };
+        let events = (0..self.count(List::Events)).map(Section::Event);
+        events.filter(|event| self.get(&own::KILL_APP.of(event.clone())).as_ref() == Some(&name)).collect()
+    }
+}
+
+fn entry<const N: usize>(values: [(&Setting, &str); N]) -> Table {
+    values.into_iter().map(|(setting, text)| (setting.key, tree::typed(Some(setting), text))).collect()
+}
+
+pub(super) fn shown_changes(changes: &Item) -> String {
+    let lines = tree::leaves(changes).into_iter().map(|(path, value)| {
+        let keys: Vec<_> = path.into_iter().map(|key| Key::new(key).to_string()).collect();
+        format!("{} = {}", keys.join("."), tree::written(value))
+    });
+    lines.collect::<Vec<_>>().join(", ")
+}

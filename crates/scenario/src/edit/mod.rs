@@ -1,0 +1,193 @@
+//! Changing a scenario's text while keeping its comments and layout.
+//!
+//! An edit checks only that it has a place. Whether the result is a valid scenario is for [`load`](crate::load) to say.
+
+mod lists;
+mod overrides;
+pub(crate) mod properties;
+mod queues;
+pub(crate) mod tree;
+
+use std::fmt;
+
+use toml_edit::{DocumentMut, Item, Value};
+
+pub use self::lists::{List, NewEvent};
+pub(crate) use self::overrides::Override;
+pub(crate) use self::queues::paths_from;
+use self::tree::Style;
+use crate::catalog::{self, own};
+use crate::load::{TABLES, check_size, syntax_error};
+use crate::{Field, Problem, Section, Supplied, limits};
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    /// The opening comment, kept apart so that it outlives whatever follows it.
+    heading: String,
+    toml: DocumentMut,
+}
+
+/// Why an edit was not made, in words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EditError(String);
+
+impl EditError {
+    fn no_place() -> Self {
+        Self("The scenario has no such part.".into())
+    }
+}
+
+impl Document {
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        check_size(text)?;
+        let unmarked = text.trim_start_matches('\u{feff}');
+        let comments = unmarked.split_inclusive('\n').take_while(|line| line.starts_with('#') && line.ends_with('\n'));
+        let (heading, body) = unmarked.split_at(comments.map(str::len).sum());
+        let toml = body.parse().map_err(|error: toml_edit::TomlError| {
+            let skipped = text.len() - body.len();
+            syntax_error(text, error.message(), error.span().map(|span| span.start + skipped..span.end + skipped))
+        })?;
+        Ok(Self { heading: heading.replace('\r', ""), toml })
+    }
+
+    /// The value as written, under any spelling, in the form that [`set`](Self::set) takes.
+    pub fn get(&self, field: &Field) -> Option<String> {
+        if field.section == Section::Hadoop {
+            return properties::find(self.root(), &field.key).map(tree::shown);
+        }
+        let keys: Vec<_> = field.key.split('.').collect();
+        let item = tree::descend(tree::section(self.root(), &field.section)?, &keys)?;
+        if is_refresh(field) {
+            return Some(lists::shown_changes(item));
+        }
+        item.as_value().filter(|_| !item.is_table_like()).map(tree::shown)
+    }
+
+    /// Sets a field to what a user typed, as the type that the catalog gives it. Empty text unsets it.
+    pub fn set(&mut self, field: &Field, text: &str) -> Result<(), EditError> {
+        let text = text.trim();
+        if text.is_empty() {
+            self.unset(field);
+            Ok(())
+        } else if is_refresh(field) {
+            self.set_changes(&field.section, text)
+        } else {
+            self.set_value(field, tree::typed(catalog::describe(field), text))
+        }
+    }
+
+    pub fn unset(&mut self, field: &Field) {
+        if field.section == Section::Hadoop {
+            properties::unset(self.root_mut(), &field.key);
+        } else if let Some(section) = tree::section_mut(self.root_mut(), &field.section) {
+            tree::remove(section, &field.key.split('.').collect::<Vec<_>>());
+        }
+    }
+
+    /// Writes out what [`load`](crate::load) supplied for this text, so that it can be edited.
+    pub fn write_supplied(&mut self, supplied: &Supplied) {
+        let absent = [
+            (&supplied.nodes, self.root().get("nodes").is_none()),
+            (&supplied.queues, self.queues().len() == 1),
+            (&supplied.apps, self.root().get("apps").is_none()),
+        ];
+        for text in absent.into_iter().filter_map(|(text, is_absent)| text.as_ref().filter(|_| is_absent)) {
+            if let Ok(part) = Self::parse(text) {
+                self.merge(part);
+            }
+        }
+    }
+
+    /// Adds another scenario: its lists follow ours, and its values replace ours.
+    pub(crate) fn merge(&mut self, other: Self) {
+        let their_queues = other.root().get("queues").and_then(Item::as_table_like);
+        for (path, _) in their_queues.iter().flat_map(|queues| queues.iter()) {
+            self.declare_queue(path);
+        }
+        for (name, value) in properties::all(other.root()) {
+            self.set_property(&name, value);
+        }
+        for (key, item) in other.toml.into_table() {
+            let is_newer = |version: &Item| version.as_integer().is_some_and(|version| version > limits::VERSION);
+            let was_merged = item.is_table_like() && TABLES.iter().any(|(table, _)| *table == &*key);
+            if !(was_merged || &*key == own::VERSION.key && self.root().get(&*key).is_some_and(is_newer)) {
+                self.merge_item(&key, item);
+            }
+        }
+    }
+
+    fn merge_item(&mut self, key: &str, item: Item) {
+        let item = match item.into_array_of_tables() {
+            Ok(entries) => return entries.into_iter().for_each(|entry| _ = tree::push(self.root_mut(), key, entry)),
+            Err(item) if item.as_array().is_some_and(|list| list.is_empty()) && self.toml.contains_key(key) => return,
+            Err(item) => item,
+        };
+        match item.into_table() {
+            Ok(mut theirs) => {
+                tree::forget_positions(&mut theirs);
+                let ours = tree::table(self.root_mut(), key, Style::Implicit).and_then(Item::as_table_like_mut);
+                ours.into_iter()
+                    .for_each(|ours| theirs.iter().for_each(|(key, item)| _ = ours.insert(key, item.clone())));
+            }
+            Err(item) => {
+                item.into_value().into_iter().for_each(|value| tree::put(self.toml.as_table_mut(), key, value))
+            }
+        }
+    }
+
+    /// Gives a queue a table, if it has none.
+    pub(crate) fn declare_queue(&mut self, path: &str) {
+        properties::queue_table(self.root_mut(), path);
+    }
+
+    /// Never declares a queue.
+    pub(crate) fn set_property(&mut self, name: &str, value: Value) {
+        let is_of_root = catalog::resolve(name).is_some_and(|resolved| resolved.queue == Some("root"));
+        properties::set(self.root_mut(), name, value, is_of_root);
+    }
+
+    fn set_value(&mut self, field: &Field, value: Value) -> Result<(), EditError> {
+        if field.section == Section::Hadoop {
+            self.set_property(&field.key, value);
+            return Ok(());
+        }
+        if let Section::Label(name) = &field.section {
+            tree::table(self.root_mut(), "labels", Style::Implicit)
+                .and_then(|all| tree::table(all, name, Style::Header));
+        }
+        let section = tree::section_mut(self.root_mut(), &field.section).ok_or_else(EditError::no_place)?;
+        // `am = true` is what a size says already.
+        if value.as_bool() == Some(true) && section.get(&field.key).is_some_and(Item::is_table_like) {
+            return Ok(());
+        }
+        let (table, key) = match field.key.split_once('.') {
+            Some((outer, key)) => (tree::table(section, outer, Style::Inline), key),
+            None => (Some(section), field.key.as_str()),
+        };
+        let table = table.ok_or_else(EditError::no_place)?;
+        tree::put(table.as_table_like_mut().ok_or_else(EditError::no_place)?, key, value);
+        if let Some(inline) = table.as_inline_table_mut().filter(|inline| !inline.to_string().contains('#')) {
+            inline.fmt();
+        }
+        Ok(())
+    }
+
+    fn root(&self) -> &Item {
+        self.toml.as_item()
+    }
+
+    fn root_mut(&mut self) -> &mut Item {
+        self.toml.as_item_mut()
+    }
+}
+
+fn is_refresh(field: &Field) -> bool {
+    matches!(field.section, Section::Event(_)) && field.key == own::SET.key
+}
+
+impl fmt::Display for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.heading, self.toml)
+    }
+}

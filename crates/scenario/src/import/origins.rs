@@ -1,0 +1,55 @@
+//! Where each field of a merged scenario came from.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use toml_edit::Item;
+
+use crate::edit::{properties, tree};
+use crate::{Field, Section};
+
+#[derive(Clone, Debug)]
+pub(super) struct Origin {
+    pub source: usize,
+    pub key: Range<usize>,
+    pub value: Range<usize>,
+}
+
+/// What one step of a merge contributed.
+#[derive(Clone, Debug)]
+pub(super) enum Layer {
+    /// From XML or an override.
+    Fields(HashMap<Field, Origin>),
+    Scenario {
+        source: usize,
+        toml: Box<toml_edit::Document<String>>,
+        /// How many node groups, apps and events came before its own.
+        after: [usize; 3],
+    },
+}
+
+impl Layer {
+    pub fn find(&self, field: &Field) -> Option<Origin> {
+        match self {
+            Self::Fields(origins) => origins.get(field).cloned(),
+            Self::Scenario { source, toml, after } => {
+                let span = span_in(toml.as_item(), field, *after)?;
+                Some(Origin { source: *source, key: span.clone(), value: span })
+            }
+        }
+    }
+}
+
+fn span_in(root: &Item, field: &Field, [nodes, apps, events]: [usize; 3]) -> Option<Range<usize>> {
+    let section = match field.section {
+        Section::Hadoop => return properties::find(root, &field.key)?.span(),
+        Section::Top => return root.get(&field.key)?.span(),
+        Section::Label(_) => field.section.clone(),
+        Section::Nodes(index) => Section::Nodes(index.checked_sub(nodes)?),
+        Section::App(index) => Section::App(index.checked_sub(apps)?),
+        Section::Tasks(app, index) => Section::Tasks(app.checked_sub(apps)?, index),
+        Section::Event(index) => Section::Event(index.checked_sub(events)?),
+    };
+    let section = tree::section(root, &section)?;
+    tree::descend(section, &field.key.split('.').collect::<Vec<_>>()).and_then(Item::span).or(section.span())
+}

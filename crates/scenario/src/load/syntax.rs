@@ -1,0 +1,42 @@
+//! From text to a TOML table, and what to say when that fails.
+
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::DeTable;
+
+use crate::{Problem, ProblemKind, limits, units};
+
+pub(super) fn parse(text: &str) -> Result<DeTable<'_>, Problem> {
+    check_size(text)?;
+    DeTable::parse(text).map(Spanned::into_inner).map_err(|error| syntax_error(text, error.message(), error.span()))
+}
+
+pub(crate) fn check_size(text: &str) -> Result<(), Problem> {
+    if text.len() > limits::FILE_BYTES {
+        return Err(ProblemKind::BadInput.because(format!("A file may have at most {} MB.", limits::FILE_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+pub(crate) fn syntax_error(text: &str, message: &str, span: Option<Range<usize>>) -> Problem {
+    let culprit = span.clone().and_then(|span| text.get(span)).unwrap_or_default();
+    let problem = ProblemKind::BadInput.because(format!("This is not valid TOML: {}.", message.trim_end()));
+    problem.with_hint(likely_cause(text, culprit)).at(span)
+}
+
+fn likely_cause(text: &str, culprit: &str) -> Option<String> {
+    let opening = text.trim_start_matches(|next: char| next.is_whitespace() || matches!(next, '[' | '\u{feff}'));
+    let is_quantity = units::parse_size(culprit).is_ok() || units::parse_time(culprit).is_ok();
+    if opening.starts_with('{') {
+        Some("It looks like JSON. Headroom reads scenarios in TOML, and Hadoop's XML files.".into())
+    } else if opening.starts_with("yarn.") {
+        Some("It looks like a list of properties. In a scenario, those go under [hadoop], with text in quotes.".into())
+    } else if culprit.contains(['“', '”', '‘', '’']) {
+        Some("Use straight quotes.".into())
+    } else if is_quantity && culprit.ends_with(char::is_alphabetic) {
+        Some(format!("A size or time needs quotes: \"{culprit}\"."))
+    } else {
+        None
+    }
+}
