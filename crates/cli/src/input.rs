@@ -62,7 +62,9 @@ impl Input {
             problems.extend(loaded.problems.into_iter().map(|problem| merged.place(problem)));
             (scenario, supplied) = (loaded.scenario, loaded.supplied);
         }
-        problems.sort_by_key(|placed| placed.problem.severity());
+        problems.sort_by_key(|Placed { source, problem }| {
+            (problem.severity(), *source, problem.span.as_ref().map(|span| span.start))
+        });
         merged.problems = problems;
         Reading { merged, scenario, supplied }
     }

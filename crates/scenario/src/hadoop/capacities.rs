@@ -7,7 +7,7 @@ use headroom_scheduler::settings::{Capacity, Share};
 use super::{Config, Properties};
 use crate::catalog::{SCHEDULER_PREFIX, Setting, queue};
 use crate::problem::quoted;
-use crate::{Field, ProblemKind, limits};
+use crate::{Field, Problem, ProblemKind, limits};
 
 /// How far from 100% a sum may be, as a fraction.
 const TOLERANCE: f32 = 0.0005;
@@ -196,7 +196,7 @@ fn maximum(config: &mut Config<'_>, path: &str, label: &str, capacity: Capacity)
     percent
 }
 
-fn percentage(percent: f32) -> Result<f32, crate::Problem> {
+fn percentage(percent: f32) -> Result<f32, Problem> {
     match percent {
         0.0..=100.0 => Ok(percent),
         _ => Err(ProblemKind::Refused.because(format!("A capacity must be from 0 to 100, not {percent}."))),
@@ -207,7 +207,7 @@ fn is_absolute(text: &str) -> bool {
     text.trim_start().starts_with('[')
 }
 
-fn absolute(text: &str) -> crate::Problem {
+fn absolute(text: &str) -> Problem {
     ProblemKind::BadInput
         .because(format!("Not modelled: absolute capacities, such as {}. Hadoop has them.", quoted(text)))
         .with_hint("To run this, write it as a percentage of the parent queue.".to_owned())

@@ -9,7 +9,7 @@ use super::Config;
 use super::capacities::{Capacities, ConfiguredLabels, configured_labels};
 use crate::catalog::{Setting, queue, scheduler};
 use crate::problem::quoted;
-use crate::{Partition, ProblemKind, limits};
+use crate::{Partition, Problem, ProblemKind, limits};
 
 const POLICY_PACKAGE: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.";
 
@@ -74,7 +74,7 @@ struct Builder<'a, 'b> {
 impl<'a> Builder<'a, '_> {
     fn queue(&mut self, path: &str, parent: &Heritage<'a>) -> (QueueSettings, Capacities<'a>) {
         let names = self.child_names(path, parent.depth);
-        let is_leaf = names.is_empty() && !self.creates_queues(path);
+        let is_leaf = names.as_ref().is_some_and(Vec::is_empty) && !self.creates_queues(path);
         if is_leaf && path == "root" {
             let problem = ProblemKind::Refused.because("`root` has no queues under it.");
             let hint =
@@ -86,7 +86,7 @@ impl<'a> Builder<'a, '_> {
         let am_share = am_share.unwrap_or(self.maximum_am_share);
         let capacities = Capacities::read(self.config, path, &self.labels, am_share);
         let (children, their_capacities): (Vec<_>, Vec<_>) =
-            names.iter().map(|name| self.queue(&[path, ".", name].concat(), &own)).unzip();
+            names.iter().flatten().map(|name| self.queue(&[path, ".", name].concat(), &own)).unzip();
         if !children.is_empty() {
             capacities.check_children(self.config, &their_capacities);
         }
@@ -127,9 +127,10 @@ impl<'a> Builder<'a, '_> {
         switches.into_iter().any(|switch| self.config.of_queue(switch, path, Setting::flag) == Some(true))
     }
 
-    fn child_names(&mut self, path: &str, depth: usize) -> Vec<&'a str> {
+    /// `None` if the list is refused.
+    fn child_names(&mut self, path: &str, depth: usize) -> Option<Vec<&'a str>> {
         let field = queue::CHILDREN.of_queue(path);
-        let Some(list) = self.config.text(&field) else { return Vec::new() };
+        let list = self.config.text(&field).unwrap_or_default();
         let names: Vec<_> = list.split(',').filter(|name| !name.is_empty()).map(str::trim).collect();
         let mut seen = BTreeSet::new();
         let fault = if self.queues + names.len() > limits::QUEUES {
@@ -143,10 +144,10 @@ impl<'a> Builder<'a, '_> {
             format!("{} lists {} twice.", quoted(path), quoted(name))
         } else {
             self.queues += names.len();
-            return names;
+            return Some(names);
         };
         self.config.report(field, ProblemKind::BadInput.because(fault));
-        Vec::new()
+        None
     }
 
     fn inherit(&mut self, path: &str, parent: &Heritage<'a>, is_leaf: bool) -> Heritage<'a> {
@@ -267,6 +268,6 @@ pub(super) fn written_state(config: &mut Config<'_>, path: &str) -> Option<Queue
     Some(if state == "STOPPED" { QueueState::Stopped } else { QueueState::Running })
 }
 
-pub(super) fn running_under_stopped(path: &str) -> crate::Problem {
+pub(super) fn running_under_stopped(path: &str) -> Problem {
     ProblemKind::Refused.because(format!("{} cannot be RUNNING while its parent is STOPPED.", quoted(path)))
 }

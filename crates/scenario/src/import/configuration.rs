@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::origins::Origin;
 use super::xml::XmlProperty;
-use crate::catalog::{self, PREEMPTION_PREFIX, SCHEDULER_PREFIX, Scope, Support, queue};
+use crate::catalog::{self, PREEMPTION_PREFIX, SCHEDULER_PREFIX, Scope, Support, queue, yarn};
 use crate::edit::{Document, paths_from, tree};
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::problem::{Problems, nearest, quoted};
@@ -59,21 +59,24 @@ impl Configuration {
         }
     }
 
-    /// Writes what matters to scheduling into a scenario. A queue tree here replaces the one there.
-    pub fn write(&self, document: &mut Document, problems: &mut Problems) {
+    /// Writes what matters to scheduling into a scenario. A queue tree here replaces the one there. Returns a summary.
+    pub fn write(&self, document: &mut Document, problems: &mut Problems) -> String {
         let kept = self.expanded(problems);
         let has_tree = kept.get(&queue::CHILDREN.of_queue("root").key).is_some();
         let paths = if has_tree { declare_tree(&kept, document) } else { document.queues() };
         let parents: HashSet<_> = paths.iter().filter_map(|path| Some(path.rsplit_once('.')?.0)).collect();
         let outline: hadoop::Outline = paths.iter().map(|path| (path.clone(), parents.contains(&**path))).collect();
 
-        let mut left_out = Vec::new();
+        let (mut taken, mut left_out) = (0, Vec::new());
         for property in in_catalog_order(&kept) {
             let (name, value) = (&property.name, &property.value);
             match catalog::resolve(name).filter(|known| known.queue.is_none_or(|path| outline.contains_key(path))) {
-                Some(known) if has_tree && known.setting == &queue::CHILDREN && is_implied(value) => {}
+                Some(known) if has_tree && known.setting == &queue::CHILDREN && is_implied(value) => taken += 1,
+                // Stated, the default would only stand in the way of giving a node a label.
+                Some(known) if known.setting == &yarn::LABELS_ENABLED && known.setting.is_default(value) => {}
                 Some(known) if known.setting.support == Support::Modelled || hadoop::restricts(known, value) => {
                     document.set_property(name, tree::typed(Some(known.setting), value));
+                    taken += 1;
                 }
                 Some(_) => {}
                 // Even on a queue that does not exist, a label's key makes Hadoop check that label.
@@ -83,6 +86,9 @@ impl Configuration {
         }
         document.drop_empty_root();
         hadoop::audit(&mut Config { properties: &kept, problems }, outline, left_out.iter());
+        let all = self.properties.iter().len();
+        let queues = if has_tree { format!(" Queues below root: {}.", paths.len() - 1) } else { String::new() };
+        format!("Settings that bear on scheduling: {taken} of {all}.{queues}")
     }
 
     /// The properties that concern scheduling, with their `${variables}` filled in.

@@ -18,7 +18,7 @@ use crate::{Field, Problem, ProblemKind, Section, Supplied, limits, load};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
-    /// For messages. What a file is, is decided by its text.
+    /// For messages, and to tell capacity-scheduler.xml from yarn-site.xml.
     pub name: String,
     pub text: String,
 }
@@ -37,6 +37,8 @@ pub struct Merged {
     pub text: Option<String>,
     /// Those found while reading. `load` finds the rest.
     pub problems: Vec<Placed>,
+    /// What was taken from XML and what was left, in a sentence.
+    pub summary: Option<String>,
     /// The files, then the overrides.
     pub sources: Vec<Source>,
     /// Whether a source is a capacity-scheduler.xml, in which Hadoop needs a queue tree.
@@ -188,7 +190,7 @@ impl Merged {
             problems.finish().into_iter().for_each(|problem| self.report(index, problem));
         }
         let mut problems = Problems::default();
-        configuration.write(document, &mut problems);
+        self.summary = Some(configuration.write(document, &mut problems));
         self.layers.push(Layer::Fields(configuration.origins));
         for problem in problems.finish() {
             self.problems.push(self.place(problem));
@@ -196,8 +198,12 @@ impl Merged {
     }
 }
 
-/// The name settles only a file with no property at all.
+/// A yarn-site.xml may hold some of the scheduler's keys too, so the name helps where the content is thin.
 fn is_scheduler_file(name: &str, properties: &[XmlProperty]) -> bool {
-    let own = properties.iter().filter(|property| property.name.starts_with(SCHEDULER_PREFIX)).count();
-    if properties.is_empty() { name.contains("capacity-scheduler") } else { 2 * own > properties.len() }
+    let own = || properties.iter().filter_map(|property| property.name.strip_prefix(SCHEDULER_PREFIX));
+    let file_name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+    match (file_name.contains("capacity-scheduler"), file_name.contains("yarn-site")) {
+        (false, false) => own().any(|key| key.starts_with("root.")) && 2 * own().count() > properties.len(),
+        (is_named_so, _) => is_named_so,
+    }
 }

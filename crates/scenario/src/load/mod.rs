@@ -91,7 +91,10 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
         let text = supplied.queues.insert(supply::queues(workload.apps.iter().map(|(_, app)| app), top.problems));
         add_supplied_queues(text, &mut properties);
     }
-    let (settings, heartbeat_interval) = configure(&mut properties, &cluster, top.problems);
+    // With a queue's table misspelt, all that could be said of the tree would follow from that.
+    let unheard = &mut Problems::default();
+    let listener = if top.problems.errors() == errors_elsewhere { &mut *top.problems } else { unheard };
+    let (settings, heartbeat_interval) = configure(&mut properties, &cluster, listener);
     let is_configured = top.problems.errors() == errors_elsewhere;
 
     if written_apps.is_none() && is_configured {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use headroom_scheduler::settings::{QueueState, Settings};
+use headroom_scheduler::settings::{QueueSettings, QueueState, Settings};
 use serde::{Deserialize, Serialize};
 use toml_writer::{ToTomlKey, ToTomlValue};
 
@@ -45,8 +45,7 @@ pub(super) fn nodes(config: &mut Config<'_>) -> String {
 
 /// The queues that the apps name, with equal shares among siblings.
 pub(super) fn queues<'a>(apps: impl Iterator<Item = &'a App>, problems: &mut Problems) -> String {
-    let mut named: Vec<&str> = apps.map(|app| app.queue.as_str()).collect();
-    let (in_full, short): (Vec<_>, Vec<_>) = named.drain(..).partition(|name| name.contains('.'));
+    let (in_full, short): (Vec<_>, Vec<_>) = apps.map(|app| app.queue.as_str()).partition(|name| name.contains('.'));
     let leaves: HashSet<_> = in_full.iter().filter_map(|path| path.rsplit('.').next()).collect();
     let short = short.into_iter().filter(|name| !leaves.contains(name));
 
@@ -80,9 +79,7 @@ pub(super) fn queues<'a>(apps: impl Iterator<Item = &'a App>, problems: &mut Pro
 
 /// An app for each leaf, one after another. The first asks for the whole cluster, so that the rest must contend.
 pub(super) fn apps(settings: &Settings, nodes: &[Node], problems: &mut Problems) -> String {
-    let is_open = |queue: &headroom_scheduler::settings::QueueSettings| {
-        queue.children.is_empty() && queue.state == QueueState::Running
-    };
+    let is_open = |queue: &QueueSettings| queue.children.is_empty() && queue.state == QueueState::Running;
     let leaves: Vec<_> = walk(&settings.root).filter(|(_, queue)| is_open(queue)).collect();
     let chosen: Vec<_> = leaves.iter().step_by(leaves.len().div_ceil(MOST_APPS).max(1)).collect();
 

@@ -1,0 +1,52 @@
+use std::{env, fs};
+
+use headroom_scenario::catalog::{self, Scope, Support};
+use headroom_scenario::edit::Document;
+
+use crate::{TWO_QUEUES, problems, valid};
+
+#[test]
+fn the_reference_page_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md");
+    if env::var_os("UPDATE").is_some() {
+        fs::write(path, catalog::reference_page()).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap().replace('\r', "");
+    assert!(stored == catalog::reference_page(), "run `UPDATE=1 cargo test -p headroom-scenario`");
+}
+
+#[test]
+fn writing_a_default_changes_nothing() {
+    let plain = valid(TWO_QUEUES);
+    for setting in catalog::all().filter(|setting| setting.key != "capacity" && !setting.key.contains('*')) {
+        let field = match setting.scope {
+            Scope::Top | Scope::Hadoop | Scope::Scheduler | Scope::Preemption => setting.field(),
+            Scope::Queue | Scope::Leaf => setting.of_queue("root.a"),
+            Scope::Parent => setting.of_queue("root"),
+            _ => continue,
+        };
+        let mut document = Document::parse(TWO_QUEUES).unwrap();
+        document.set(&field, setting.default.unwrap_or_default()).unwrap();
+        assert_eq!(problems(&document.to_string()), [""; 0], "{}", setting.key);
+        assert!(valid(&document.to_string()) == plain, "{}", setting.key);
+    }
+}
+
+#[test]
+fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
+    use catalog::Kind::{Choice, Flag, Word};
+    let plain = valid(TWO_QUEUES);
+    for setting in [Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope) {
+        let other = match setting.kind {
+            Flag => (setting.default == Some("false")).to_string(),
+            Choice(choices) | Word(choices) => choices[1].into(),
+            _ if setting.key.ends_with("-mb") => "2048".into(),
+            _ => "3".into(),
+        };
+        let mut document = Document::parse(TWO_QUEUES).unwrap();
+        document.set(&setting.field(), &other).unwrap();
+        let text = document.to_string();
+        assert_eq!(valid(&text) != plain, setting.support == Support::Modelled, "{text}");
+        assert_eq!(problems(&text).len(), usize::from(setting.support == Support::Unmodelled), "{text}");
+    }
+}

@@ -1,0 +1,130 @@
+use headroom_scenario::import::{Merged, Source, merge};
+use headroom_scenario::{Severity, load};
+
+use crate::{TWO_QUEUES, valid};
+
+pub const SCHEDULER: &str = include_str!("../files/capacity-scheduler.xml");
+const SITE: &str = include_str!("../files/yarn-site.xml");
+
+pub fn merged(texts: &[&str]) -> Merged {
+    let source = |(index, text): (usize, &&str)| Source { name: format!("file{index}"), text: text.to_string() };
+    merge(&texts.iter().enumerate().map(source).collect::<Vec<_>>())
+}
+
+/// The errors and warnings of merging and then loading, as `FILE:LINE message`.
+pub fn problems(merged: &Merged) -> Vec<String> {
+    let loaded = merged.text.iter().flat_map(|text| load(text).problems).map(|problem| merged.place(problem));
+    let all = merged.problems.iter().cloned().chain(loaded).filter(|it| it.problem.severity() != Severity::Note);
+    all.map(|placed| {
+        let source = placed.source.map(|source| &merged.sources[source]);
+        let place = source.map(|source| format!("{}:{}", source.name, placed.problem.line(&source.text).unwrap_or(0)));
+        format!("{} {}", place.unwrap_or_default(), placed.problem.message)
+    })
+    .collect()
+}
+
+fn xml(properties: &[(&str, &str)]) -> String {
+    let lines = properties
+        .iter()
+        .map(|(key, rest)| format!("<property><name>yarn.scheduler.capacity.{key}</name>{rest}</property>\n"));
+    format!("<configuration>\n{}</configuration>", lines.collect::<String>())
+}
+
+#[test]
+fn an_import_is_tidy_and_holds_only_scheduling() {
+    let expected = r#"version = 1
+
+[queues."root.prod"]
+capacity = 70
+user-limit-factor = 1.5
+
+[queues."root.dev"]
+capacity = 30
+maximum-capacity = 50
+
+[hadoop]
+"yarn.nodemanager.resource.memory-mb" = 32768
+
+[preemption]
+enabled = true
+"#;
+    for files in [[SCHEDULER, SITE], [SITE, &format!("\u{feff}{}", SCHEDULER.replace('\n', "\r\n"))]] {
+        let merged = merged(&files);
+        assert_eq!(merged.text.as_deref(), Some(expected));
+        assert_eq!(problems(&merged), [""; 0]);
+        assert_eq!(merged.summary.unwrap(), "Settings that bear on scheduling: 7 of 11. Queues below root: 2.");
+    }
+}
+
+#[test]
+fn the_last_value_wins_unless_one_is_final() {
+    let merged = merged(&[&xml(&[
+        ("node-locality-delay", "<value>1</value>"),
+        ("node-locality-delay", "<value>2</value><final>true</final>"),
+        ("node-locality-delay", "<value>3</value>"),
+        ("maximum-applications", "<value>${env.APPS:-5}</value>"),
+    ])]);
+    let settings = valid(merged.text.as_ref().unwrap()).settings;
+    assert_eq!((settings.locality.node_delay, settings.maximum_applications), (2, 5));
+    assert!(problems(&merged)[1].starts_with("file0:4") && problems(&merged)[1].contains("marked final"));
+}
+
+#[test]
+fn a_problem_points_into_the_file_or_override_that_caused_it() {
+    let workload = "[[apps]]\nname = \"a\"\nqueue = \"prod\"\n";
+    let second = "\n[[apps]]\nname = \"b\"\nqueue = \"dev\"\nsubmit = \"soon\"\n";
+    let mut merged = merged(&[workload, &SCHEDULER.replace(">30<", ">40<"), second]);
+    merged.apply_overrides(&["apps.a.priority=high".into()]);
+    assert_eq!(
+        problems(&merged),
+        [
+            "--set:1 `priority` must be a whole number, not `high`.",
+            "file2:5 `submit`: `soon` is not a time such as \"20s\" or \"1h 30m\".",
+            "file1:10 The capacities under `root` add up to 110, not 100.",
+        ]
+    );
+}
+
+#[test]
+fn a_queue_tree_replaces_the_scenarios_and_a_stray_key_makes_no_queue() {
+    let onto = merged(&[&format!("# Mine\n[[nodes]]\ncount = 3\n{TWO_QUEUES}"), SCHEDULER]).text.unwrap();
+    let scenario = valid(&onto);
+    assert!(onto.starts_with("# Mine\n") && scenario.nodes.len() == 3);
+    assert_eq!(scenario.settings.root.children.iter().map(|queue| &queue.name).collect::<Vec<_>>(), ["prod", "dev"]);
+
+    let stray = merged(&[SITE]);
+    assert!(!stray.text.as_ref().unwrap().contains("prod"));
+    assert!(problems(&stray)[0].starts_with("file0:6 `root.prod` is not in the queue tree"));
+}
+
+#[test]
+fn an_override_reaches_a_supplied_part() {
+    let mut merged = merged(&[""]);
+    merged.apply_overrides(&["nodes.0.count=3".into(), "queues.root.default.user-limit-factor=2".into()]);
+    let scenario = valid(merged.text.as_ref().unwrap());
+    assert_eq!((scenario.nodes.len(), scenario.settings.root.children[0].user_limit_factor), (3, 2.0));
+}
+
+#[test]
+fn a_foreign_or_broken_file_is_named_for_what_it_is() {
+    let growing =
+        [("a", "<value>${yarn.scheduler.capacity.b}</value>"), ("b", "<value>x${yarn.scheduler.capacity.c}</value>")];
+    for (text, cause) in [
+        (SCHEDULER.replace("</configuration>", ""), "file0:16 This XML is cut short"),
+        (SCHEDULER.replace("</name><value>30", "</nome><value>30"), "file0:10 This is not well-formed XML"),
+        (
+            SCHEDULER.replace("yarn.scheduler.capacity.", "mapred.capacity-scheduler."),
+            "file0:4 This file is for the scheduler of Hadoop 1",
+        ),
+        ("<allocations><queue name=\"a\"/></allocations>".into(), "file0:1 This is a Fair Scheduler allocation file"),
+        (SITE.replace("yarn.", "dfs."), "file0:0 This Hadoop configuration holds no setting of YARN"),
+        ("<!DOCTYPE c [<!ENTITY a \"b\">]><configuration/>".into(), "file0:1 This XML declares entities"),
+        (
+            xml(&[growing[0], growing[1], ("c", "<value>${yarn.scheduler.capacity.b}</value>")]),
+            "file0:2 The variables in",
+        ),
+    ] {
+        let merged = merged(&[&text]);
+        assert!(merged.text.is_none() && problems(&merged)[0].starts_with(cause), "{:#?}", problems(&merged));
+    }
+}
