@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 
-use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
-use toml_edit::{Array, Item, Key, Table, Value};
+use toml_edit::{Array, Item, Table, Value};
 
-use super::tree::{self, Style};
-use super::{Document, EditError, properties};
-use crate::catalog::{self, Setting, own};
+use super::{Document, EditError, tree};
+use crate::Section;
+use crate::catalog::{Setting, own};
 use crate::problem::quoted;
-use crate::{Field, Section, units};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum List {
@@ -19,14 +17,6 @@ pub enum List {
     /// Of the app at this position.
     Tasks(usize),
     Events,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum NewEvent {
-    KillApp(String),
-    RemoveNode(String),
-    /// A Hadoop property, and its value as a user types it.
-    Set(Field, String),
 }
 
 impl List {
@@ -128,31 +118,7 @@ impl Document {
         self.app_names().position(|other| other.as_deref() == Some(name))
     }
 
-    pub fn add_event(&mut self, at: Millis, event: &NewEvent) -> Section {
-        let at = (&own::EVENT_AT, &*units::format_time(at));
-        let entry = match event {
-            NewEvent::KillApp(name) => entry([at, (&own::KILL_APP, name)]),
-            NewEvent::RemoveNode(name) => entry([at, (&own::REMOVE_NODE, name)]),
-            NewEvent::Set(field, text) => {
-                let mut event = Item::from(entry([at]));
-                if let Some(changes) = tree::table(&mut event, own::SET.key, Style::Dotted) {
-                    properties::set(changes, &field.key, tree::typed(catalog::describe(field), text.trim()), true);
-                }
-                event.into_table().unwrap_or_default()
-            }
-        };
-        Section::Event(self.append(List::Events, entry))
-    }
-
-    /// Replaces what an event sets by `KEY = VALUE, KEY = VALUE`.
-    pub(super) fn set_changes(&mut self, event: &Section, text: &str) -> Result<(), EditError> {
-        let changes = format!("{{ {text} }}").parse::<Value>();
-        let example = "queues.\"root.a\".capacity = 60, preemption.enabled = true";
-        let changes = changes.map_err(|_| EditError(format!("Write the changes as in {example}.")))?;
-        self.set_value(&own::SET.of(event.clone()), changes)
-    }
-
-    fn append(&mut self, list: List, entry: Table) -> usize {
+    pub(super) fn append(&mut self, list: List, entry: Table) -> usize {
         let (section, key) = list.place();
         let pushed = tree::section_mut(self.root_mut(), &section).and_then(|section| tree::push(section, key, entry));
         pushed.unwrap_or_default()
@@ -174,14 +140,6 @@ impl Document {
     }
 }
 
-fn entry<const N: usize>(values: [(&Setting, &str); N]) -> Table {
+pub(super) fn entry<const N: usize>(values: [(&Setting, &str); N]) -> Table {
     values.into_iter().map(|(setting, text)| (setting.key, tree::typed(Some(setting), text))).collect()
-}
-
-pub(super) fn shown_changes(changes: &Item) -> String {
-    let lines = tree::leaves(changes).into_iter().map(|(path, value)| {
-        let keys: Vec<_> = path.into_iter().map(|key| Key::new(key).to_string()).collect();
-        format!("{} = {}", keys.join("."), tree::written(value))
-    });
-    lines.collect::<Vec<_>>().join(", ")
 }

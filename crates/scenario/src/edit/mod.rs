@@ -2,6 +2,7 @@
 //!
 //! An edit checks only that it has a place. Whether the result is a valid scenario is for [`load`](crate::load) to say.
 
+mod events;
 mod lists;
 mod overrides;
 pub(crate) mod properties;
@@ -12,7 +13,8 @@ use std::fmt;
 
 use toml_edit::{DocumentMut, Item, Value};
 
-pub use self::lists::{List, NewEvent};
+pub use self::events::NewEvent;
+pub use self::lists::List;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;
 use self::tree::Style;
@@ -59,7 +61,7 @@ impl Document {
         let keys: Vec<_> = field.key.split('.').collect();
         let item = tree::descend(tree::section(self.root(), &field.section)?, &keys)?;
         if is_refresh(field) {
-            return Some(lists::shown_changes(item));
+            return Some(events::shown_changes(item));
         }
         item.as_value().filter(|_| !item.is_table_like()).map(tree::shown)
     }

@@ -90,14 +90,9 @@ impl Document {
         };
         match (&section, rest) {
             (_, []) => Err(EditError(format!("{} needs a key after it.", quoted(&keys.join("."))))),
-            (Section::Event(_), ["set", _, ..]) => {
+            (&Section::Event(index), ["set", _, ..]) => {
                 let name = properties::name_of(&change.keys[3..]).ok_or_else(EditError::no_place)?;
-                let event = tree::section_mut(self.root_mut(), &section);
-                let changes = event.and_then(|event| tree::table(event, "set", tree::Style::Dotted));
-                let value = change.value(&Field::property(&name));
-                changes
-                    .and_then(|changes| properties::set(changes, &name, value, true))
-                    .ok_or_else(EditError::no_place)?;
+                self.put_change(index, &name, Some(change.value(&Field::property(&name))))?;
                 Ok(Field::new(section, "set"))
             }
             (Section::Top, [_, _, ..]) => {

@@ -193,3 +193,16 @@ fn an_event_is_appended_and_reads_back() {
     let rewritten = edited(&text, |document| document.set(&field, &document.get(&field).unwrap()).unwrap());
     assert!(valid(&rewritten) == valid(&text));
 }
+
+#[test]
+fn what_an_event_sets_is_edited_one_property_at_a_time() {
+    let (factor, switch) = (queue::USER_LIMIT_FACTOR.of_queue("root.batch"), preemption::ENABLED.field());
+    let emptied = edited(SAMPLE, |document| {
+        assert_eq!(document.changes(1), [(factor.clone(), "2".into())]);
+        document.set_change(1, &factor, "").unwrap();
+    });
+    assert!(emptied.ends_with("at = \"2m\"\nset = {}\n"), "{emptied}");
+    let refilled = edited(&emptied, |document| document.set_change(1, &switch, "false").unwrap());
+    assert!(refilled.ends_with("at = \"2m\"\nset.preemption.enabled = false\n"), "{refilled}");
+    assert_eq!(overridden(&emptied, &["events.1.set.preemption.enabled=false"]), refilled);
+}
