@@ -52,8 +52,9 @@ impl Input {
             sources.push(Source { name: name_of(path), text });
         }
         let mut merged = import::merge(&sources);
-        if problems.iter().any(|placed| placed.problem.is_error()) {
+        for unreadable in problems.iter().filter(|placed| placed.problem.is_error()) {
             merged.text = None;
+            merged.problems.retain(|placed| placed.source != unreadable.source);
         }
         merged.apply_overrides(&self.overrides);
         problems.append(&mut merged.problems);

@@ -6,6 +6,9 @@ pub const VERSION: i64 = 1;
 pub const FILE_BYTES: usize = 16 << 20;
 /// The scenario inside a link, once inflated.
 pub const LINK_BYTES: usize = 4 << 20;
+/// The `[`, `{` and `.` in a scenario. Each may open a table, which costs the parser a thousand times its byte.
+pub const TABLE_MARKS: usize = 800_000;
+pub const PROPERTIES: usize = 250_000;
 pub const NAME_BYTES: usize = 255;
 
 pub const NODES: usize = 100_000;
@@ -13,12 +16,12 @@ pub const LABELS: usize = 100;
 pub const QUEUES: usize = 20_000;
 /// Levels below the root.
 pub const QUEUE_DEPTH: usize = 32;
-pub const APPS: usize = 200_000;
+pub const APPS: usize = 100_000;
 pub const TASKS_IN_GROUP: i64 = 10_000_000;
 pub const TASKS: u64 = 1_000_000_000;
 pub const EVENTS: usize = 100_000;
 /// Queues × partitions × `set` events, since each refresh holds a whole queue tree.
-pub const REFRESHED_QUEUES: usize = 500_000;
+pub const REFRESHED_QUEUES: usize = 250_000;
 
 /// Of one node or container: 16 TB.
 pub const MEMORY_MB: i64 = 16 << 20;

@@ -19,7 +19,7 @@ pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;
 use self::tree::Style;
 use crate::catalog::{self, own};
-use crate::load::{TABLES, check_size, syntax_error};
+use crate::load::{TABLES, check_toml_size, syntax_error};
 use crate::{Field, Problem, Section, Supplied, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,7 @@ impl EditError {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        check_size(text)?;
+        check_toml_size(text)?;
         let unmarked = text.trim_start_matches('\u{feff}');
         let comments = unmarked.split_inclusive('\n').take_while(|line| line.starts_with('#') && line.ends_with('\n'));
         let (heading, body) = unmarked.split_at(comments.map(str::len).sum());

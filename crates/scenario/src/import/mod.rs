@@ -58,10 +58,19 @@ pub fn is_importable(text: &str) -> bool {
 /// where the last of them stands.
 pub fn merge(sources: &[Source]) -> Merged {
     let mut merged = Merged { sources: sources.to_vec(), ..Merged::default() };
-    merged.text = match sources {
-        [only] if !is_importable(&only.text) => Some(only.text.clone()),
-        _ => Some(merged.combine(sources).to_string()).filter(|_| !merged.has_errors()),
+    for (index, source) in sources.iter().enumerate().filter(|(_, source)| source.text.trim().is_empty()) {
+        // An empty scenario is valid, but an empty XML file stops a ResourceManager.
+        let is_xml = source.name.to_ascii_lowercase().ends_with(".xml");
+        merged.report(
+            index,
+            if is_xml { ProblemKind::BadInput } else { ProblemKind::Doubtful }.because("This file is empty."),
+        );
+    }
+    let text = match sources {
+        [only] if !is_importable(&only.text) => only.text.clone(),
+        _ => merged.combine(sources).to_string(),
     };
+    merged.text = Some(text).filter(|_| !merged.has_errors());
     merged
 }
 

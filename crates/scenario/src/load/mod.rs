@@ -20,7 +20,7 @@ use self::entries::{Entries, Value};
 pub(crate) use self::properties::{TABLES, canonical};
 pub use self::supply::Supplied;
 use self::syntax::parse;
-pub(crate) use self::syntax::{check_size, syntax_error};
+pub(crate) use self::syntax::{check_size, check_toml_size, syntax_error};
 use crate::catalog::{Scope, own, queue, yarn};
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::problem::{Problems, quoted};

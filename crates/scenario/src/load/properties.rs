@@ -58,6 +58,10 @@ impl Flattener<'_> {
             if length > LONGEST_PROPERTY.min(self.room) {
                 return self.problems.push(ProblemKind::BadInput.because("This key is too long.").at(key.span()));
             }
+            if self.properties.iter().len() >= limits::PROPERTIES {
+                let message = format!("A scenario may set at most {} properties.", limits::PROPERTIES);
+                return self.problems.push(ProblemKind::BadInput.because(message).at(key.span()));
+            }
             self.room -= length;
             match value.get_ref() {
                 DeValue::Table(inner) => self.table(&[prefix, key.get_ref(), "."].concat(), inner),

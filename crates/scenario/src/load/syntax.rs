@@ -8,7 +8,7 @@ use toml::de::DeTable;
 use crate::{Problem, ProblemKind, limits, units};
 
 pub(super) fn parse(text: &str) -> Result<DeTable<'_>, Problem> {
-    check_size(text)?;
+    check_toml_size(text)?;
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| syntax_error(text, error.message(), error.span()))
 }
 
@@ -19,20 +19,35 @@ pub(crate) fn check_size(text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-pub(crate) fn syntax_error(text: &str, message: &str, span: Option<Range<usize>>) -> Problem {
-    let culprit = span.clone().and_then(|span| text.get(span)).unwrap_or_default();
-    let problem = ProblemKind::BadInput.because(format!("This is not valid TOML: {}.", message.trim_end()));
-    problem.with_hint(likely_cause(text, culprit)).at(span)
+pub(crate) fn check_toml_size(text: &str) -> Result<(), Problem> {
+    check_size(text)?;
+    let marks = || text.bytes().filter(|byte| matches!(byte, b'[' | b'{' | b'.')).count();
+    if text.len() > limits::TABLE_MARKS && marks() > limits::TABLE_MARKS {
+        let message = format!("This file has too many tables: over {} of `[`, `{{` and `.`", limits::TABLE_MARKS);
+        return Err(ProblemKind::BadInput.because(message));
+    }
+    Ok(())
 }
 
-fn likely_cause(text: &str, culprit: &str) -> Option<String> {
+pub(crate) fn syntax_error(text: &str, message: &str, span: Option<Range<usize>>) -> Problem {
+    let problem = ProblemKind::BadInput.because(format!("This is not valid TOML: {}.", message.trim_end()));
+    problem.with_hint(span.clone().and_then(|span| likely_cause(text, span))).at(span)
+}
+
+fn likely_cause(text: &str, span: Range<usize>) -> Option<String> {
+    let line_start = text.get(..span.start)?.rfind('\n').map_or(0, |end| end + 1);
+    let (line, culprit) = (text[line_start..].lines().next()?, text.get(span)?);
     let opening = text.trim_start_matches(|next: char| next.is_whitespace() || matches!(next, '[' | '\u{feff}'));
     let is_quantity = units::parse_size(culprit).is_ok() || units::parse_time(culprit).is_ok();
     if opening.starts_with('{') {
         Some("It looks like JSON. Headroom reads scenarios in TOML, and Hadoop's XML files.".into())
     } else if opening.starts_with("yarn.") {
         Some("It looks like a list of properties. In a scenario, those go under [hadoop], with text in quotes.".into())
-    } else if culprit.contains(['“', '”', '‘', '’']) {
+    } else if line.trim_start().starts_with("```") {
+        Some("Remove the lines of backticks, which belong to Markdown.".into())
+    } else if line.contains(['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}']) {
+        Some("This line holds a no-break or other special space. Retype its spaces.".into())
+    } else if line.contains(['“', '”', '‘', '’']) {
         Some("Use straight quotes.".into())
     } else if is_quantity && culprit.ends_with(char::is_alphabetic) {
         Some(format!("A size or time needs quotes: \"{culprit}\"."))

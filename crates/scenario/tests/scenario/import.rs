@@ -106,6 +106,13 @@ fn an_override_reaches_a_supplied_part() {
 }
 
 #[test]
+fn an_empty_file_is_never_taken_in_silence() {
+    let empty = |name: &str| merge(&[Source { name: name.into(), text: "\n".into() }]);
+    assert_eq!(problems(&empty("a.toml")), ["a.toml:0 This file is empty."]);
+    assert!(empty("a.toml").text.is_some() && empty("capacity-scheduler.xml").text.is_none());
+}
+
+#[test]
 fn a_foreign_or_broken_file_is_named_for_what_it_is() {
     let growing =
         [("a", "<value>${yarn.scheduler.capacity.b}</value>"), ("b", "<value>x${yarn.scheduler.capacity.c}</value>")];

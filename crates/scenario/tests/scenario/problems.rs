@@ -71,6 +71,19 @@ fn slips_are_named() {
 }
 
 #[test]
+fn a_syntax_error_names_its_likely_cause() {
+    for (text, cause) in [
+        ("duration = 5m", "needs quotes: \"5m\"."),
+        ("duration = “5m”", "Use straight quotes."),
+        ("version =\u{a0}1", "Retype its spaces."),
+        ("```toml\nversion = 1\n```", "belong to Markdown."),
+        ("[{ \"Classification\": \"yarn-site\" }]", "Hadoop's XML files."),
+    ] {
+        assert!(problems(text)[0].ends_with(cause), "{:?}", problems(text));
+    }
+}
+
+#[test]
 fn what_hadoop_refuses_is_refused() {
     let of_a = |lines: &str| format!("[queues.\"root.a\"]\ncapacity = 100\n{lines}");
     let child = "[queues.\"root.a.x\"]\ncapacity = 100";
@@ -118,6 +131,7 @@ fn nonsense_and_excess_are_bad_input() {
     check("nodes = [{ memory = \"17TB\" }]", "1 BadInput: `memory` must be from 1MB to 16TB");
     check("apps = [{ name = \"a\" },\n{ name = \"a\" }]", "2 BadInput: Two apps are named `a`");
     check(&"#".repeat(limits::FILE_BYTES + 1), "0 BadInput: A file may have at most 16 MB");
+    check(&"[[a]]\n".repeat(limits::TABLE_MARKS), "0 BadInput: This file has too many tables");
     let nested = (1..=40).map(|depth| format!("[queues.\"root{}\"]\ncapacity = 100\n", ".q".repeat(depth)));
     assert!(problems(&nested.collect::<String>())[0].contains("nested at most 32 deep"));
 }

@@ -1,0 +1,120 @@
+//! The `headroom` command as a shell sees it.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const SCHEDULER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/files/capacity-scheduler.xml");
+const SITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/files/yarn-site.xml");
+const SCENARIO: &str = "# Mine\n[[nodes]]\ncount = 2\n\n[queues.\"root.a\"]\ncapacity = 100\n";
+
+struct Outcome {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Outcome {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_headroom"));
+    command.args(arguments).env("NO_COLOR", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Runs in a folder that holds only the file `in`.
+fn headroom(arguments: &[&str], file: impl AsRef<[u8]>) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in"), file).unwrap();
+    let output = command(arguments).current_dir(&folder).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+#[test]
+fn a_mistake_is_shown_with_file_line_and_hint() {
+    let outcome = headroom(&["check", "in"], SCENARIO.replace("count", "cuont"));
+    let expected = "error: Unknown key `cuont`.\n --> in:3:1\n  |\n3 | cuont = 2\n  | ^^^^^\n  |\n  = help: Did you mean `count`?\n";
+    assert!(outcome.errors.starts_with(expected), "{}", outcome.errors);
+    assert_eq!(outcome.status, 2);
+}
+
+#[test]
+fn what_hadoop_would_refuse_fails_the_check() {
+    let outcome = headroom(&["check", SCHEDULER, "--json", "--set", "queues.root.prod.capacity=60"], "");
+    let problem = &outcome.json()["problems"][0];
+    assert_eq!((outcome.status, &outcome.json()["ok"]), (1, &json!(false)));
+    assert_eq!(
+        [&problem["severity"], &problem["file"], &problem["line"]],
+        [&json!("error"), &json!(SCHEDULER), &json!(10)]
+    );
+    assert!(problem["message"].as_str().unwrap().contains("add up to 90"));
+}
+
+#[test]
+fn check_supplies_no_queues_to_a_capacity_scheduler_file() {
+    let without_tree = fs::read_to_string(SCHEDULER).unwrap().replace("root.queues", "root.queue");
+    assert_eq!(headroom(&["check", "in"], &without_tree).status, 1);
+    assert_eq!(headroom(&["import", "in"], &without_tree).status, 0);
+    assert_eq!(headroom(&["check", SITE], "").status, 0);
+}
+
+#[test]
+fn input_that_cannot_be_read_is_not_ok_for_any_command() {
+    for name in ["check", "import", "link"] {
+        for (file, cause) in
+            [("in", "cut short"), ("absent.toml", "Cannot read absent.toml"), ("#v1.eJwr", "cut short or damaged")]
+        {
+            let outcome = headroom(&[name, file, "--json"], "<configuration>");
+            assert_eq!((outcome.status, &outcome.json()["ok"]), (2, &json!(false)), "{name} {file}");
+            assert!(outcome.json()["problems"][0]["message"].as_str().unwrap().contains(cause), "{}", outcome.out);
+        }
+        assert_eq!(headroom(&[name], "").status, 2);
+    }
+}
+
+#[test]
+fn import_merges_files_and_says_what_it_would_supply() {
+    let outcome = headroom(&["import", SCHEDULER, SITE], "");
+    assert!(outcome.out.contains("[queues.\"root.prod\"]\ncapacity = 70\n") && !outcome.out.contains("[[nodes]]"));
+    assert!(outcome.errors.contains("note: No nodes are given, so there are 10, each with 32GB"));
+
+    let complete = headroom(&["import", "--complete", "in"], &outcome.out).out;
+    let again = headroom(&["import", "in"], &complete);
+    assert_eq!((again.status, again.out, &*again.errors), (0, complete, ""));
+}
+
+#[test]
+fn a_link_is_a_file_too() {
+    let link = headroom(&["link", "in", "--set", "nodes.0.count=12"], SCENARIO).out;
+    assert!(link.starts_with("http://127.0.0.1:8080/#v1."));
+    let expected = SCENARIO.replace("= 2", "= 12");
+    assert_eq!(headroom(&["import", link.trim()], "").out, expected);
+    assert_eq!(headroom(&["import", "in"], &link).out, expected);
+    let elsewhere = headroom(&["link", "in", "--json", "--base", "https://example.org/play/#old"], SCENARIO).json();
+    assert!(elsewhere["link"].as_str().unwrap().starts_with("https://example.org/play/#v1."));
+}
+
+#[test]
+fn a_file_saved_by_windows_reads_the_same() {
+    let text = format!("\u{feff}{}", fs::read_to_string(SCHEDULER).unwrap().replace('\n', "\r\n"));
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let expected = headroom(&["import", SCHEDULER], "").out;
+    assert_eq!(headroom(&["import", "in"], text).out, expected);
+    assert_eq!(headroom(&["import", "in"], utf16).out, expected);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut child = command(&["import", "-"]).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"nodes = []\napps = []\nqueues.\"root.a\".capacity = 100\n").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
