@@ -1,19 +1,98 @@
 //! The shell: it holds the document and places the three columns.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use headroom_scenario::edit::{Document, NewEvent};
 use yew::prelude::*;
 
-use crate::watch::{Inspector, Opening, Stage, use_run};
+use crate::document::{Action, Keeper, Opened, Part, Workspace};
+use crate::document::{link_to, use_address_bar, use_drop_and_paste, use_keeper};
+use crate::forms::Playhead;
+use crate::keys::{use_history_keys, use_letter};
+use crate::panel::{Inputs, Layout, sheet_tabs};
+use crate::top_bar::TopBar;
+use crate::watch::{Inspector, Stage, use_run};
 
+#[derive(Properties)]
+pub struct Props {
+    pub keeper: Keeper,
+    /// Taken by the first render.
+    pub first: Rc<Cell<Opened>>,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.first, &other.first)
+    }
+}
+
+/// It renders for every frame of a playing run, so all that it hands to the panels keeps its identity.
 #[component]
-pub fn App() -> Html {
-    let opening = use_memo((), |()| Opening { tour: true, ..Opening::default() });
-    let run = use_run(include_str!("../examples/scattered-marks.toml").into(), opening);
+pub fn App(Props { keeper, first }: &Props) -> Html {
+    let workspace = use_reducer(|| Workspace::new(first.take()));
+    let dispatch = use_callback(workspace.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
+    let text = workspace.cluster.text.clone();
+    let run = use_run(text.clone(), workspace.opening.clone());
+    use_keeper(keeper, workspace.revision(), &dispatch);
+    use_address_bar(text.clone(), &run);
+    use_history_keys(dispatch.clone());
+    let (import, is_dropping) = use_drop_and_paste(workspace.revision(), &dispatch);
+
+    let layout = use_state_eq(Layout::default);
+    let arrange = use_callback(layout.setter(), |layout, setter| setter.set(layout));
+    use_letter(
+        "t",
+        arrange.reform({
+            let toggled = layout.with_toml_toggled();
+            move |()| toggled
+        }),
+    );
+
+    let latest = use_mut_ref(|| run.clone());
+    latest.replace(run.clone());
+    let now = use_callback((), {
+        let latest = latest.clone();
+        move |(), ()| latest.borrow().moment().at
+    });
+    let link =
+        use_callback(text, move |(), text| link_to(text, latest.borrow().moment(), &latest.borrow().selection()));
+    let on_kill_app = use_callback(dispatch.clone(), |(app, at), dispatch| {
+        let kill = Box::new(move |document: &mut Document| {
+            document.add_event(at, &NewEvent::KillApp(app));
+            Ok(())
+        });
+        dispatch.emit(Action::Edit(Part::Apps, kill, None));
+    });
+    let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
+
     html! {
-        <div class="shell">
-            <header class="top-bar"></header>
-            <aside class="inputs" aria-label="Scenario"></aside>
+        <div class={classes!("shell", layout.classes(), is_dropping.then_some("dropping"))}>
+            <TopBar
+                revision={workspace.revision().clone()}
+                can_undo={workspace.can_undo()}
+                can_redo={workspace.can_redo()}
+                keeper={keeper.clone()}
+                dispatch={&dispatch}
+                layout={*layout}
+                arrange={&arrange}
+                {import}
+                {link}
+            />
+            if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
             <main class="centre"><Stage run={run.clone()} /></main>
-            <aside class="answers" aria-label="Details"><Inspector {run} on_kill_app={Callback::noop()} /></aside>
+            <div class="sheet">
+                {sheet_tabs(*layout, &arrange, &workspace.checked)}
+                <Inputs
+                    checked={workspace.checked.clone()}
+                    cluster={workspace.cluster.clone()}
+                    layout={*layout}
+                    {arrange}
+                    {dispatch}
+                    {playhead}
+                />
+                <aside class="answers" aria-label="Details"><Inspector {run} {on_kill_app} /></aside>
+            </div>
         </div>
     }
 }

@@ -1,0 +1,28 @@
+//! Controls that know nothing of scenarios.
+
+mod entry;
+mod icon;
+mod select;
+
+pub use entry::{Entry, is_bare_number};
+pub use icon::{Icon, icon_button};
+pub use select::Select;
+
+use yew::prelude::*;
+
+pub fn switch(name: &str, is_on: bool, on_toggle: Callback<bool>) -> Html {
+    let onclick = on_toggle.reform(move |_| !is_on);
+    html! { <button class="switch" role="switch" aria-label={name.to_owned()} aria-checked={is_on.to_string()} {onclick} /> }
+}
+
+/// A handler that gives a state a fixed value.
+pub fn assign<T: Clone + 'static, E>(state: &UseStateHandle<T>, value: T) -> Callback<E> {
+    let state = state.setter();
+    Callback::from(move |_| state.set(value.clone()))
+}
+
+/// A message in which backticks enclose keys and values.
+pub fn message(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| if index % 2 == 0 { html!({ part }) } else { html!(<code>{part}</code>) };
+    text.split('`').enumerate().map(part).collect()
+}

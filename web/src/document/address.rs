@@ -1,0 +1,70 @@
+//! The address bar, which holds a link to what is on screen.
+
+use gloo::timers::callback::Timeout;
+use gloo::utils::{history, window};
+use headroom_analysis::view::Moment;
+use headroom_scenario::link::{self, Link, LinkError};
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+use super::Opened;
+use crate::watch::{Opening, Run};
+
+/// Browsers limit how often a page may change its address.
+const SETTLE_MS: u32 = 200;
+const SETTLE_IN_PLAY_MS: u32 = 1000;
+
+/// The page's own address, without a fragment.
+fn base() -> String {
+    let address = window().location().href().unwrap_or_default();
+    address.split('#').next().unwrap_or_default().to_owned()
+}
+
+pub fn link_to(text: &str, moment: Moment, selection: &str) -> Result<String, LinkError> {
+    let fragment = link::encode(&Link {
+        scenario: text.to_owned(),
+        moment: Some((moment.at, moment.decisions)),
+        selection: (!selection.is_empty()).then(|| selection.to_owned()),
+    })?;
+    Ok(format!("{}#{fragment}", base()))
+}
+
+pub fn follow(link: &str) -> Result<Opened, LinkError> {
+    let Link { scenario, moment, selection } = link::decode(link)?;
+    let moment = moment.map(|(at, decisions)| Moment { at, decisions }).unwrap_or_default();
+    let opening = Opening { moment, selection: selection.unwrap_or_default(), tour: false };
+    Ok(Opened { text: scenario.into(), is_borrowed: true, opening, ..Opened::default() })
+}
+
+/// What the address leads to, if it has a fragment.
+pub fn current() -> Option<Result<Opened, LinkError>> {
+    window().location().hash().ok().filter(|fragment| !fragment.is_empty()).map(|fragment| follow(&fragment))
+}
+
+/// The draft that this tab was working on. It outlives a reload, but is no part of the address.
+pub fn remembered_draft() -> Option<String> {
+    history().state().ok()?.as_string()
+}
+
+pub fn remember_draft(id: Option<&str>) {
+    history().replace_state(&id.map_or(JsValue::NULL, JsValue::from_str), "").ok();
+}
+
+/// Keeps the address current. A scenario too big for a link leaves it bare.
+#[hook]
+pub fn use_address_bar(text: AttrValue, run: &Run) {
+    let latest = use_mut_ref(|| None);
+    let pending = use_mut_ref(|| None::<Timeout>);
+    let delay = if run.is_playing() { SETTLE_IN_PLAY_MS } else { SETTLE_MS };
+    use_effect_with((text, run.moment(), run.selection()), move |place| {
+        if latest.replace(Some(place.clone())).is_none() {
+            pending.replace(Some(Timeout::new(delay, move || {
+                if let Some((text, moment, selection)) = latest.take() {
+                    let address = link_to(&text, moment, &selection).unwrap_or_else(|_| base());
+                    let state = history().state().unwrap_or(JsValue::NULL);
+                    history().replace_state_with_url(&state, "", Some(&address)).ok();
+                }
+            })));
+        }
+    });
+}

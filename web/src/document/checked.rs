@@ -1,0 +1,87 @@
+//! What a text turns out to hold.
+
+use std::rc::Rc;
+
+use headroom_analysis::Palette;
+use headroom_scenario::edit::Document;
+use headroom_scenario::{Field, Problem, Scenario, Section, Supplied, catalog};
+use yew::AttrValue;
+
+/// A text, with or without mistakes.
+pub struct Checked {
+    pub text: AttrValue,
+    pub problems: Vec<Problem>,
+    /// What the forms show: the text and all that was supplied. `None` if the text is not TOML.
+    pub values: Option<Document>,
+    supplied: Supplied,
+}
+
+/// A text without mistakes, and what it describes.
+pub struct Cluster {
+    pub text: AttrValue,
+    pub scenario: Scenario,
+    pub palette: Palette,
+}
+
+/// The part of a scenario that an edit touches. If that part was supplied, it must be written down first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Nodes,
+    Queues,
+    Apps,
+    Other,
+}
+
+impl Part {
+    pub fn of(field: &Field) -> Self {
+        match field.section {
+            Section::Nodes(_) => Self::Nodes,
+            Section::App(_) | Section::Tasks(..) => Self::Apps,
+            Section::Hadoop if catalog::resolve(&field.key).is_some_and(|found| found.queue.is_some()) => Self::Queues,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Checked {
+    pub fn of(text: AttrValue) -> (Rc<Self>, Option<Rc<Cluster>>) {
+        let loaded = headroom_scenario::load(&text);
+        let mut values = Document::parse(&text).ok();
+        if let Some(values) = &mut values {
+            values.write_supplied(&loaded.supplied);
+        }
+        let cluster = loaded
+            .scenario
+            .map(|scenario| Rc::new(Cluster { text: text.clone(), palette: Palette::of(&scenario), scenario }));
+        (Rc::new(Self { text, problems: loaded.problems, values, supplied: loaded.supplied }), cluster)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+
+    /// The text, ready for an edit of `part`.
+    pub fn editable(&self, part: Part) -> Result<Document, Problem> {
+        let mut document = Document::parse(&self.text)?;
+        let if_touched = |which, supplied: &Option<String>| supplied.clone().filter(|_| part == which);
+        document.write_supplied(&Supplied {
+            nodes: if_touched(Part::Nodes, &self.supplied.nodes),
+            queues: if_touched(Part::Queues, &self.supplied.queues),
+            apps: if_touched(Part::Apps, &self.supplied.apps),
+        });
+        Ok(document)
+    }
+}
+
+// All else follows from the text.
+impl PartialEq for Checked {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.text == other.text
+    }
+}
+
+impl PartialEq for Cluster {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.text == other.text
+    }
+}

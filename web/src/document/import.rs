@@ -1,0 +1,83 @@
+//! Hands Hadoop's files to the importer, and words its report.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use gloo_worker::Spawnable;
+use headroom_importer::{Importer, Report, Request};
+use headroom_scenario::ProblemKind;
+use headroom_scenario::import::Source;
+use yew::Callback;
+
+use super::workspace::Revision;
+use super::{Action, Opened, Original};
+use crate::notice::Notice;
+
+pub const NOT_OPENED: &str = "Nothing was opened";
+/// A worker that cannot be fetched says nothing at all.
+const PATIENCE_MS: u32 = 30_000;
+
+const HEADINGS: [(&[ProblemKind], &str); 4] = [
+    (&[ProblemKind::BadInput, ProblemKind::Refused], "Mistakes"),
+    (&[ProblemKind::Unmodelled], "Not modelled"),
+    (&[ProblemKind::Doubtful], "Worth a look"),
+    (&[ProblemKind::Supplied], "Supplied"),
+];
+
+pub fn start(files: Vec<Source>, originals: Vec<Original>, current: &Revision, dispatch: &Callback<Action>) {
+    let names = files.iter().map(|file| file.name.replace(char::is_control, " ")).collect::<Vec<_>>().join(", ");
+    let reading =
+        Notice { is_failure: false, title: format!("Reading {names}…"), text: String::new(), lists: Vec::new() };
+    dispatch.emit(Action::Notify(Some(reading)));
+
+    let earlier_originals = current.origin.originals.clone();
+    let earlier = (!earlier_originals.is_empty()).then(|| current.text.to_string());
+    let unanswered = Rc::new(RefCell::new(Some(dispatch.clone())));
+    let mut spawner = Importer::spawner();
+    spawner.with_loader(true).as_module(false).callback({
+        let unanswered = unanswered.clone();
+        move |report: Report| {
+            let kept = earlier_originals.iter().filter(|_| report.joins_earlier).chain(&originals);
+            if let Some(dispatch) = unanswered.take() {
+                dispatch.emit(outcome(&names, &report, kept.cloned().collect()));
+            }
+        }
+    });
+    let importer = spawner.spawn("importer_loader.js");
+    importer.send(Request { files, earlier });
+    let give_up = move || {
+        drop(importer);
+        if let Some(dispatch) = unanswered.take() {
+            dispatch
+                .emit(Action::fail(NOT_OPENED, "The importer did not answer. Check your connection, and try again."));
+        }
+    };
+    Timeout::new(PATIENCE_MS, give_up).forget();
+}
+
+fn outcome(names: &str, report: &Report, originals: Vec<Original>) -> Action {
+    let lists = HEADINGS.iter().map(|(kinds, heading)| {
+        let problems = report.problems.iter().filter(|(_, problem)| kinds.contains(&problem.kind));
+        let lines = problems.map(|(place, problem)| match place {
+            Some(place) => format!("{place}: {problem}"),
+            None => problem.to_string(),
+        });
+        (heading.to_string(), lines.collect::<Vec<_>>())
+    });
+    let lists = lists.filter(|(_, lines)| !lines.is_empty()).collect();
+    let Some(text) = &report.text else {
+        return Action::Notify(Some(Notice { lists, ..Notice::failure(NOT_OPENED, "Your scenario is as it was.") }));
+    };
+
+    let is_failure = report.problems.iter().any(|(_, problem)| problem.is_error());
+    let sentences = [
+        report.summary.clone(),
+        report.joins_earlier.then(|| "It was added to your earlier import.".to_owned()),
+        is_failure.then(|| "It cannot run until its mistakes are mended, so the picture is not of it yet.".to_owned()),
+    ];
+    let summary = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let notice = Notice { is_failure, title: format!("Imported {names}"), text: summary, lists };
+    let titled = if text.starts_with('#') { text.clone() } else { format!("# {names}\n{text}") };
+    Action::open(Opened { text: titled.into(), originals, notice: Some(notice), ..Opened::default() })
+}

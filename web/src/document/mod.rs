@@ -1,0 +1,18 @@
+//! The scenario being worked on. Its text is the whole state; everything else here is derived from it or keeps it.
+
+mod address;
+mod checked;
+mod drafts;
+mod files;
+mod import;
+mod keeper;
+mod undo;
+mod workspace;
+
+pub use address::{link_to, use_address_bar};
+pub use checked::{Checked, Cluster, Part};
+pub use drafts::Draft;
+pub use files::{Original, save_file, use_drop_and_paste};
+pub use keeper::{Keeper, resume, use_keeper};
+pub use undo::Gesture;
+pub use workspace::{Action, Opened, Revision, Workspace};

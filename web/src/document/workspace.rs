@@ -1,0 +1,171 @@
+//! The page's one state, and the actions that change it.
+
+use std::rc::Rc;
+
+use headroom_scenario::edit::{Document, EditError};
+use yew::{AttrValue, Reducible};
+
+use super::undo::Undoable;
+use super::{Checked, Cluster, Gesture, Original, Part};
+use crate::examples;
+use crate::notice::Notice;
+use crate::watch::Opening;
+
+#[derive(Clone)]
+pub struct Workspace {
+    history: Undoable<Revision>,
+    pub checked: Rc<Checked>,
+    /// The last one without mistakes.
+    pub cluster: Rc<Cluster>,
+    pub opening: Rc<Opening>,
+    pub notice: Option<Rc<Notice>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Revision {
+    pub text: AttrValue,
+    pub last_good: AttrValue,
+    pub origin: Rc<Origin>,
+}
+
+/// What the revisions since one opening share.
+#[derive(PartialEq)]
+pub struct Origin {
+    pub draft_id: String,
+    /// The text of an example or a link. It can be had again, so it makes no draft.
+    pub borrowed: Option<AttrValue>,
+    /// The stored draft that this one continues.
+    pub replaces: Option<String>,
+    pub originals: Vec<Original>,
+}
+
+/// A scenario from elsewhere. It gets a draft of its own, so opening it destroys nothing.
+#[derive(Default)]
+pub struct Opened {
+    pub text: AttrValue,
+    /// What to show if `text` has mistakes. Without it, the picture stays.
+    pub last_good: Option<AttrValue>,
+    pub is_borrowed: bool,
+    pub replaces: Option<String>,
+    pub originals: Vec<Original>,
+    pub opening: Opening,
+    pub notice: Option<Notice>,
+}
+
+impl Opened {
+    pub fn example(text: &'static str) -> Self {
+        Self { text: text.into(), is_borrowed: true, ..Self::default() }
+    }
+}
+
+pub type Change = Box<dyn FnOnce(&mut Document) -> Result<(), EditError>>;
+
+pub enum Action {
+    Type(AttrValue, Gesture),
+    Edit(Part, Change, Option<Gesture>),
+    Open(Box<Opened>),
+    Undo,
+    Redo,
+    Notify(Option<Notice>),
+}
+
+impl Action {
+    pub fn open(opened: Opened) -> Self {
+        Self::Open(Box::new(opened))
+    }
+
+    pub fn fail(title: &str, cause: impl ToString) -> Self {
+        Self::Notify(Some(Notice::failure(title, cause)))
+    }
+}
+
+impl Workspace {
+    pub fn new(mut opened: Opened) -> Self {
+        let (checked, cluster) = Checked::of(opened.text.clone());
+        let cluster = cluster.or_else(|| Checked::of(opened.last_good.take()?).1);
+        let cluster = cluster.or_else(|| Checked::of(examples::BLANK.into()).1).expect("the blank scenario is valid");
+        let is_valid = !checked.has_errors();
+        let origin = Origin {
+            draft_id: super::drafts::new_id(),
+            borrowed: (opened.is_borrowed && is_valid).then(|| opened.text.clone()),
+            replaces: opened.replaces,
+            originals: opened.originals,
+        };
+        let revision = Revision { text: opened.text, last_good: cluster.text.clone(), origin: origin.into() };
+        let (opening, notice) = (opened.opening.into(), opened.notice.map(Rc::new));
+        Self { history: Undoable::new(revision), checked, cluster, opening, notice }
+    }
+
+    pub fn revision(&self) -> &Revision {
+        self.history.present()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    fn open(&mut self, mut opened: Opened) {
+        opened.last_good.get_or_insert_with(|| self.cluster.text.clone());
+        let mut next = Self::new(opened);
+        self.history.change(next.revision().clone(), None);
+        std::mem::swap(&mut self.history, &mut next.history);
+        *self = next;
+    }
+
+    fn write(&mut self, text: AttrValue, gesture: Option<Gesture>) {
+        if text != self.checked.text {
+            self.check(text.clone());
+            let origin = self.revision().origin.clone();
+            self.history.change(Revision { text, last_good: self.cluster.text.clone(), origin }, gesture);
+        }
+    }
+
+    fn edit(&mut self, part: Part, change: Change, gesture: Option<Gesture>) -> Result<(), String> {
+        let mut document = self.checked.editable(part).map_err(|problem| problem.to_string())?;
+        change(&mut document).map_err(|refusal| refusal.to_string())?;
+        self.write(document.to_string().into(), gesture);
+        Ok(())
+    }
+
+    fn check(&mut self, text: AttrValue) {
+        let (checked, cluster) = Checked::of(text);
+        self.checked = checked;
+        if let Some(cluster) = cluster {
+            self.cluster = cluster;
+        }
+    }
+
+    fn travel(&mut self, step: fn(&mut Undoable<Revision>)) {
+        step(&mut self.history);
+        let Revision { text, last_good, .. } = self.revision().clone();
+        if last_good != text && last_good != self.cluster.text {
+            self.check(last_good);
+        }
+        self.check(text);
+        self.notice = None;
+    }
+}
+
+impl Reducible for Workspace {
+    type Action = Action;
+
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut next = Rc::unwrap_or_clone(self);
+        match action {
+            Action::Type(text, gesture) => next.write(text, Some(gesture)),
+            Action::Edit(part, change, gesture) => {
+                let refusal = next.edit(part, change, gesture).err();
+                next.notice = refusal.map(|cause| Notice::failure("That edit was not made", cause).into());
+            }
+            Action::Open(opened) => next.open(*opened),
+            Action::Undo => next.travel(Undoable::undo),
+            Action::Redo => next.travel(Undoable::redo),
+            Action::Notify(notice) => next.notice = notice.map(Rc::new),
+        }
+        Rc::new(next)
+    }
+}

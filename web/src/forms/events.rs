@@ -1,0 +1,186 @@
+use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, own, preemption};
+use headroom_scenario::edit::{List, NewEvent};
+use headroom_scenario::{Field, Section};
+use headroom_scheduler::Millis;
+use yew::prelude::*;
+
+use super::apps::{as_clock, strays};
+use super::fields::{Described, actions, control_for, in_section, labelled};
+use super::listing::{Listing, details, use_listing};
+use super::queues::{Tree, short_name};
+use super::settings::queue_picker;
+use super::{Form, part};
+use crate::controls::{Icon, Select, assign, icon_button};
+use crate::document::{Gesture, Part};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub form: Form,
+    pub now: Callback<(), Millis>,
+}
+
+#[component]
+pub fn Events(Props { form, now }: &Props) -> Html {
+    let listing = use_listing();
+    let is_choosing = use_state_eq(|| false);
+    let count = form.count(List::Events);
+    let add = |part: Part, event: NewEvent| {
+        let (now, is_choosing) = (now.clone(), is_choosing.setter());
+        let add = form.on(move |form, ()| {
+            let (at, event) = (now.emit(()), event.clone());
+            is_choosing.set(false);
+            form.edit(part, None, move |document| {
+                document.add_event(at, &event);
+                Ok(())
+            });
+        });
+        listing.opening(Some(count), add)
+    };
+    let first_app = form.written(&own::APP_NAME.of(Section::App(0)));
+    let toggle = (form.value(&preemption::ENABLED, &preemption::ENABLED.field()) != "true").to_string();
+    let kinds = [
+        first_app.map(|app| ("Kill an app", add(Part::Apps, NewEvent::KillApp(app)))),
+        Some(("Remove a node", add(Part::Other, NewEvent::RemoveNode("n1".into())))),
+        Some(("Change settings", add(Part::Other, NewEvent::Set(preemption::ENABLED.field(), toggle)))),
+    ];
+    let content = html! {
+        <>
+            if *is_choosing { {actions(&kinds.into_iter().flatten().collect::<Vec<_>>())} }
+            {listing.html("events", &Vec::from_iter(0..count), &|index| summary(form, index), &|index| entry(form, &listing, index))}
+            {form.remarks(|field| *field == Field::new(Section::Top, "events"))}
+        </>
+    };
+    let (icon, name) = if *is_choosing { (Icon::Close, "Add no event") } else { (Icon::Plus, "Add an event") };
+    let note = if count == 0 { "none".to_owned() } else { count.to_string() };
+    part("Events", &note, icon_button(icon, name, Some(assign(&is_choosing, !*is_choosing))), content)
+}
+
+fn changes(form: &Form, index: usize) -> Vec<(Field, String)> {
+    form.checked.values.as_ref().map(|values| values.changes(index)).unwrap_or_default()
+}
+
+fn title(field: &Field) -> String {
+    match catalog::resolve(&field.key) {
+        Some(catalog::Resolved { setting, queue: Some(path), .. }) => {
+            format!("{}: {}", short_name(path), setting.title)
+        }
+        Some(resolved) => resolved.setting.title.to_owned(),
+        None => field.key.clone(),
+    }
+}
+
+fn summary(form: &Form, index: usize) -> String {
+    let written = |setting: &Setting| form.written(&setting.of(Section::Event(index)));
+    match (written(&own::KILL_APP), written(&own::REMOVE_NODE)) {
+        (Some(app), _) => format!("Kill {app}"),
+        (_, Some(node)) => format!("Remove {node}"),
+        _ => {
+            format!("Set {}", changes(form, index).iter().map(|(field, _)| title(field)).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+fn entry(form: &Form, listing: &Listing, index: usize) -> Html {
+    let section = Section::Event(index);
+    let line = html! {
+        <>
+            <span class="summary">{summary(form, index)}</span>
+            <span class="when">{as_clock(form.value_in(&own::EVENT_AT, &section))}</span>
+        </>
+    };
+    html! {
+        <>
+            <div class="line summary-line">{listing.opener(index, None, line)}</div>
+            if listing.is_open(index) {
+                {details(&format!("event {}", index + 1), opened(form, listing, index))}
+            } else {
+                {form.remarks(|field| field.section == section)}
+            }
+        </>
+    }
+}
+
+fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
+    let section = Section::Event(index);
+    let fields = [&own::EVENT_AT, &own::KILL_APP, &own::REMOVE_NODE].map(|setting| in_section(setting, &section));
+    let [at, kill, remove_node] = &fields;
+    let apps = (0..form.count(List::Apps)).map(|app| form.value_in(&own::APP_NAME, &Section::App(app)));
+    let remove = listing.opening(None, form.on(move |form, ()| form.remove(&Section::Event(index))));
+    html! {
+        <>
+            {form.row(at)}
+            if form.written(&kill.1).is_some() {
+                {form.choice_row(kill, apps.collect())}
+            } else if form.written(&remove_node.1).is_some() {
+                {form.row(remove_node)}
+            } else {
+                <Changes form={form.clone()} {index} />
+            }
+            {strays(form, &section, &fields)}
+            {actions(&[("Remove the event", remove)])}
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ChangesProps {
+    form: Form,
+    index: usize,
+}
+
+/// What a `set` event changes, and a way to change more.
+#[component]
+fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
+    let (index, queue) = (*index, use_state_eq(|| None::<usize>));
+    let change = form.on(move |form, (field, text, gesture): (Field, String, Option<Gesture>)| {
+        form.edit(Part::Other, gesture, move |document| document.set_change(index, &field, &text));
+    });
+    let rows = changes(form, index).into_iter().map(|(field, value)| {
+        let (title, setting) = (title(&field), catalog::describe(&field).unwrap_or(&own::SET));
+        let on_edit = change.reform(move |(text, gesture)| (field.clone(), text, gesture));
+        let remove =
+            icon_button(Icon::Close, format!("Leave {title} unchanged"), Some(on_edit.reform(|_| Default::default())));
+        labelled(&title, setting.meaning, html!(<>{control_for(setting, &title, value, false, on_edit)}{remove}</>))
+    });
+
+    let tree = Tree::of(form);
+    let offered: Vec<(String, Described)> = match queue.filter(|&queue| queue < tree.0.len()) {
+        Some(queue) => tree.fields(form, queue),
+        None => [Scope::Preemption, Scope::Scheduler, Scope::Hadoop]
+            .into_iter()
+            .flat_map(catalog::in_scope)
+            .filter(|setting| setting.support == Support::Modelled)
+            .map(|setting| (setting.title.to_owned(), (setting, setting.field())))
+            .collect(),
+    };
+    let options = offered.iter().map(|(title, (_, field))| (field.key.clone(), title.clone()));
+    let options: Vec<_> = [(String::new(), "Choose…".to_owned())].into_iter().chain(options).collect();
+    let on_choose = form.on({
+        let change = change.clone();
+        move |form, key: String| {
+            if let Some((_, (setting, field))) = offered.iter().find(|(_, (_, field))| field.key == key) {
+                let now = Some(form.value(setting, field)).filter(|value| !value.is_empty());
+                change.emit((field.clone(), now.unwrap_or_else(|| some_value(setting).to_owned()), None));
+            }
+        }
+    });
+    html! {
+        <>
+            {for rows}
+            <div class="task-group">
+                {labelled("Also change, in", "", queue_picker(&tree, &queue, Some("the whole cluster")))}
+                {labelled("the setting", "", html!(<Select name="Setting to change" value={String::new()} {options} {on_choose} />))}
+            </div>
+        </>
+    }
+}
+
+/// A first value for a setting that has none, since an empty one would remove it again.
+fn some_value(setting: &Setting) -> &'static str {
+    match setting.kind {
+        Kind::Flag => "true",
+        Kind::Choice(choices) | Kind::Word(choices) => choices.last().copied().unwrap_or_default(),
+        Kind::List | Kind::Text => "*",
+        _ => "1",
+    }
+}

@@ -1,0 +1,121 @@
+//! The bar that shares a parent's guarantee among its children.
+
+use headroom_scenario::catalog::queue::CAPACITY;
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::Form;
+use super::queues::short_name;
+use super::unit::tidy;
+use crate::document::{Gesture, Part};
+
+/// With more, the handles would cover the bar.
+const MOST_HANDLES: usize = 12;
+
+pub fn guarantee_bar(form: &Form, children: &[String]) -> Html {
+    let written: Vec<_> = children.iter().map(|path| form.value(&CAPACITY, &CAPACITY.of_queue(path))).collect();
+    let size =
+        |text: &String| text.trim_end_matches('w').parse().ok().filter(|size: &f64| size.is_finite() && *size > 0.0);
+    let sizes: Vec<f64> = written.iter().map(|text| size(text).unwrap_or(0.0)).collect();
+    let are_percentages =
+        written.iter().all(|text| text.parse::<f64>().is_ok_and(|size| (0.0..=100.0).contains(&size)));
+    let sum: f64 = sizes.iter().sum();
+    // Percentages that fall short leave a gap.
+    let whole = sum.max(if are_percentages { 100.0 } else { f64::MIN_POSITIVE });
+
+    let mut start = 0.0;
+    let shares = children.iter().enumerate().map(|(index, path)| {
+        let (before, size) = (start, sizes[index]);
+        start += size;
+        let text = if are_percentages { format!("{}%", (size * 10.0).round() / 10.0) } else { written[index].clone() };
+        let next = children.get(index + 1).filter(|_| are_percentages && children.len() <= MOST_HANDLES);
+        html! {
+            <>
+                <span
+                    class={classes!("share", form.cluster.palette.queue(path).class())}
+                    style={format!("width: {}%", size / whole * 100.0)}
+                    title={format!("{}: {text}", short_name(path))}
+                >
+                    {(size / whole >= 0.04 * text.len() as f64 + 0.02).then_some(text.clone())}
+                </span>
+                if let Some(next) = next {
+                    <Handle form={form.clone()} paths={[path.clone(), next.clone()]} {before} sizes={[size, sizes[index + 1]]} {whole} />
+                }
+            </>
+        }
+    });
+    html! { <div class="guarantees">{for shares}</div> }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    form: Form,
+    /// The queues on either side. What one gains, the other loses.
+    paths: [String; 2],
+    sizes: [f64; 2],
+    /// The sum of the shares to their left.
+    before: f64,
+    whole: f64,
+}
+
+#[component]
+fn Handle(Props { form, paths, sizes: [left, right], before, whole }: &Props) -> Html {
+    let (left, both, before, whole) = (*left, left + right, *before, *whole);
+    let drag = use_mut_ref(|| None::<Gesture>);
+    let give = form.on({
+        let (paths, drag) = (paths.clone(), drag.clone());
+        move |form, wanted: f64| {
+            let (paths, share) = (paths.clone(), tidy(wanted.round().clamp(0.0, both)));
+            form.edit(Part::Queues, *drag.borrow(), move |document| {
+                document.set(&CAPACITY.of_queue(&paths[0]), &share.to_string())?;
+                document.set(&CAPACITY.of_queue(&paths[1]), &tidy(both - share).to_string())
+            });
+        }
+    });
+    let onpointerdown = {
+        let drag = drag.clone();
+        move |event: PointerEvent| {
+            event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+            drag.replace(Some(Gesture::begin()));
+        }
+    };
+    let onpointermove = {
+        let (drag, give) = (drag.clone(), give.clone());
+        move |event: PointerEvent| {
+            let bar = event.target_unchecked_into::<Element>().parent_element().filter(|_| drag.borrow().is_some());
+            if let Some(bar) = bar.map(|bar| bar.get_bounding_client_rect()) {
+                give.emit((f64::from(event.client_x()) - bar.left()) / bar.width() * whole - before);
+            }
+        }
+    };
+    let onlostpointercapture = move |_| _ = drag.take();
+    let onkeydown = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowLeft" | "ArrowDown" => -1.0,
+            "ArrowRight" | "ArrowUp" => 1.0,
+            "PageDown" => -10.0,
+            "PageUp" => 10.0,
+            "Home" => -both,
+            "End" => both,
+            _ => return,
+        };
+        event.prevent_default();
+        give.emit(left + step);
+    };
+    html! {
+        <span
+            class="handle"
+            role="slider"
+            tabindex="0"
+            aria-label={format!("Guarantee of {}, against {}", short_name(&paths[0]), short_name(&paths[1]))}
+            aria-valuemin="0"
+            aria-valuemax={tidy(both).to_string()}
+            aria-valuenow={left.to_string()}
+            style={format!("left: {}%", (before + left) / whole * 100.0)}
+            {onpointerdown}
+            {onpointermove}
+            {onlostpointercapture}
+            {onkeydown}
+        />
+    }
+}

@@ -1,0 +1,91 @@
+//! A list of entries of which one may be open. A long one is searched, and shown a page at a time.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::controls::assign;
+
+const PAGE: usize = 20;
+
+#[derive(Clone)]
+pub struct Listing {
+    open: UseStateHandle<Option<usize>>,
+    limit: UseStateHandle<usize>,
+    query: UseStateHandle<String>,
+}
+
+#[hook]
+pub fn use_listing() -> Listing {
+    Listing { open: use_state_eq(|| None), limit: use_state_eq(|| PAGE), query: use_state_eq(String::new) }
+}
+
+pub fn search_box(name: &str, query: &UseStateHandle<String>) -> Html {
+    let (name, setter) = (AttrValue::from(name.to_owned()), query.setter());
+    let oninput = move |event: InputEvent| setter.set(event.target_unchecked_into::<HtmlInputElement>().value());
+    html! { <input class="search" type="search" aria-label={&name} placeholder={name} value={(**query).clone()} {oninput} /> }
+}
+
+/// Whether a text has every word of the query, in any letter case.
+pub fn matches(query: &str, text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    query.split_whitespace().all(|word| text.contains(&word.to_ascii_lowercase()))
+}
+
+impl Listing {
+    pub fn is_open(&self, index: usize) -> bool {
+        *self.open == Some(index)
+    }
+
+    pub fn open(&self, index: Option<usize>) {
+        self.open.set(index);
+    }
+
+    /// A handler that opens an entry, or none, once `first` has made an edit.
+    pub fn opening(&self, index: Option<usize>, first: Callback<()>) -> Callback<MouseEvent> {
+        let listing = self.clone();
+        Callback::from(move |_| {
+            first.emit(());
+            listing.open(index);
+        })
+    }
+
+    /// The button that opens and closes an entry. `also` hears of each opening.
+    pub fn opener(&self, index: usize, also: Option<Callback<()>>, content: Html) -> Html {
+        let is_open = self.is_open(index);
+        let onclick = self.opening((!is_open).then_some(index), also.filter(|_| !is_open).unwrap_or_default());
+        html! { <button class="opener" aria-expanded={is_open.to_string()} {onclick}>{content}</button> }
+    }
+
+    /// `words` is what a search looks through. The open entry is always shown.
+    pub fn html(
+        &self,
+        nouns: &str,
+        indices: &[usize],
+        words: &dyn Fn(usize) -> String,
+        entry: &dyn Fn(usize) -> Html,
+    ) -> Html {
+        let is_long = indices.len() > PAGE;
+        let is_found = |index| !is_long || self.query.is_empty() || matches(&self.query, &words(index));
+        let found: Vec<_> = indices.iter().copied().filter(|&index| self.is_open(index) || is_found(index)).collect();
+        let shown = found.iter().enumerate().filter(|&(place, &index)| place < *self.limit || self.is_open(index));
+        let entries = shown.map(|(_, &index)| {
+            html! { <li key={index} class={classes!("item", self.is_open(index).then_some("open"))}>{entry(index)}</li> }
+        });
+        html! {
+            <>
+                if is_long { {search_box(&format!("Search {} {nouns}", indices.len()), &self.query)} }
+                <ul>{for entries}</ul>
+                if found.len() > *self.limit {
+                    <button class="more" onclick={assign(&self.limit, *self.limit + 5 * PAGE)}>
+                        {format!("Show more of the other {}", found.len() - *self.limit)}
+                    </button>
+                }
+            </>
+        }
+    }
+}
+
+/// The fields of an open entry.
+pub fn details(name: &str, content: Html) -> Html {
+    html! { <div class="details" role="group" aria-label={name.to_owned()}>{content}</div> }
+}

@@ -1,0 +1,73 @@
+//! The Build tab. Every control reads one field of the text, and writes it back through the scenario crate.
+
+mod apps;
+mod events;
+mod fields;
+mod form;
+mod guarantees;
+mod listing;
+mod nodes;
+mod policy;
+mod queues;
+mod settings;
+mod unit;
+
+use headroom_scheduler::{AppId, Millis};
+use yew::prelude::*;
+
+pub use self::form::Form;
+use crate::controls::{assign, message};
+
+/// What the forms need of the run.
+#[derive(Clone, PartialEq)]
+pub struct Playhead {
+    pub now: Callback<(), Millis>,
+    pub selected_app: Option<AppId>,
+    pub select_app: Callback<AppId>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub form: Form,
+    pub playhead: Playhead,
+    pub show_problems: Callback<MouseEvent>,
+}
+
+#[component]
+pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
+    let shows_all = use_state_eq(|| false);
+    if form.checked.values.is_none() {
+        return html! {
+            <div class="forms unreadable">
+                <p>{"The forms come back once the text is TOML again."}</p>
+                for problem in form.checked.problems.iter().take(1) {
+                    <p class="remarks error">{message(&problem.to_string())}</p>
+                }
+                <button class="button" onclick={show_problems}>{"Show the mistake"}</button>
+            </div>
+        };
+    }
+    html! {
+        if *shows_all {
+            <settings::AllSettings form={form.clone()} go_back={assign(&shows_all, false)} />
+        } else {
+            <div class="forms">
+                <nodes::Nodes form={form.clone()} />
+                <queues::Queues form={form.clone()} />
+                <apps::Apps form={form.clone()} playhead={playhead.clone()} />
+                <events::Events form={form.clone()} now={&playhead.now} />
+                {policy::policy(form, assign(&shows_all, true))}
+            </div>
+        }
+    }
+}
+
+/// One part of the Build tab. `add` is its button for a new entry.
+fn part(name: &'static str, note: &str, add: Html, content: Html) -> Html {
+    html! {
+        <section class="part" aria-label={name}>
+            <div class="part-head"><h2>{name}</h2><span class="muted">{note}</span>{add}</div>
+            {content}
+        </section>
+    }
+}

@@ -1,0 +1,72 @@
+use headroom_analysis::units::{grouped, memory};
+use headroom_scenario::catalog::own;
+use headroom_scenario::edit::List;
+use headroom_scenario::{Field, Section};
+use yew::prelude::*;
+
+use super::fields::{actions, in_section, labelled};
+use super::listing::{Listing, details, use_listing};
+use super::unit::Unit;
+use super::{Form, part};
+use crate::controls::{Icon, icon_button};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub form: Form,
+}
+
+#[component]
+pub fn Nodes(Props { form }: &Props) -> Html {
+    let listing = use_listing();
+    let (scenario, groups) = (&form.cluster.scenario, form.count(List::Nodes));
+    let total = scenario.nodes.iter().map(|node| node.size.memory).sum();
+    let note = format!("{}, with {}", grouped(scenario.nodes.iter().len() as u64), memory(total));
+    let add = listing.opening(Some(groups), form.on(|form, ()| form.add(List::Nodes)));
+    let rack = |index| form.value_in(&own::NODE_RACK, &Section::Nodes(index));
+    let labels = scenario.partitions.iter().skip(1).map(|partition| {
+        let exclusive = in_section(&own::EXCLUSIVE, &Section::Label(partition.label.clone()));
+        let title = format!("Label {} is exclusive", partition.label);
+        labelled(&title, own::EXCLUSIVE.meaning, form.control(&exclusive, &title))
+    });
+    let content = html! {
+        <>
+            {listing.html("groups", &Vec::from_iter(0..groups), &rack, &|index| group(form, &listing, index))}
+            {for labels}
+            {form.remarks(|field| matches!(field.section, Section::Label(_)) || *field == Field::new(Section::Top, "nodes"))}
+        </>
+    };
+    part("Nodes", &note, icon_button(Icon::Plus, "Add nodes", Some(add)), content)
+}
+
+fn group(form: &Form, listing: &Listing, index: usize) -> Html {
+    let section = Section::Nodes(index);
+    let of = |setting| in_section(setting, &section);
+    let name = format!("node group {}", index + 1);
+    let count = form.value_in(&own::NODE_COUNT, &section).parse::<u32>().ok();
+    let step =
+        |to: Option<u32>| to.map(|to| form.setter(&of(&own::NODE_COUNT).1).reform(move |_| (to.to_string(), None)));
+    let inner = [of(&own::NODE_RACK), of(&own::NODE_LABEL)];
+    let is_inside = |field: &Field| listing.is_open(index) && inner.iter().any(|(_, inner)| inner == field);
+    let remove = listing.opening(None, form.on(move |form, ()| form.remove(&Section::Nodes(index))));
+    html! {
+        <>
+            <div class="line node-group">
+                {listing.opener(index, None, html!(<span class="name">{form.value_in(&own::NODE_RACK, &section)}</span>))}
+                <div class="stepper">
+                    {icon_button(Icon::Minus, format!("One fewer in {name}"), step(count.and_then(|count| count.checked_sub(1))))}
+                    {form.control(&of(&own::NODE_COUNT), &format!("Nodes in {name}"))}
+                    {icon_button(Icon::Plus, format!("One more in {name}"), step(count.and_then(|count| count.checked_add(1))))}
+                </div>
+                <span class="muted" aria-hidden="true">{"×"}</span>
+                {form.control(&of(&own::NODE_MEMORY), &format!("Memory in {name}"))}
+                {form.entry(&of(&own::NODE_VCORES), &format!("Vcores in {name}"), Unit::Plain("vcores"))}
+            </div>
+            {form.remarks(|field| field.section == section && !is_inside(field))}
+            if listing.is_open(index) {
+                {details(&name, html! {
+                    <>{for inner.iter().map(|field| form.row(field))}{actions(&[("Remove these nodes", remove)])}</>
+                })}
+            }
+        </>
+    }
+}

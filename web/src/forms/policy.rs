@@ -1,0 +1,150 @@
+//! The few settings that most experiments turn on.
+
+use headroom_scenario::catalog::scheduler::LAZY_PREEMPTION;
+use headroom_scenario::catalog::{Setting, Support, preemption};
+use headroom_scenario::{Field, Section};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::fields::labelled;
+use super::queues::queue_of;
+use super::unit::Unit;
+use super::{Form, part, settings};
+use crate::controls::Icon;
+use crate::document::{Gesture, Part};
+
+/// A slider's bounds and step are in the unit on screen. The box beside it takes any value.
+struct Dial {
+    setting: &'static Setting,
+    title: &'static str,
+    unit: Unit,
+    range: [&'static str; 3],
+}
+
+static DIALS: [Dial; 4] = [
+    Dial {
+        setting: &preemption::INTERVAL_MS,
+        title: "Round every",
+        unit: Unit::MillisAsSeconds,
+        range: ["1", "20", "1"],
+    },
+    Dial {
+        setting: &preemption::WAIT_BEFORE_KILL,
+        title: "Wait before kill",
+        unit: Unit::MillisAsSeconds,
+        range: ["0", "60", "1"],
+    },
+    Dial {
+        setting: &preemption::ROUND_BUDGET,
+        title: "Round budget",
+        unit: Unit::FractionAsPercent,
+        range: ["0", "100", "5"],
+    },
+    Dial {
+        setting: &preemption::TERMINATION_FACTOR,
+        title: "Termination factor",
+        unit: Unit::Plain(""),
+        range: ["0", "1", "0.05"],
+    },
+];
+
+static SWITCHES: [&Setting; 3] = [&preemption::SELECT_FOR_RESERVATIONS, &preemption::INTRA_QUEUE, &preemption::BALANCE];
+
+pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
+    let is_on = |setting: &Setting| form.value(setting, &setting.field()).eq_ignore_ascii_case("true");
+    let mode = is_on(&preemption::ENABLED).then(|| is_on(&LAZY_PREEMPTION));
+    let dials = DIALS.iter().filter(|_| mode.is_some());
+    let switches = SWITCHES.into_iter().filter(|setting| mode.is_some() && setting.support == Support::Modelled);
+    let rows: Vec<_> = dials.clone().map(|dial| dial.setting).chain(switches.clone()).map(Setting::field).collect();
+
+    let is_elsewhere = |field: &Field| match field.section {
+        Section::Top => ["nodes", "queues", "apps", "events"].contains(&field.key.as_str()),
+        Section::Hadoop => rows.contains(field) || queue_of(field).is_some(),
+        _ => true,
+    };
+    let is_here = |setting: &Setting| {
+        [&preemption::ENABLED, &LAZY_PREEMPTION].contains(&setting) || rows.contains(&setting.field())
+    };
+    let changed =
+        settings::global().filter(|setting| !is_here(setting) && settings::is_changed(form, setting, &setting.field()));
+    let changed = match changed.count() {
+        0 => String::new(),
+        count => format!(", {count} more changed"),
+    };
+    let content = html! {
+        <>
+            {labelled("Preemption", LAZY_PREEMPTION.meaning, modes(form, mode))}
+            {for dials.map(|dial| dial.html(form))}
+            {for switches.map(|setting| form.row(&(setting, setting.field())))}
+            {form.remarks_where(&|field| !field.is_some_and(is_elsewhere))}
+            <button class="more" onclick={show_all}>{"All settings"}{changed}{Icon::Right.html()}</button>
+        </>
+    };
+    part("Policy", "", Html::default(), content)
+}
+
+/// A mode is `None` without preemption, and otherwise says whether it is lazy.
+fn modes(form: &Form, current: Option<bool>) -> Html {
+    let buttons = [("Off", None), ("Eager", Some(false)), ("Lazy", Some(true))].map(|(name, mode)| {
+        let onclick = form.on(move |form, _| {
+            form.edit(Part::Other, None, move |document| {
+                document.set(&preemption::ENABLED.field(), &mode.is_some().to_string())?;
+                mode.map_or(Ok(()), |is_lazy| document.set(&LAZY_PREEMPTION.field(), &is_lazy.to_string()))
+            });
+        });
+        html! { <button aria-pressed={(mode == current).to_string()} {onclick}>{name}</button> }
+    });
+    html! { <div class="segmented" role="group" aria-label="Preemption">{for buttons}</div> }
+}
+
+impl Dial {
+    fn html(&self, form: &Form) -> Html {
+        let (described, unit) = ((self.setting, self.setting.field()), self.unit);
+        let value = unit.show(&form.value(self.setting, &described.1));
+        let on_slide =
+            form.setter(&described.1).reform(move |(value, drag): (String, _)| (unit.write(&value), Some(drag)));
+        let controls = html! {
+            <>
+                <Slider name={self.title} {value} range={self.range} {on_slide} />
+                {form.entry(&described, self.title, unit)}
+            </>
+        };
+        html! { <>{labelled(self.title, self.setting.meaning, controls)}{form.remarks(|field| *field == described.1)}</> }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SliderProps {
+    name: &'static str,
+    value: String,
+    range: [&'static str; 3],
+    on_slide: Callback<(String, Gesture)>,
+}
+
+#[component]
+fn Slider(SliderProps { name, value, range: [min, max, step], on_slide }: &SliderProps) -> Html {
+    let (node, drag) = (use_node_ref(), use_mut_ref(Gesture::begin));
+    // The value is set last, since the browser rounds it to the step that it finds at that instant.
+    use_effect_with((node.clone(), value.clone()), |(node, value)| {
+        node.cast::<HtmlInputElement>().into_iter().for_each(|slider| slider.set_value(value));
+    });
+    let oninput = on_slide.reform({
+        let drag = drag.clone();
+        move |event: InputEvent| (event.target_unchecked_into::<HtmlInputElement>().value(), *drag.borrow())
+    });
+    let [at, from, to] = [value, *min, *max].map(|number| number.parse().unwrap_or(0.0_f64));
+    html! {
+        <input
+            ref={node}
+            class="slider"
+            type="range"
+            aria-label={*name}
+            min={*min}
+            max={*max}
+            step={*step}
+            style={format!("--filled: {}%", (at - from) / (to - from) * 100.0)}
+            {oninput}
+            onchange={move |_| _ = drag.replace(Gesture::begin())}
+        />
+    }
+}

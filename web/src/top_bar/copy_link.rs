@@ -1,0 +1,63 @@
+use gloo::timers::future::TimeoutFuture;
+use gloo::utils::window;
+use headroom_scenario::link::LinkError;
+use wasm_bindgen_futures::JsFuture;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::controls::Icon;
+use crate::document::Action;
+use crate::keys::use_letter;
+
+const CONFIRMATION_MS: u32 = 2000;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    /// Gives the link to what is on screen at this instant.
+    pub link: Callback<(), Result<String, LinkError>>,
+    pub has_mistakes: bool,
+    pub dispatch: Callback<Action>,
+}
+
+#[component]
+pub fn CopyLink(Props { link, has_mistakes, dispatch }: &Props) -> Html {
+    let is_copied = use_state_eq(|| false);
+    let copy = Callback::from({
+        let (link, has_mistakes, dispatch, is_copied) =
+            (link.clone(), *has_mistakes, dispatch.clone(), is_copied.setter());
+        move |()| {
+            let (link, dispatch, is_copied) = (link.emit(()), dispatch.clone(), is_copied.clone());
+            spawn_local(async move {
+                if let Err(failure) = write(link).await {
+                    return dispatch.emit(failure);
+                }
+                if has_mistakes {
+                    let cause = "They have a mistake, so the link holds the cluster in the picture.";
+                    dispatch.emit(Action::fail("Copied without your latest edits", cause));
+                }
+                is_copied.set(true);
+                TimeoutFuture::new(CONFIRMATION_MS).await;
+                is_copied.set(false);
+            });
+        }
+    });
+    use_letter("c", copy.clone());
+    let (icon, label) = if *is_copied { (Icon::Check, "Copied") } else { (Icon::Link, "Copy link") };
+    html! {
+        <button class="button copy-link" onclick={copy.reform(|_| ())}>
+            {icon.html()}<span aria-live="polite">{label}</span>
+        </button>
+    }
+}
+
+async fn write(link: Result<String, LinkError>) -> Result<(), Action> {
+    let link = link.map_err(|cause| {
+        Action::fail("There is no link to copy", format!("{cause}\nChoose Save as file in the scenario menu."))
+    })?;
+    // Only a secure page has a clipboard.
+    if window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(&link)).await.is_ok()
+    {
+        return Ok(());
+    }
+    Err(Action::fail("The browser kept the clipboard shut", "The address bar holds the same link. Copy it from there."))
+}

@@ -1,0 +1,102 @@
+//! The scenario menu: files, drafts and examples.
+
+use gloo::utils::window;
+use wasm_bindgen::JsValue;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::controls::{Icon, icon_button};
+use crate::document::{Action, Draft, Keeper, Opened, Revision, resume, save_file};
+use crate::examples::{self, description, title};
+
+pub const ID: &str = "scenario-menu";
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub revision: Revision,
+    pub keeper: Keeper,
+    pub dispatch: Callback<Action>,
+    pub choose_files: Callback<MouseEvent>,
+}
+
+#[component]
+pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html {
+    let drafts = use_state(Vec::<Draft>::new);
+    // Reads the drafts, after deleting one if it is given its id.
+    let refresh = Callback::from({
+        let (keeper, drafts, dispatch) = (keeper.clone(), drafts.setter(), dispatch.clone());
+        move |unwanted: Option<String>| {
+            let (keeper, drafts, dispatch) = (keeper.clone(), drafts.clone(), dispatch.clone());
+            spawn_local(async move {
+                if let Some(id) = unwanted
+                    && let Err(cause) = keeper.delete(&id).await
+                {
+                    dispatch.emit(Action::fail("The draft was not deleted", cause));
+                }
+                drafts.set(keeper.drafts().await);
+            });
+        }
+    });
+
+    let draft_item = |draft: &Draft| {
+        let is_current = draft.id == revision.origin.draft_id;
+        let (name, saved) = (title(&draft.text), js_sys::Date::new(&draft.saved.into()));
+        let saved = String::from(saved.to_locale_string("default", &JsValue::UNDEFINED));
+        let (opened, id, question) = (draft.clone(), draft.id.clone(), format!("Delete the draft “{name}” for good?"));
+        let open = if is_current { Callback::noop() } else { dispatch.reform(move |_| Action::open(resume(&opened))) };
+        let delete =
+            refresh.reform(move |_| (window().confirm_with_message(&question) == Ok(true)).then(|| id.clone()));
+        html! {
+            <li>
+                {item(name, &format!("Saved {saved}"), is_current, open)}
+                if !is_current { {icon_button(Icon::Trash, format!("Delete the draft {name}"), Some(delete))} }
+            </li>
+        }
+    };
+    let open = |text: &'static str| dispatch.reform(move |_| Action::open(Opened::example(text)));
+    let example_item = |&text: &&'static str| {
+        html! { <li>{item(title(text), description(text), revision.text == text, open(text))}</li> }
+    };
+    let text = revision.text.clone();
+    let save = Callback::from(move |_| save_file(&file_name(&text), &text));
+    html! {
+        <div id={ID} class="menu" popover="" role="dialog" aria-label="Scenarios" ontoggle={refresh.reform(|_| None)}>
+            <div class="menu-actions">
+                {action("New cluster", open(examples::BLANK))}
+                {action("Open files…", choose_files.clone())}
+                {action("Save as file", save)}
+                for original in revision.origin.originals.clone() {
+                    {action(&format!("Save the original {}", original.name()), Callback::from(move |_| original.save()))}
+                }
+            </div>
+            if !drafts.is_empty() {
+                <h2>{"Your drafts, kept in this browser"}</h2>
+                <ul aria-label="Drafts">{for drafts.iter().map(draft_item)}</ul>
+            }
+            for group in examples::GROUPS {
+                <h2>{group.name}</h2>
+                <ul aria-label={group.name}>{for group.examples.iter().map(example_item)}</ul>
+            }
+        </div>
+    }
+}
+
+fn action(name: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button class="button" popovertarget={ID} {onclick}>{name}</button> }
+}
+
+fn item(name: &str, detail: &str, is_current: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button class="menu-item" popovertarget={ID} aria-current={is_current.to_string()} {onclick}>
+            <strong>{name}</strong>
+            <span>{detail}</span>
+        </button>
+    }
+}
+
+fn file_name(text: &str) -> String {
+    let words: Vec<_> =
+        title(text).split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem = if words.is_empty() { "scenario".to_owned() } else { words.join("-").to_ascii_lowercase() };
+    stem + ".toml"
+}

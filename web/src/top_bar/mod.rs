@@ -1,0 +1,82 @@
+//! The bar along the top.
+
+mod copy_link;
+mod menu;
+mod theme;
+
+use headroom_scenario::link::LinkError;
+use web_sys::{FileList, HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use self::copy_link::CopyLink;
+use self::menu::Menu;
+use self::theme::ThemeSwitch;
+pub use self::theme::apply_saved_theme;
+use crate::controls::{Icon, icon_button};
+use crate::document::{Action, Keeper, Revision};
+use crate::examples::title;
+use crate::panel::Layout;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub revision: Revision,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub keeper: Keeper,
+    pub layout: Layout,
+    pub arrange: Callback<Layout>,
+    pub dispatch: Callback<Action>,
+    pub import: Callback<FileList>,
+    pub link: Callback<(), Result<String, LinkError>>,
+}
+
+#[component]
+pub fn TopBar(props: &Props) -> Html {
+    let Props { revision, keeper, layout, arrange, dispatch, link, .. } = props;
+    let name = title(&revision.text);
+    use_effect_with(name.to_owned(), |name| gloo::utils::document().set_title(&format!("{name} · Headroom")));
+
+    let chooser = use_node_ref();
+    let choose_files = Callback::from({
+        let chooser = chooser.clone();
+        move |_| chooser.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
+    });
+    let import = props.import.clone();
+    let onchange = move |event: Event| {
+        let input = event.target_unchecked_into::<HtmlInputElement>();
+        input.files().into_iter().for_each(|files| import.emit(files));
+        // Otherwise choosing the same file again would be no change.
+        input.set_value("");
+    };
+    let toggled = layout.with_inputs_toggled();
+    html! {
+        <header class="top-bar">
+            <button
+                class="button drawer-only"
+                aria-expanded={layout.has_inputs_open().to_string()}
+                onclick={arrange.reform(move |_| toggled)}
+            >
+                {Icon::Panel.html()}{"Edit"}
+            </button>
+            <h1 class="brand">
+                <svg viewBox="0 0 18 18" aria-hidden="true" fill="currentColor">
+                    <rect x="1" y="1" width="16" height="16" rx="4" fill="none" stroke="currentColor" stroke-width="1.8" />
+                    <path d="M4.5 9.5h4v4h-4zM9.7 6h4v7.5h-4z" />
+                </svg>
+                <span>{"Headroom"}</span>
+            </h1>
+            <span class="slash wide-only" aria-hidden="true">{"/"}</span>
+            <button class="button quiet scenario-name" popovertarget={menu::ID} title="Examples, drafts and files">
+                <span>{name}</span>{Icon::Down.html()}
+            </button>
+            <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} />
+            {icon_button(Icon::Undo, "Undo", props.can_undo.then(|| dispatch.reform(|_| Action::Undo)))}
+            {icon_button(Icon::Redo, "Redo", props.can_redo.then(|| dispatch.reform(|_| Action::Redo)))}
+            <span class="divider wide-only" />
+            <ThemeSwitch />
+            <button class="button quiet wide-only" onclick={choose_files}>{"Import XML"}</button>
+            <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
+            <CopyLink {link} has_mistakes={revision.text != revision.last_good} {dispatch} />
+        </header>
+    }
+}
