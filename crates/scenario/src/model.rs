@@ -1,6 +1,7 @@
 //! A valid scenario, with every name resolved and everything missing supplied.
 
 use headroom_scheduler::settings::Settings;
+pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use headroom_scheduler::{AppId, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,27 +13,13 @@ pub struct Scenario {
     pub partitions: Table<PartitionId, Partition>,
     /// The racks of the nodes in order of first use, then any that only apps name.
     pub racks: Table<RackId, String>,
+    /// A node's name is `n` and its position, counted from 1.
     pub nodes: Table<NodeId, Node>,
     pub users: Table<UserId, String>,
     /// By submit time, then file order.
     pub apps: Table<AppId, App>,
     /// In file order.
     pub events: Vec<Event>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Partition {
-    /// Empty for the default partition.
-    pub label: String,
-    pub exclusive: bool,
-}
-
-/// Its name is `n` and its position, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node {
-    pub rack: RackId,
-    pub size: Resources,
-    pub partition: PartitionId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

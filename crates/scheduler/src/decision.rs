@@ -1,6 +1,6 @@
 //! What the scheduler decides.
 
-use crate::{AppId, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources};
+use crate::{AppId, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
@@ -12,6 +12,7 @@ pub enum Decision {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Container {
     pub id: ContainerId,
+    pub slot: Slot,
     pub node: NodeId,
     pub queue: QueueId,
     /// The partition that it is charged to.
@@ -37,14 +38,24 @@ pub struct RequestKey {
     pub group: i32,
 }
 
+impl RequestKey {
+    pub const MASTER: Self = Self { priority: 0, group: -1 };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContainerEvent {
     /// In lazy mode, the kills that make room for it follow at once.
-    Allocate { locality: Proximity, was_reserved: bool },
+    Allocate {
+        locality: Proximity,
+        was_reserved: bool,
+    },
     Reserve,
     Unreserve,
     /// Its ApplicationMaster is warned. It can become killable in a round at or after `killable_from`.
-    Mark { selector: Selector, killable_from: Millis },
+    Mark {
+        selector: Selector,
+        killable_from: Millis,
+    },
     Killable,
     Kill(KillCause),
     Finish,
@@ -102,15 +113,24 @@ pub enum Rejection {
     AmbiguousQueue,
     ParentQueue,
     StoppedQueue(QueueId),
-    QueueFull { queue: QueueId, limit: i32 },
-    UserFull { queue: QueueId, limit: i32 },
+    QueueFull {
+        queue: QueueId,
+        limit: i32,
+    },
+    UserFull {
+        queue: QueueId,
+        limit: i32,
+    },
     InvalidMaster(InvalidRequest),
 }
 
 /// Why the ResourceManager refuses to take a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InvalidRequest {
-    TooLarge { asked: Resources, maximum: Resources },
+    TooLarge {
+        asked: Resources,
+        maximum: Resources,
+    },
     /// No node has the label.
     UnknownLabel,
     /// The queue has no access to the label.

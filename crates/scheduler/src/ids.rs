@@ -40,6 +40,8 @@ ids! {
     UserId,
     /// The nodes that share a label.
     PartitionId,
+    /// Where the scheduler keeps a container. It is reused once the container's node has let go of it.
+    Slot,
 }
 
 impl QueueId {

@@ -1,13 +1,38 @@
 //! The rules of Hadoop YARN's Capacity Scheduler: inputs in, decisions out.
+//!
+//! A [`Scheduler`] takes typed [`settings`], hears of submissions, heartbeats and preemption rounds through its
+//! `handle_*` methods, and tells an [`Observer`] of each [`Decision`]. It knows no clock, file or format.
+//!
+//! It decides what Hadoop 3.4.3 decides, so it rounds where Hadoop rounds and keeps Hadoop's quirks.
 
+mod allocation;
+mod app;
+mod calculator;
+mod containers;
 mod decision;
 mod ids;
+mod node;
+mod node_set;
+mod observer;
+mod preemption;
+mod queue;
+mod release;
 mod resources;
+mod scheduler;
 pub mod settings;
+mod tie_order;
 
+pub use allocation::{LocalityCheck, LocalityDelays, checks};
+pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission};
 pub use decision::*;
 pub use ids::*;
+pub use node::{Node, NodeSpec, Partition};
+pub use node_set::NodeSet;
+pub use observer::{Observer, Subject};
+pub use preemption::{Claim, Debt, Ledger};
+pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
 pub use resources::Resources;
+pub use scheduler::Scheduler;
 
 /// Milliseconds: an instant counted from the start of a run, or a span.
 pub type Millis = u64;

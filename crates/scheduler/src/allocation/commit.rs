@@ -1,0 +1,160 @@
+//! Checking a proposal once more, and carrying it out (YARN-5716).
+
+use super::checks::{Fit, Verdict, Veto};
+use super::{Mode, Offer, Proposal};
+use crate::containers::{Record, Stage};
+use crate::{
+    Container, ContainerEvent, ContainerId, KillCause, Millis, Observer, RequestKey, Resources, Scheduler, Slot,
+    Subject,
+};
+
+impl Scheduler {
+    /// Tells whether the proposal stood.
+    pub(super) fn commit(
+        &mut self,
+        now: Millis,
+        offer: &Offer,
+        proposal: Proposal,
+        observer: &mut impl Observer,
+    ) -> bool {
+        let verdict = self.check_commit(offer, proposal);
+        let key = self.live_app(proposal.app).attempt.requests[proposal.request].key;
+        observer.checked(Subject::Request(proposal.app, key), Verdict::Commit(verdict));
+        if verdict.is_err() {
+            return false;
+        }
+        let reservation = self.nodes[offer.node].reservation;
+        if let Fit::Grant { kills, trade } = proposal.fit {
+            if let Some(traded) = trade {
+                self.drop_reservation(traded, observer);
+            }
+            let slot = match reservation {
+                Some(slot) => {
+                    self.lift_reservation(slot);
+                    slot
+                }
+                None => self.create_container(now, offer, proposal),
+            };
+            self.grant(now, slot, proposal, reservation.is_some(), observer);
+            self.kill_for(slot, kills, observer);
+        } else {
+            let slot = self.create_container(now, offer, proposal);
+            self.reserve(slot, proposal.request, observer);
+        }
+        if reservation.is_none() {
+            self.enforce_maxima(self.live_app(proposal.app).queue, offer.partition, observer);
+        }
+        true
+    }
+
+    #[inline]
+    fn check_commit(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
+        let (app, node) = (self.live_app(proposal.app), &self.nodes[offer.node]);
+        let mut released = Resources::NONE;
+        if let Fit::Grant { kills, trade } = proposal.fit {
+            for &slot in node.killables[..kills].iter().chain(&trade) {
+                if self.containers[slot].stage == Stage::Stopping {
+                    return Err(Veto::VictimGone);
+                }
+                released += self.container(slot).size;
+            }
+        }
+        if node.reservation.is_some() {
+            return Ok(());
+        }
+        // All that is released counts for the user and for each queue, whoever held it.
+        let users = &self.queues[app.queue].leaf.users;
+        let used = users.get(app.member).holdings[offer.partition].used - released;
+        let limit = users.current_limit(offer.partition, offer.limit_kind()).expect("the search has computed it");
+        if self.cluster_scale().greater(used, limit) {
+            return Err(Veto::UserLimit { used, limit });
+        }
+        let added = app.attempt.requests[proposal.request].size - released;
+        self.ancestry(app.queue).try_for_each(|queue| {
+            let holding = self.holding(queue, offer.partition);
+            let maximum =
+                if offer.mode == Mode::Own { holding.maximum } else { self.totals.partitions[offer.partition] };
+            let would_use = holding.used + added;
+            let fits = self.settings.calculator.fits(would_use, maximum);
+            if fits { Ok(()) } else { Err(Veto::QueueMaximum { queue, would_use, maximum }) }
+        })
+    }
+
+    /// Numbers a container and charges it to its user and queues, as a reservation until it is granted.
+    #[inline]
+    fn create_container(&mut self, now: Millis, offer: &Offer, proposal: Proposal) -> Slot {
+        let app = self.live_app_mut(proposal.app);
+        app.attempt.last_container += 1;
+        let request = &app.attempt.requests[proposal.request];
+        let container = Container {
+            id: ContainerId { app: app.id, attempt: app.attempt.number, number: app.attempt.last_container },
+            slot: Slot::default(),
+            node: offer.node,
+            queue: app.queue,
+            partition: offer.partition,
+            size: request.size,
+            request: request.key,
+            is_master: request.key == RequestKey::MASTER,
+            is_reservation: matches!(proposal.fit, Fit::Reserve { .. }),
+            since: now,
+            marked_at: None,
+            killable_at: None,
+        };
+        let (asked_partition, proximity) = (request.partition, proposal.proximity);
+        let record = Record { container, stage: Stage::Reserved, asked_partition, proximity, has_moved: false };
+        let slot = self.containers.insert(record);
+        self.charge(proposal.app, offer.partition, container.size);
+        if offer.mode == Mode::Borrowed {
+            let borrowers = &mut self.queues[container.queue].holdings[offer.partition].borrowers;
+            borrowers.insert(container.id, Container { slot, ..container });
+        }
+        slot
+    }
+
+    #[inline]
+    fn grant(&mut self, now: Millis, slot: Slot, proposal: Proposal, was_reserved: bool, observer: &mut impl Observer) {
+        let record = &mut self.containers[slot];
+        (record.stage, record.proximity) = (Stage::Granted, proposal.proximity);
+        (record.container.is_reservation, record.container.since) = (false, now);
+        let container = record.container;
+        let rack = self.nodes[container.node].spec.rack;
+
+        let attempt = &mut self.live_app_mut(proposal.app).attempt;
+        attempt.uncollected.push(slot);
+        attempt.holdings[container.partition].used += container.size;
+        let request = &mut attempt.requests[proposal.request];
+        request.add_container(container.id, slot);
+        request.places.adjust(container.node, rack, proposal.proximity, -1);
+        self.containers[slot].asked_partition = request.partition;
+        self.fill_request(proposal.app, proposal.request);
+        self.put_on_node(slot);
+        self.announce(ContainerEvent::Allocate { locality: proposal.proximity, was_reserved }, container, observer);
+    }
+
+    fn reserve(&mut self, slot: Slot, request: usize, observer: &mut impl Observer) {
+        let container = *self.container(slot);
+        self.set_reservation(container.node, Some(slot));
+        let attempt = &mut self.live_app_mut(container.id.app).attempt;
+        attempt.holdings[container.partition].reserved += container.size;
+        let request = &mut attempt.requests[request];
+        if request.reservations.is_empty() {
+            attempt.reserving.push(request.key);
+        }
+        request.reservations.push(slot);
+        request.renewals = 0;
+        self.book(container.queue, container.partition, |holding| holding.reserved += container.size);
+        self.announce(ContainerEvent::Reserve, container, observer);
+    }
+
+    /// Kills the first `kills` killable containers on the node of a new container.
+    ///
+    /// Hadoop spares those of the container's own leaf although it has counted their room, which overfills the node.
+    #[inline]
+    fn kill_for(&mut self, slot: Slot, kills: usize, observer: &mut impl Observer) {
+        let Container { id, node, queue, .. } = *self.container(slot);
+        let victims = self.nodes[node].killables[..kills].iter().copied();
+        for victim in victims.filter(|&victim| self.container(victim).queue != queue).collect::<Vec<_>>() {
+            self.end_container(victim, ContainerEvent::Kill(KillCause::MakeRoom(id)), observer);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Allocation: what happens to a node's room at its heartbeat.
+//!
+//! A search walks down the queue tree to a request that will take the node, and proposes a container or a
+//! reservation. A second, stricter look then commits the proposal or drops it.
+
+pub mod checks;
+mod commit;
+mod idle;
+mod locality;
+mod search;
+
+use checks::{Fit, Verdict};
+pub(crate) use idle::FruitlessOffers;
+use idle::Sight;
+pub use locality::{LocalityCheck, LocalityDelays};
+use search::Outcome;
+
+use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, QueueId, Scheduler, Slot, Subject};
+
+/// A node on offer, and what the search has made of it so far.
+struct Offer {
+    node: NodeId,
+    partition: PartitionId,
+    mode: Mode,
+    sight: Sight,
+    /// Some request's count of missed opportunities has changed, so the same offer may go differently next time.
+    moved_a_count: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    /// To requests for the node's own partition.
+    Own,
+    /// To requests for no label, when a non-exclusive label has no takers.
+    Borrowed,
+}
+
+impl Offer {
+    /// The partition that a request must be for.
+    #[inline]
+    fn asked_partition(&self) -> PartitionId {
+        if self.mode == Mode::Own { self.partition } else { PartitionId::DEFAULT }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Proposal {
+    app: AppId,
+    /// Its position among the attempt's requests.
+    request: usize,
+    proximity: Proximity,
+    /// Either `Grant` or `Reserve`.
+    fit: Fit,
+}
+
+impl Scheduler {
+    /// Allocates on a node at its heartbeat, once it has reported its containers.
+    #[inline]
+    pub fn handle_node_heartbeat(&mut self, now: Millis, node: NodeId, observer: &mut impl Observer) {
+        match self.nodes[node].reservation {
+            Some(slot) => self.retry_reservation(now, slot, observer),
+            None => self.fill_node(now, node, observer),
+        }
+    }
+
+    fn fill_node(&mut self, now: Millis, node: NodeId, observer: &mut impl Observer) {
+        let limits = self.settings.per_heartbeat;
+        let (mut assignments, mut off_switch) = (0, 0);
+        loop {
+            let room = self.check_node_room(node);
+            observer.checked(Subject::Node(node), Verdict::NodeRoom(room));
+            if !room.passes {
+                return;
+            }
+            let partition = self.nodes[node].spec.partition;
+            let mut offer = Offer { node, partition, mode: Mode::Own, sight: Sight::Partition, moved_a_count: false };
+            let proposal = self.search(&mut offer, observer);
+            let committed = proposal.is_some_and(|proposal| self.commit(now, &offer, proposal, observer));
+            if !committed && !offer.moved_a_count {
+                // Hadoop would repeat a dropped proposal until the heartbeat's limit, to no effect.
+                return self.note_fruitless(&offer);
+            }
+            // A dropped proposal counts against the limits too.
+            let Some(Proposal { fit: Fit::Grant { .. }, proximity, .. }) = proposal else { return };
+            assignments += 1;
+            off_switch += i32::from(proximity == Proximity::OffSwitch);
+            if !limits.multiple_assignments
+                || off_switch >= limits.maximum_off_switch_assignments.max(1)
+                || limits.maximum_assignments != -1 && assignments >= limits.maximum_assignments
+            {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn search(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Option<Proposal> {
+        let whole = self.totals.partitions[offer.partition];
+        if let Outcome::Proposed(proposal) = self.offer_to_queue(QueueId::ROOT, offer, whole, observer) {
+            return Some(proposal);
+        }
+        if !self.is_shared(offer.partition) {
+            return None;
+        }
+        offer.mode = Mode::Borrowed;
+        match self.offer_to_queue(QueueId::ROOT, offer, self.totals.partitions[PartitionId::DEFAULT], observer) {
+            Outcome::Proposed(proposal) => Some(proposal),
+            _ => None,
+        }
+    }
+
+    /// Whether requests for no label may borrow this partition's nodes.
+    #[inline]
+    pub(crate) fn is_shared(&self, partition: PartitionId) -> bool {
+        partition != PartitionId::DEFAULT && !self.partitions[partition].exclusive
+    }
+
+    /// A reserved node serves only its reservation: it grants it, renews it, or drops it if it is no longer wanted.
+    fn retry_reservation(&mut self, now: Millis, slot: Slot, observer: &mut impl Observer) {
+        let container = self.container(slot);
+        let (id, node, key) = (container.id.app, container.node, container.request);
+        let app = self.live_app(id);
+        let position = app.attempt.position(key);
+        if app.attempt.requests[position].pending == 0 {
+            return self.drop_reservation(slot, observer);
+        }
+        let partition = self.nodes[node].spec.partition;
+        let mut offer = Offer { node, partition, mode: Mode::Own, sight: Sight::Node, moved_a_count: false };
+        let proposal = self.offer_to_request(id, position, &mut offer, None, observer).ok();
+        self.nodes[node].is_renewing = matches!(proposal, Some(Proposal { fit: Fit::Reserve { .. }, .. }));
+        if self.nodes[node].is_renewing {
+            self.renew(id, position, 1);
+        } else if let Some(proposal) = proposal {
+            self.commit(now, &offer, proposal, observer);
+        }
+    }
+}

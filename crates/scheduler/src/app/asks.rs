@@ -1,0 +1,164 @@
+//! An ApplicationMaster's heartbeat: collecting containers and asking for more.
+
+use super::{Blacklist, Places, Request};
+use crate::containers::Stage;
+use crate::queue::LimitKind;
+use crate::settings::AppOrder;
+use crate::{AppId, InvalidRequest, NodeId, PartitionId, RackId, RequestKey, Resources, Scheduler, Slot};
+
+/// A request as an ApplicationMaster sends it. It replaces the last one with its key.
+#[derive(Clone, Copy, Debug)]
+pub struct Ask<'a> {
+    pub key: RequestKey,
+    pub count: u32,
+    pub size: Resources,
+    pub hosts: &'a [NodeId],
+    pub racks: &'a [RackId],
+    pub relax_locality: bool,
+    /// `None` means the queue's default.
+    pub label: Option<&'a str>,
+}
+
+impl Scheduler {
+    /// An ApplicationMaster's heartbeat. The containers granted since its last one are appended to `collected`.
+    #[inline]
+    pub fn handle_master_heartbeat(&mut self, app: AppId, collected: &mut Vec<Slot>) {
+        let attempt = &mut self.apps[app].as_deref_mut().expect("the app is live").attempt;
+        for slot in attempt.uncollected.drain(..) {
+            self.containers[slot].stage = Stage::Collected;
+            attempt.awaits_master = false;
+            collected.push(slot);
+        }
+        self.look_up_headroom(app);
+    }
+
+    /// Whether a heartbeat that asks for nothing would change anything.
+    #[inline]
+    pub fn awaits_master_heartbeat(&self, app: AppId) -> bool {
+        !self.live_app(app).attempt.uncollected.is_empty() || self.outdated_headroom(app).is_some()
+    }
+
+    pub fn handle_blacklist(&mut self, app: AppId, hosts: &[NodeId], racks: &[RackId]) {
+        let mut blacklist = Blacklist { hosts: hosts.to_vec(), racks: racks.to_vec() };
+        blacklist.hosts.sort_unstable();
+        blacklist.racks.sort_unstable();
+        self.changes += u64::from(!blacklist.is_empty());
+        self.live_app_mut(app).attempt.blacklist = blacklist;
+    }
+
+    /// Takes all of `asks`, or none if one is invalid.
+    pub fn handle_asks(&mut self, app: AppId, asks: &[Ask<'_>]) -> Result<(), InvalidRequest> {
+        let leaf = self.live_app(app).queue;
+        let checked: Result<Vec<_>, _> = asks.iter().map(|ask| self.check_request(leaf, ask.size, ask.label)).collect();
+        for (ask, (size, partition)) in asks.iter().zip(checked?) {
+            self.place_request(app, Ask { size, ..*ask }, partition);
+        }
+        self.look_up_headroom(app);
+        let weighs_demand = self.queues[leaf].settings.app_order == AppOrder::Fair { size_based_weight: true };
+        if weighs_demand && self.live_app(app).attempt.is_active {
+            self.unsettle_app(app);
+        }
+        Ok(())
+    }
+
+    pub(super) fn place_request(&mut self, app: AppId, ask: Ask<'_>, partition: PartitionId) {
+        if let Err(at) = self.live_app(app).attempt.search(ask.key) {
+            let hosts: Vec<_> = ask.hosts.iter().map(|&host| (host, self.nodes[host].spec.rack)).collect();
+            let request = Request::new(ask.key, Places::new(&hosts, ask.racks, ask.relax_locality));
+            self.live_app_mut(app).attempt.requests.insert(at, request);
+        }
+        let attempt = &mut self.live_app_mut(app).attempt;
+        attempt.request_mut(ask.key).places.want_everywhere(ask.count);
+        if !attempt.asked_partitions.contains(&partition) {
+            attempt.asked_partitions.push(partition);
+        }
+        self.reshape_request(app, ask.key, ask.size, partition, |_| ask.count);
+    }
+
+    /// Asks again for a container that ended before its ApplicationMaster heard of it.
+    pub(crate) fn restore_request(&mut self, slot: Slot) {
+        let record = self.containers[slot];
+        let (container, rack) = (record.container, self.nodes[record.container.node].spec.rack);
+        let request = self.live_app_mut(container.id.app).attempt.request_mut(container.request);
+        request.places.adjust(container.node, rack, record.proximity, 1);
+        self.reshape_request(container.id.app, container.request, container.size, record.asked_partition, |old| {
+            old + 1
+        });
+    }
+
+    fn reshape_request(
+        &mut self,
+        id: AppId,
+        key: RequestKey,
+        size: Resources,
+        partition: PartitionId,
+        count: impl FnOnce(u32) -> u32,
+    ) {
+        let attempt = &mut self.live_app_mut(id).attempt;
+        let request = attempt.request_mut(key);
+        let (old_partition, old_count, old_amount) =
+            (request.partition, request.pending, request.size * request.pending);
+        let count = count(old_count);
+        (request.size, request.partition, request.pending) = (size, partition, count);
+        attempt.open_requests += u32::from(old_count == 0);
+        self.add_pending(id, old_partition, Resources::NONE - old_amount);
+        self.add_pending(id, partition, size * count);
+
+        // A user with only held-back apps is not made active, neither now nor when they are activated.
+        let (leaf, member) = self.live_app(id).seat();
+        if old_count == 0 && self.queues[leaf].leaf.users.get(member).active_apps > 0 {
+            self.set_asking(id, true);
+        }
+        self.changes += 1;
+    }
+
+    /// Takes one container off a request, for a grant.
+    #[inline]
+    pub(crate) fn fill_request(&mut self, id: AppId, position: usize) {
+        let attempt = &mut self.live_app_mut(id).attempt;
+        let request = &mut attempt.requests[position];
+        request.pending -= 1;
+        let (partition, size) = (request.partition, request.size);
+        attempt.open_requests -= u32::from(request.pending == 0);
+        if attempt.open_requests == 0 {
+            self.set_asking(id, false);
+        }
+        self.add_pending(id, partition, Resources::NONE - size);
+    }
+
+    #[inline]
+    pub(super) fn add_pending(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
+        let app = self.live_app_mut(id);
+        app.attempt.holdings[partition].pending += amount;
+        let leaf = app.queue;
+        self.book(leaf, partition, |holding| holding.pending += amount);
+    }
+
+    pub(super) fn set_asking(&mut self, id: AppId, asks: bool) {
+        let app = self.live_app_mut(id);
+        if std::mem::replace(&mut app.is_asking, asks) != asks {
+            let (leaf, member) = app.seat();
+            self.queues[leaf].leaf.users.count_asking_app(member, asks);
+        }
+    }
+
+    /// Hadoop tells each ApplicationMaster its headroom, and computes the user limit for that if it must.
+    #[inline]
+    fn look_up_headroom(&mut self, app: AppId) {
+        while let Some(partition) = self.outdated_headroom(app) {
+            self.refresh_user_limit(self.live_app(app).queue, partition, LimitKind::Active);
+        }
+    }
+
+    #[inline]
+    fn outdated_headroom(&self, app: AppId) -> Option<PartitionId> {
+        let app = self.live_app(app);
+        let partitions = match app.attempt.asked_partitions.as_slice() {
+            _ if !app.attempt.hears_headroom => &[],
+            [] => &[PartitionId::DEFAULT][..],
+            asked => asked,
+        };
+        let users = &self.queues[app.queue].leaf.users;
+        partitions.iter().copied().find(|&partition| users.current_limit(partition, LimitKind::Active).is_none())
+    }
+}

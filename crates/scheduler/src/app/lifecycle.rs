@@ -1,0 +1,74 @@
+//! How attempts and apps start and end.
+
+use super::{AppHolding, Ask, Attempt};
+use crate::{
+    AppEvent, AppId, ContainerEvent, Decision, Millis, Observer, ReleaseCause, RequestKey, Resources, Scheduler, Slot,
+};
+
+impl Scheduler {
+    /// An app has lost its ApplicationMaster: it loses the rest of its containers, and starts over.
+    pub fn handle_master_loss(&mut self, now: Millis, app: AppId, observer: &mut impl Observer) {
+        self.end_attempt(app, observer);
+        self.start_attempt(now, app);
+    }
+
+    /// Ends an app for the reason that `event` gives.
+    pub fn handle_app_end(&mut self, app: AppId, event: AppEvent, observer: &mut impl Observer) {
+        observer.decided(self, Decision::App(event, app));
+        self.end_attempt(app, observer);
+        self.set_asking(app, false);
+        self.apps[app] = None;
+        self.live_apps -= 1;
+    }
+
+    pub(super) fn start_attempt(&mut self, now: Millis, id: AppId) {
+        let holdings = self.partitions.iter().map(|_| AppHolding::default()).collect();
+        let app = self.live_app_mut(id);
+        let (leaf, user, master) = (app.queue, app.user, app.master);
+        let number = app.attempt.number + 1;
+        app.attempt =
+            Attempt { number, started: now, awaits_master: master.is_managed, holdings, ..Attempt::default() };
+
+        self.queues[leaf].leaf.users.join(user);
+        self.hold_back(id);
+        if self.totals.cluster != Resources::NONE {
+            self.activate_apps(leaf);
+        }
+        if master.is_managed {
+            let size = self.container_size(master.size);
+            let ask = Ask {
+                key: RequestKey::MASTER,
+                count: 1,
+                size,
+                hosts: &[],
+                racks: &[],
+                relax_locality: true,
+                label: None,
+            };
+            self.place_request(id, ask, master.partition);
+        }
+    }
+
+    fn end_attempt(&mut self, id: AppId, observer: &mut impl Observer) {
+        let mut live: Vec<Slot> = self.containers_of(id).collect();
+        live.sort_unstable_by_key(|&slot| self.container(slot).id);
+        for slot in live {
+            self.revoke_container(slot, ContainerEvent::Release(ReleaseCause::AttemptEnded), observer);
+        }
+        for slot in self.live_app(id).attempt.reservations().collect::<Vec<_>>() {
+            self.drop_reservation(slot, observer);
+        }
+        for partition in self.partitions.ids() {
+            let pending = self.live_app(id).attempt.holdings[partition].pending;
+            self.add_pending(id, partition, Resources::NONE - pending);
+        }
+        self.withdraw(id);
+        self.changes += 1;
+    }
+
+    /// An app's live containers, by request and then by number.
+    pub fn containers_of(&self, app: AppId) -> impl DoubleEndedIterator<Item = Slot> {
+        let requests = self.app(app).map_or(&[][..], |app| &app.attempt.requests);
+        requests.iter().flat_map(|request| request.containers(&self.containers))
+    }
+}

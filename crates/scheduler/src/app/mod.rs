@@ -1,0 +1,131 @@
+//! Applications, their attempts and their requests.
+
+mod admission;
+mod asks;
+mod lifecycle;
+mod request;
+
+pub use admission::Submission;
+pub use asks::Ask;
+pub use request::{Places, Request};
+
+use crate::queue::{Member, Standing};
+use crate::{
+    AppId, Millis, NodeId, NodeSpec, PartitionId, QueueId, RackId, RequestKey, Resources, Slot, Table, UserId,
+};
+
+#[derive(Clone, Debug)]
+pub struct App {
+    pub id: AppId,
+    pub queue: QueueId,
+    pub user: UserId,
+    /// As lowered to the cluster's maximum.
+    pub priority: i32,
+    pub master: Master,
+    pub attempt: Attempt,
+    pub(crate) member: Member,
+    /// Whether it makes its user active. This outlives an attempt.
+    pub(crate) is_asking: bool,
+}
+
+/// What an app's ApplicationMaster is charged against the limit on them.
+#[derive(Clone, Copy, Debug)]
+pub struct Master {
+    /// One minimum allocation if it is unmanaged, though it then has no container.
+    pub size: Resources,
+    pub partition: PartitionId,
+    pub is_managed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attempt {
+    /// From 1.
+    pub number: u32,
+    pub started: Millis,
+    /// False while the ApplicationMaster limit holds it back.
+    pub is_active: bool,
+    /// Its ApplicationMaster has no container yet, and needs one.
+    pub awaits_master: bool,
+    /// Every request that it has made, in the order in which they are served.
+    pub requests: Vec<Request>,
+    pub holdings: Table<PartitionId, AppHolding>,
+    pub(crate) blacklist: Blacklist,
+    pub(crate) last_container: u32,
+    pub(crate) uncollected: Vec<Slot>,
+    /// The requests that hold reservations, in the order in which they came to.
+    pub(crate) reserving: Vec<RequestKey>,
+    /// The number of its requests with containers pending.
+    pub(crate) open_requests: u32,
+    pub(crate) standing: Standing,
+    /// Once an offer has reached it, each of its heartbeats looks up the user limit.
+    pub(crate) hears_headroom: bool,
+    pub(crate) asked_partitions: Vec<PartitionId>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AppHolding {
+    /// Without reservations, unlike a queue's.
+    pub used: Resources,
+    pub reserved: Resources,
+    pub pending: Resources,
+}
+
+/// Both lists are sorted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Blacklist {
+    hosts: Vec<NodeId>,
+    racks: Vec<RackId>,
+}
+
+impl Blacklist {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.hosts.is_empty() && self.racks.is_empty()
+    }
+
+    #[inline]
+    pub fn bars(&self, node: NodeId, spec: &NodeSpec) -> bool {
+        self.hosts.binary_search(&node).is_ok() || self.racks.binary_search(&spec.rack).is_ok()
+    }
+}
+
+impl App {
+    #[inline]
+    pub(crate) fn seat(&self) -> (QueueId, Member) {
+        (self.queue, self.member)
+    }
+}
+
+impl Attempt {
+    /// One figure, summed over all partitions.
+    #[inline]
+    pub fn total(&self, figure: impl Fn(&AppHolding) -> Resources) -> Resources {
+        self.holdings.iter().map(figure).sum()
+    }
+
+    pub fn request(&self, key: RequestKey) -> Option<&Request> {
+        self.search(key).ok().map(|at| &self.requests[at])
+    }
+
+    #[inline]
+    fn search(&self, key: RequestKey) -> Result<usize, usize> {
+        self.requests.binary_search_by_key(&key, |request| request.key)
+    }
+
+    /// Where in `requests` a request that has been made is.
+    #[inline]
+    pub(crate) fn position(&self, key: RequestKey) -> usize {
+        self.search(key).expect("the request has been made")
+    }
+
+    #[inline]
+    pub(crate) fn request_mut(&mut self, key: RequestKey) -> &mut Request {
+        let at = self.position(key);
+        &mut self.requests[at]
+    }
+
+    /// Its reservations, request by request.
+    pub fn reservations(&self) -> impl Iterator<Item = Slot> {
+        self.reserving.iter().flat_map(|&key| self.requests[self.position(key)].reservations.iter().copied())
+    }
+}

@@ -1,0 +1,234 @@
+//! Comparing and rounding resources, in the number widths of Hadoop's two calculators.
+
+use std::cmp::Ordering;
+
+use crate::Resources;
+use crate::resources::KINDS;
+use crate::settings::Calculator;
+
+/// Whatever the memory calculator computes has one vcore, or none if it has no memory.
+#[inline]
+fn of_memory(memory: i64) -> Resources {
+    Resources::new(memory, i64::from(memory > 0))
+}
+
+#[inline]
+fn up_to(amount: i64, step: i64) -> i64 {
+    if step == 0 { amount } else { (amount + step - 1) / step * step }
+}
+
+#[inline]
+fn down_to(amount: i64, step: i64) -> i64 {
+    if step == 0 { amount } else { amount / step * step }
+}
+
+#[inline]
+fn quotient(a: i64, b: i64) -> f32 {
+    if a == 0 && b == 0 { 0.0 } else { a as f32 / b as f32 }
+}
+
+impl Calculator {
+    /// Comparisons in terms of shares of `whole`.
+    #[inline]
+    pub(crate) fn against(self, whole: Resources) -> Scale {
+        Scale { calculator: self, whole }
+    }
+
+    /// Applies `f` to each resource that counts.
+    #[inline]
+    fn each(self, a: Resources, b: Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
+        match self {
+            Self::Memory => of_memory(f(a.memory, b.memory)),
+            Self::Dominant => a.zip(b, f),
+        }
+    }
+
+    #[inline]
+    fn any(self, amount: Resources, test: impl Fn(i64) -> bool) -> bool {
+        match self {
+            Self::Memory => test(amount.memory),
+            Self::Dominant => amount.amounts().into_iter().any(test),
+        }
+    }
+
+    #[inline]
+    pub fn fits(self, size: Resources, room: Resources) -> bool {
+        !self.any_positive(size - room)
+    }
+
+    #[inline]
+    pub(crate) fn any_positive(self, amount: Resources) -> bool {
+        self.any(amount, |value| value > 0)
+    }
+
+    pub(crate) fn any_exhausted(self, amount: Resources) -> bool {
+        self.any(amount, |value| value <= 0)
+    }
+
+    /// Whether `free` is below zero by a whole `size` or more.
+    #[inline]
+    pub(crate) fn is_overdrawn(self, free: Resources, size: Resources) -> bool {
+        self.any_positive(free.zip(size, |free, size| i64::from(size > 0 && free + size <= 0)))
+    }
+
+    /// The largest quotient among the resources that count.
+    #[inline]
+    pub(crate) fn ratio(self, a: Resources, b: Resources) -> f32 {
+        match self {
+            Self::Memory => quotient(a.memory, b.memory),
+            Self::Dominant => a.amounts().into_iter().zip(b.amounts()).map(|(a, b)| quotient(a, b)).fold(0.0, f32::max),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn round_up(self, amount: Resources, step: Resources) -> Resources {
+        self.each(amount, step, up_to)
+    }
+
+    #[inline]
+    pub(crate) fn round_down(self, amount: Resources, step: Resources) -> Resources {
+        self.each(amount, step, down_to)
+    }
+
+    /// The size of the container that a request for `asked` gets.
+    pub(crate) fn container_size(self, asked: Resources, minimum: Resources, maximum: Resources) -> Resources {
+        self.each(self.round_up(asked.each_max(minimum), minimum), maximum, i64::min)
+    }
+
+    /// Multiplies, then rounds up to whole steps.
+    #[inline]
+    pub(crate) fn scale_up(self, amount: Resources, by: impl Into<f64>, step: Resources) -> Resources {
+        let by = by.into();
+        self.each(amount, step, |amount, step| {
+            let product = amount as f64 * by;
+            let whole = if self == Self::Memory { (product + 0.5) as i64 } else { (product as f32).ceil() as i64 };
+            up_to(whole, step)
+        })
+    }
+
+    /// Takes its own fraction of each resource.
+    pub(crate) fn portion(self, amount: Resources, fractions: [f32; KINDS]) -> Resources {
+        let product = |kind: usize| amount.amounts()[kind] as f64 * f64::from(fractions[kind]);
+        match self {
+            Self::Memory => of_memory((product(0) + 0.5) as i64),
+            Self::Dominant => Resources::from_fn(|kind| product(kind).ceil() as i64),
+        }
+    }
+
+    /// One of `parts` equal parts, rounded up; nothing if there are none.
+    #[inline]
+    pub(crate) fn split(self, amount: Resources, parts: u32) -> Resources {
+        self.each(amount, amount, |amount, _| if parts == 0 { 0 } else { (amount as f32 / parts as f32).ceil() as i64 })
+    }
+
+    /// `percent` of `amount`, rounded up.
+    #[inline]
+    pub(crate) fn percent(self, amount: Resources, percent: f32) -> Resources {
+        self.each(amount.scaled(percent), amount, |hundredfold, _| (hundredfold + 99) / 100)
+    }
+}
+
+/// A calculator and the amount that shares are taken of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    calculator: Calculator,
+    whole: Resources,
+}
+
+impl Scale {
+    #[inline]
+    pub fn compare(self, a: Resources, b: Resources) -> Ordering {
+        match self.calculator {
+            Calculator::Memory => a.memory.cmp(&b.memory),
+            Calculator::Dominant => self.compare_shares(a, b),
+        }
+    }
+
+    fn compare_shares(self, a: Resources, b: Resources) -> Ordering {
+        if self.whole == Resources::NONE {
+            return b.is_within(a).cmp(&a.is_within(b));
+        }
+        self.shares(a).partial_cmp(&self.shares(b)).unwrap_or(Ordering::Equal)
+    }
+
+    /// Largest first. A resource that the whole lacks has no say.
+    #[inline]
+    fn shares(self, amount: Resources) -> [f64; KINDS] {
+        let (amounts, wholes) = (amount.amounts(), self.whole.amounts());
+        let mut shares: [f64; KINDS] = std::array::from_fn(|kind| match wholes[kind] {
+            0 => f64::NEG_INFINITY,
+            whole => amounts[kind] as f64 / whole as f64,
+        });
+        for end in 1..KINDS {
+            for at in (0..end).rev() {
+                if shares[at] < shares[at + 1] {
+                    shares.swap(at, at + 1);
+                }
+            }
+        }
+        shares
+    }
+
+    #[inline]
+    pub fn less(self, a: Resources, b: Resources) -> bool {
+        self.compare(a, b).is_lt()
+    }
+
+    #[inline]
+    pub fn greater(self, a: Resources, b: Resources) -> bool {
+        self.compare(a, b).is_gt()
+    }
+
+    #[inline]
+    pub fn is_positive(self, amount: Resources) -> bool {
+        self.greater(amount, Resources::NONE)
+    }
+
+    /// One of the two as a whole; `a` on a tie.
+    #[inline]
+    pub fn min(self, a: Resources, b: Resources) -> Resources {
+        if self.greater(a, b) { b } else { a }
+    }
+
+    /// One of the two as a whole; `a` on a tie.
+    #[inline]
+    pub fn max(self, a: Resources, b: Resources) -> Resources {
+        if self.less(a, b) { b } else { a }
+    }
+
+    /// The quotient of two dominant shares.
+    #[inline]
+    pub fn divide(self, a: Resources, b: Resources) -> f32 {
+        if self.calculator == Calculator::Memory {
+            return quotient(a.memory, b.memory);
+        }
+        let result = (self.shares(a)[0].max(0.0) / self.shares(b)[0].max(0.0)) as f32;
+        // The sign of a computed NaN depends on the processor, and would decide how it sorts.
+        if result.is_nan() { f32::NAN } else { result }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_is_a_truncated_float_product() {
+        assert_eq!(Resources::new(655_360, 160).scaled(0.7_f32), Resources::new(458_751, 111));
+    }
+
+    #[test]
+    fn the_memory_calculator_grants_one_vcore() {
+        let (minimum, maximum) = (Resources::new(1024, 1), Resources::new(8192, 4));
+        let asked = Resources::new(1500, 3);
+        assert_eq!(Calculator::Memory.container_size(asked, minimum, maximum), Resources::new(2048, 1));
+        assert_eq!(Calculator::Dominant.container_size(asked, minimum, maximum), Resources::new(2048, 3));
+    }
+
+    #[test]
+    fn the_dominant_share_decides_and_the_next_breaks_a_tie() {
+        let scale = Calculator::Dominant.against(Resources::new(1000, 10));
+        assert!(scale.less(Resources::new(400, 1), Resources::new(100, 5)));
+        assert!(scale.greater(Resources::new(500, 2), Resources::new(100, 5)));
+    }
+}

@@ -1,0 +1,97 @@
+//! Nodes and partitions as the ResourceManager sees them.
+
+use crate::{NodeId, PartitionId, RackId, Resources, Scheduler, Slot};
+
+/// What a node registers with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NodeSpec {
+    pub rack: RackId,
+    pub size: Resources,
+    pub partition: PartitionId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Partition {
+    /// Empty for the default partition.
+    pub label: String,
+    /// Whether requests for no label are kept off its nodes.
+    pub exclusive: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub spec: NodeSpec,
+    pub is_lost: bool,
+    /// Negative until the node reports that lazily killed containers have stopped.
+    pub free: Resources,
+    pub killable: Resources,
+    pub reservation: Option<Slot>,
+    /// Oldest first, with those that were ended but are not yet reported stopped.
+    pub(crate) containers: Vec<Slot>,
+    /// In the order in which they became killable.
+    pub(crate) killables: Vec<Slot>,
+    /// Whether its last heartbeat renewed its reservation.
+    pub(crate) is_renewing: bool,
+}
+
+impl Node {
+    pub(crate) fn new(spec: NodeSpec) -> Self {
+        Self {
+            spec,
+            is_lost: false,
+            free: spec.size,
+            killable: Resources::NONE,
+            reservation: None,
+            containers: Vec::new(),
+            killables: Vec::new(),
+            is_renewing: false,
+        }
+    }
+
+    /// What a container could have, if every killable one died.
+    #[inline]
+    pub fn room(&self) -> Resources {
+        self.free + self.killable
+    }
+}
+
+impl Scheduler {
+    pub(crate) fn put_on_node(&mut self, slot: Slot) {
+        let container = &self.containers[slot].container;
+        let (id, node) = (container.node, &mut self.nodes[container.node]);
+        node.free -= container.size;
+        node.containers.push(slot);
+        self.index_room(id);
+    }
+
+    /// Gives the node its room back, and forgets the container.
+    pub(crate) fn take_off_node(&mut self, slot: Slot) {
+        let container = &self.containers[slot].container;
+        let (id, node) = (container.node, &mut self.nodes[container.node]);
+        node.free += container.size;
+        remove(&mut node.containers, slot);
+        if remove(&mut node.killables, slot) {
+            node.killable -= container.size;
+        }
+        self.containers.free(slot);
+        self.index_room(id);
+        self.changes += 1;
+    }
+
+    pub(crate) fn set_reservation(&mut self, node: NodeId, reservation: Option<Slot>) {
+        self.nodes[node].reservation = reservation;
+        self.nodes[node].is_renewing = false;
+        self.reserved_nodes.set(node, reservation.is_some());
+    }
+
+    #[inline]
+    pub(crate) fn index_room(&mut self, node: NodeId) {
+        self.roomy_nodes.set(node, self.check_node_room(node).passes && !self.nodes[node].is_lost);
+    }
+}
+
+/// Removes `item`, keeping the order of the rest, and tells whether it was there.
+#[inline]
+pub(crate) fn remove<T: PartialEq>(items: &mut Vec<T>, item: T) -> bool {
+    items.iter().position(|other| *other == item).map(|at| items.remove(at)).is_some()
+}

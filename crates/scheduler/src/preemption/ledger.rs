@@ -1,0 +1,96 @@
+//! From ideal shares to what each leaf must give up: its excess, cut by the budget, the dead zone and the factor.
+
+use std::sync::Arc;
+
+use super::ideal::{Division, Terms};
+use super::{Claim, Round};
+use crate::{PartitionId, QueueId, Resources, Scheduler, Selector, Table};
+
+/// A round's arithmetic, by partition and queue.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ledger {
+    pub claims: Table<PartitionId, Table<QueueId, Claim>>,
+    pub debts: Table<PartitionId, Table<QueueId, Debt>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Debt {
+    pub ideal: Resources,
+    /// What it holds above that and is not killable yet, scaled down if its siblings' total tops the budget.
+    pub excess: Resources,
+    /// What a selector goes after in a leaf: nothing inside the dead zone, else the excess times the termination factor.
+    pub target: Resources,
+}
+
+impl Scheduler {
+    /// Works out the debts that `selector` goes by, from what is left of the budget.
+    pub(super) fn draw_up_debts(&self, round: &mut Round, selector: Selector) {
+        let terms = Terms {
+            count_reserved_as_pending: selector == Selector::Reservation
+                || selector == Selector::Fifo && self.settings.preemption.count_reserved_as_pending,
+            balance: selector == Selector::Balance,
+        };
+        let Ledger { claims, debts } = Arc::make_mut(&mut round.ledger);
+        for partition in self.partitions.ids() {
+            let (claims, debts) = (&claims[partition], &mut debts[partition]);
+            debts[QueueId::ROOT].ideal = claims[QueueId::ROOT].guarantee;
+            for &id in &round.tree {
+                let queue = &self.queues[id];
+                if !queue.is_leaf() {
+                    let (calculator, whole) = (self.settings.calculator, debts[id].ideal);
+                    let (scale, is_leaf) = (calculator.against(whole), &|queue: QueueId| self.queues[queue].is_leaf());
+                    let wanting = &mut round.wanting[partition];
+                    Division { calculator, scale, terms, claims, debts, is_leaf, wanting }
+                        .divide(&queue.children, whole);
+                    self.assess_excess(id, claims, debts, round.budget);
+                } else if !queue.settings.preemption_disabled {
+                    debts[id].target = self.target(&claims[id], debts[id].excess, terms);
+                }
+            }
+        }
+    }
+
+    fn assess_excess(
+        &self,
+        parent: QueueId,
+        claims: &Table<QueueId, Claim>,
+        debts: &mut Table<QueueId, Debt>,
+        budget: Resources,
+    ) {
+        let (scale, children) = (self.settings.calculator.against(debts[parent].ideal), &self.queues[parent].children);
+        let above =
+            |held: Resources, due: Resources| if scale.greater(held, due) { held - due } else { Resources::NONE };
+        let total = children.iter().map(|&child| above(claims[child].used, debts[child].ideal)).sum();
+        let cut = if scale.greater(total, budget) { scale.divide(budget, total) } else { 1.0 };
+        for &child in children {
+            let claim = &claims[child];
+            let due = scale.max(scale.min(claim.used + claim.pending, claim.guarantee), debts[child].ideal);
+            debts[child].excess = above(claim.used - claim.killable, due).scaled(cut);
+        }
+    }
+
+    fn target(&self, claim: &Claim, excess: Resources, terms: Terms) -> Resources {
+        let (settings, scale) = (&self.settings.preemption, self.cluster_scale());
+        if !scale.greater(claim.used, claim.guarantee.scaled(1.0 + settings.dead_zone)) {
+            Resources::NONE
+        } else if terms.count_reserved_as_pending || !scale.is_positive(excess) {
+            // Counting reservations as pending also turns the termination factor off.
+            excess
+        } else {
+            self.settings.calculator.scale_up(excess, settings.termination_factor, Resources::new(1, 1))
+        }
+    }
+
+    /// Takes earlier selectors' victims off the targets, but only those strictly smaller than what is left.
+    pub(super) fn credit_victims(&self, round: &mut Round) {
+        for victim in round.victims_by_app().collect::<Vec<_>>() {
+            let (container, debts) = (victim.container, &mut Arc::make_mut(&mut round.ledger).debts);
+            let (target, scale) =
+                (&mut debts[container.partition][container.queue].target, self.partition_scale(container.partition));
+            if scale.greater(*target, container.size) {
+                *target -= container.size;
+            }
+            *target = scale.max(*target, Resources::NONE);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The selector that clears whole nodes for their reservations (YARN-4390), the cheapest nodes first.
+
+use std::cmp::Reverse;
+
+use super::Round;
+use crate::{Container, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Table};
+
+/// What each leaf can still give of each partition.
+type Excess = Table<PartitionId, Table<QueueId, Option<Resources>>>;
+
+impl Scheduler {
+    pub(super) fn select_for_reservations(&self, round: &mut Round) {
+        self.draw_up_debts(round, Selector::Reservation);
+        let positive = |target: Resources| self.cluster_scale().is_positive(target).then_some(target);
+        let debts = round.ledger.debts.iter();
+        let mut excess: Excess = debts.map(|debts| debts.iter().map(|debt| positive(debt.target)).collect()).collect();
+
+        let mut nodes: Vec<(f32, NodeId)> = self
+            .reserved_nodes
+            .iter()
+            .filter_map(|node| Some((self.cost_of_clearing(round, &excess, node)?, node)))
+            .collect();
+        nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, node) in nodes {
+            let (victims, is_enough) = self.clear(node, |container| {
+                let is_affordable = self.is_affordable(round, &excess, container);
+                if is_affordable {
+                    round.budget -= container.size;
+                    pay(&mut excess, container, container.size);
+                }
+                is_affordable
+            });
+            // If they are not enough, the queues get their excess back, but the budget stays spent.
+            for victim in victims {
+                match (round.has_chosen(victim), is_enough) {
+                    (true, _) => {}
+                    (false, true) => round.choose(*victim, Selector::Reservation),
+                    (false, false) => pay(&mut excess, victim, Resources::NONE - victim.size),
+                }
+            }
+        }
+    }
+
+    /// What must newly die, over what is reserved; `None` if nothing need die or not enough can.
+    fn cost_of_clearing(&self, round: &Round, excess: &Excess, node: NodeId) -> Option<f32> {
+        let (victims, is_enough) = self.clear(node, |container| self.is_affordable(round, excess, container));
+        let taken = victims.iter().filter(|victim| !round.has_chosen(victim)).map(|victim| victim.size).sum();
+        let reserved = self.container(self.nodes[node].reservation?).size;
+        (is_enough && !victims.is_empty()).then(|| self.settings.calculator.ratio(taken, reserved))
+    }
+
+    fn is_affordable(&self, round: &Round, excess: &Excess, container: &Container) -> bool {
+        let fits = |room: Resources| self.settings.calculator.fits(container.size, room);
+        excess[container.partition][container.queue].is_some_and(fits) && fits(round.budget)
+    }
+
+    /// Takes the containers that `may_take` allows, newest app first, until the node's reservation fits.
+    fn clear(&self, node: NodeId, mut may_take: impl FnMut(&Container) -> bool) -> (Vec<&Container>, bool) {
+        let node = &self.nodes[node];
+        let wanted = node.reservation.map_or(Resources::NONE, |slot| self.container(slot).size);
+        let mut candidates: Vec<_> = (node.containers.iter().filter(|slot| !node.killables.contains(slot)))
+            .map(|&slot| self.container(slot))
+            .filter(|container| !container.is_master)
+            .collect();
+        candidates.sort_unstable_by_key(|container| Reverse(container.id));
+
+        let (mut room, fits) = (node.room(), |room| self.settings.calculator.fits(wanted, room));
+        candidates.retain(|container| {
+            let is_taken = !fits(room) && may_take(container);
+            if is_taken {
+                room += container.size;
+            }
+            is_taken
+        });
+        (candidates, fits(room))
+    }
+}
+
+fn pay(excess: &mut Excess, container: &Container, amount: Resources) {
+    if let Some(excess) = &mut excess[container.partition][container.queue] {
+        *excess -= amount;
+    }
+}

@@ -1,0 +1,136 @@
+//! What the selectors of one round share: the ledger, the budget and the victims so far.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Debt, Ledger};
+use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Selector, Slot, Table};
+
+pub(super) struct Round {
+    pub now: Millis,
+    /// Every queue, parents before their children.
+    pub tree: Vec<QueueId>,
+    pub ledger: Arc<Ledger>,
+    pub budget: Resources,
+    /// The queues that came up for more while ideal shares were filled, with repeats.
+    pub wanting: Table<PartitionId, Vec<QueueId>>,
+    pub dropped_reservations: Vec<Slot>,
+    victims: Vec<Victim>,
+    chosen: BTreeSet<ContainerId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Victim {
+    pub container: Container,
+    pub selector: Selector,
+}
+
+/// What a selector has yet to take from one leaf, for each partition in which there is something.
+pub(super) struct Quota {
+    selector: Selector,
+    /// Stops as soon as any one resource is covered, not only when all are.
+    conservative: bool,
+    pub owed: Vec<(PartitionId, Resources)>,
+}
+
+impl Quota {
+    pub fn new(selector: Selector, conservative: bool, owed: Vec<(PartitionId, Resources)>) -> Self {
+        Self { selector, conservative, owed }
+    }
+
+    pub fn is_met(&self) -> bool {
+        self.owed.is_empty()
+    }
+}
+
+impl Round {
+    pub fn new(scheduler: &mut Scheduler, now: Millis) -> Self {
+        let partitions = || scheduler.partitions.ids();
+        let debts = partitions().map(|_| scheduler.queues.iter().map(|_| Debt::default()).collect()).collect();
+        let wanting = partitions().map(|_| Vec::new()).collect();
+        let claims = partitions().map(|partition| scheduler.take_claims(partition)).collect();
+        Self {
+            now,
+            tree: scheduler.subtree(QueueId::ROOT),
+            ledger: Arc::new(Ledger { claims, debts }),
+            budget: scheduler.totals.cluster.scaled(scheduler.settings.preemption.round_budget),
+            wanting,
+            dropped_reservations: Vec::new(),
+            victims: Vec::new(),
+            chosen: BTreeSet::new(),
+        }
+    }
+
+    pub fn has_chosen(&self, container: &Container) -> bool {
+        self.chosen.contains(&container.id)
+    }
+
+    pub fn choose(&mut self, container: Container, selector: Selector) {
+        self.chosen.insert(container.id);
+        self.victims.push(Victim { container, selector });
+    }
+
+    /// The victims with each app's together, apps in the order in which they were first hit.
+    pub fn victims_by_app(&self) -> impl Iterator<Item = Victim> {
+        grouped_by_app(&self.victims)
+    }
+
+    /// The same for each selector in turn.
+    pub fn victims_by_selector(&self) -> impl Iterator<Item = Victim> {
+        self.victims.chunk_by(|a, b| a.selector == b.selector).flat_map(grouped_by_app)
+    }
+}
+
+fn grouped_by_app(victims: &[Victim]) -> impl Iterator<Item = Victim> + use<> {
+    let mut first_hit: BTreeMap<(AppId, u32), usize> = BTreeMap::new();
+    let mut victims = victims.to_vec();
+    victims.sort_by_cached_key(|victim| {
+        let next = first_hit.len();
+        *first_hit.entry((victim.container.id.app, victim.container.id.attempt)).or_insert(next)
+    });
+    victims.into_iter()
+}
+
+impl Scheduler {
+    /// A leaf's targets that are above zero.
+    pub(super) fn targets(&self, round: &Round, leaf: QueueId) -> Vec<(PartitionId, Resources)> {
+        let targets = round.ledger.debts.entries().map(|(partition, debts)| (partition, debts[leaf].target));
+        targets.filter(|&(_, target)| self.cluster_scale().is_positive(target)).collect()
+    }
+
+    /// Chooses a container if it brings the quota nearer and fits the budget. It may overshoot the quota.
+    pub(super) fn try_victim(&self, round: &mut Round, quota: &mut Quota, container: &Container) -> bool {
+        let Some(at) = quota.owed.iter().position(|&(partition, _)| partition == container.partition) else {
+            return false;
+        };
+        if round.has_chosen(container) {
+            return false;
+        }
+        let (calculator, scale, size) = (self.settings.calculator, self.cluster_scale(), container.size);
+        // Hadoop turns a zero into -1, which tips the test below for whether the quota is met.
+        let owed = quota.owed[at].1.map(|amount| if amount == 0 { -1 } else { amount });
+        let helps = match quota.conservative {
+            true => !calculator.any_exhausted(owed),
+            false => scale.less((owed - size).non_negative(), owed.non_negative()),
+        };
+        if !helps || !calculator.any_positive(owed) || !calculator.fits(size, round.budget) {
+            quota.owed[at].1 = owed;
+            return false;
+        }
+        quota.owed[at].1 = owed - size;
+        if !scale.is_positive(owed - size) {
+            quota.owed.remove(at);
+        }
+        round.budget -= size;
+        round.choose(*container, quota.selector);
+        true
+    }
+
+    /// The containers of an app that are still to be had: least urgent request first, and newest first within each.
+    pub(super) fn candidates(&self, app: AppId) -> impl Iterator<Item = &Container> {
+        self.containers_of(app)
+            .rev()
+            .map(|slot| self.container(slot))
+            .filter(|container| !self.is_known_killable(container))
+    }
+}

@@ -1,0 +1,125 @@
+//! The order in which a leaf offers a node to its apps.
+//!
+//! Fair order goes by a snapshot of each app's use. It is retaken only when the order is next needed, and only for
+//! apps that gained or lost a container; a reservation turning into one does not count.
+
+use std::cmp::Reverse;
+
+use crate::settings::AppOrder;
+use crate::{App, AppId, Millis, QueueId, Scheduler};
+
+/// The figures by which fair order last placed an app, in MB.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Standing {
+    used: i64,
+    demand: i64,
+    is_outdated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    priority: Reverse<i32>,
+    /// The bits of a float that is not negative.
+    load: u64,
+    started: Millis,
+    wants_nothing: bool,
+    app: AppId,
+}
+
+impl Place {
+    pub fn of(app: &App, order: AppOrder) -> Self {
+        let first_come = Self { priority: Reverse(0), load: 0, started: 0, wants_nothing: false, app: app.id };
+        let AppOrder::Fair { size_based_weight } = order else {
+            return Self { priority: Reverse(app.priority), ..first_come };
+        };
+        let Standing { used, demand, .. } = app.attempt.standing;
+        let mut load = used as f64;
+        if size_based_weight && used != 0 {
+            load /= libm::log1p(demand as f64) / std::f64::consts::LN_2;
+        }
+        Self { load: load.to_bits(), started: app.attempt.started, wants_nothing: demand == 0, ..first_come }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ActiveApps {
+    places: Vec<Place>,
+    outdated: Vec<AppId>,
+}
+
+impl ActiveApps {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = AppId> {
+        self.places.iter().map(|place| place.app)
+    }
+
+    #[inline]
+    pub fn get(&self, position: usize) -> Option<AppId> {
+        self.places.get(position).map(|place| place.app)
+    }
+
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn insert(&mut self, place: Place) {
+        self.places.insert(self.places.partition_point(|other| *other < place), place);
+    }
+
+    fn remove(&mut self, place: Place) {
+        if let Ok(at) = self.places.binary_search(&place) {
+            self.places.remove(at);
+        }
+    }
+}
+
+impl Scheduler {
+    /// An app's sort key in its leaf.
+    #[inline]
+    pub(crate) fn place_of(&self, app: AppId) -> Place {
+        let app = self.live_app(app);
+        Place::of(app, self.queues[app.queue].settings.app_order)
+    }
+
+    pub(crate) fn remove_active_app(&mut self, leaf: QueueId, app: AppId) {
+        let place = self.place_of(app);
+        let active = &mut self.queues[leaf].leaf.active;
+        active.remove(place);
+        active.outdated.retain(|&other| other != app);
+    }
+
+    /// Notes that an app's place in a fair order may have changed.
+    #[inline]
+    pub(crate) fn unsettle_app(&mut self, id: AppId) {
+        let app = self.apps[id].as_deref_mut().expect("the app is live");
+        let queue = &mut self.queues[app.queue];
+        if queue.settings.app_order != AppOrder::Fifo && !app.attempt.standing.is_outdated {
+            app.attempt.standing.is_outdated = true;
+            queue.leaf.active.outdated.push(id);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn settle_app_order(&mut self, leaf: QueueId) {
+        while let Some(id) = self.queues[leaf].leaf.active.outdated.pop() {
+            let old = self.place_of(id);
+            let attempt = &mut self.live_app_mut(id).attempt;
+            let used = attempt.total(|holding| holding.used).memory;
+            let demand = used + attempt.total(|holding| holding.pending).memory;
+            attempt.standing = Standing { used, demand, is_outdated: false };
+            let new = self.place_of(id);
+            let active = &mut self.queues[leaf].leaf.active;
+            active.remove(old);
+            active.insert(new);
+        }
+    }
+
+    /// A refresh sorts by the snapshots as they are, and forgets which of them are outdated.
+    pub(super) fn reorder_all_apps(&mut self, leaf: QueueId) {
+        let active = std::mem::take(&mut self.queues[leaf].leaf.active);
+        for app in active.iter() {
+            self.live_app_mut(app).attempt.standing.is_outdated = false;
+            let place = self.place_of(app);
+            self.queues[leaf].leaf.active.insert(place);
+        }
+    }
+}

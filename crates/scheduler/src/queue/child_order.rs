@@ -1,0 +1,73 @@
+//! The order in which a parent offers a node to its children. It is kept up as use changes, not sorted per offer.
+
+use crate::settings::ChildOrder;
+use crate::{PartitionId, QueueId, Scheduler};
+
+/// A child's sort key, packed so that one integer comparison orders two siblings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank(u128);
+
+impl Rank {
+    /// Appends a less significant criterion of `bits` bits.
+    #[inline]
+    fn then(self, bits: u32, value: impl Into<u128>) -> Self {
+        Self(self.0 << bits | value.into())
+    }
+}
+
+impl Scheduler {
+    /// A queue's priority, if its parent heeds it.
+    #[inline]
+    pub(crate) fn priority_among_siblings(&self, queue: QueueId) -> i32 {
+        match self.queues[queue].parent.map(|parent| self.queues[parent].settings.child_order) {
+            Some(ChildOrder::PriorityUtilization) => self.queues[queue].settings.priority,
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    fn rank(&self, queue: QueueId, partition: PartitionId) -> Rank {
+        let capacity = self.holding(queue, partition).capacity;
+        let unguaranteed = capacity == 0.0;
+        let used =
+            if unguaranteed { self.absolute_utilization(queue, partition) } else { self.utilization(queue, partition) };
+        // The bits of floats that are not negative sort as the floats do.
+        Rank::default()
+            .then(1, !self.queues[queue].settings.shares[partition].accessible)
+            .then(1, unguaranteed)
+            .then(1, used >= 1.0)
+            .then(32, i32::MAX.abs_diff(self.priority_among_siblings(queue)))
+            .then(31, used.abs().to_bits())
+            .then(31, i32::MAX as u32 - capacity.abs().to_bits())
+            .then(31, queue.0)
+    }
+
+    pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
+        let mut ranked: Vec<_> =
+            self.queues[parent].children.iter().map(|&child| (self.rank(child, partition), child)).collect();
+        ranked.sort_unstable();
+        for &(rank, child) in &ranked {
+            self.queues[child].holdings[partition].rank = rank;
+        }
+        self.queues[parent].holdings[partition].ranked_children = ranked;
+    }
+
+    /// Moves a child whose use has changed to its new place.
+    #[inline]
+    pub(super) fn rerank(&mut self, parent: QueueId, child: QueueId, partition: PartitionId) {
+        let rank = self.rank(child, partition);
+        let old = std::mem::replace(&mut self.queues[child].holdings[partition].rank, rank);
+        let ranked = &mut self.queues[parent].holdings[partition].ranked_children;
+        // A queue that a refresh removed may still have containers to give back.
+        let Ok(mut at) = ranked.binary_search_by_key(&old, |&(rank, _)| rank) else { return };
+        while at > 0 && ranked[at - 1].0 > rank {
+            ranked[at] = ranked[at - 1];
+            at -= 1;
+        }
+        while at + 1 < ranked.len() && ranked[at + 1].0 < rank {
+            ranked[at] = ranked[at + 1];
+            at += 1;
+        }
+        ranked[at] = (rank, child);
+    }
+}

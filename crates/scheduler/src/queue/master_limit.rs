@@ -1,0 +1,120 @@
+//! The limit on ApplicationMasters, and the activation of the apps that fit it.
+
+use super::app_order::Place;
+use crate::settings::AppOrder;
+use crate::{AppId, PartitionId, QueueId, Resources, Scheduler};
+
+/// What the ApplicationMasters of a leaf may take of one partition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MasterLimit {
+    /// The guarantee, or the limit that the leaf last got from its parent if that is more.
+    pub basis: Resources,
+    pub for_queue: Resources,
+    pub for_user: Resources,
+}
+
+/// Whether an app's ApplicationMaster may start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Activation {
+    pub limit: MasterLimit,
+    pub size: Resources,
+    pub used_by_queue: Resources,
+    pub used_by_user: Resources,
+    /// The first ApplicationMaster passes whatever its size.
+    pub passes: bool,
+}
+
+impl Scheduler {
+    pub fn master_limit(&self, leaf: QueueId, partition: PartitionId) -> MasterLimit {
+        let (calculator, step) = (self.settings.calculator, self.settings.minimum_allocation);
+        let queue = &self.queues[leaf];
+        let (guarantee, share) =
+            (queue.holdings[partition].guarantee, queue.settings.shares[partition].maximum_am_share);
+        let offered = if partition == PartitionId::DEFAULT { queue.leaf.last_limit } else { Resources::NONE };
+        let basis = if calculator.fits(guarantee, offered) { offered } else { guarantee };
+        let for_queue = calculator.scale_up(basis, share, step);
+
+        let even = 1.0 / queue.leaf.users.contenders().max(1) as f32;
+        let per_user = (queue.settings.minimum_user_limit_percent / 100.0).max(even).min(1.0);
+        let factor = queue.settings.user_limit_factor;
+        let user_share = if factor == -1.0 { share } else { share * per_user * factor };
+        let for_user = self.cluster_scale().min(calculator.scale_up(guarantee, user_share, step), for_queue);
+        MasterLimit { basis, for_queue, for_user }
+    }
+
+    /// Tests a held-back app against the limits of its leaf.
+    pub fn check_activation(&self, app: AppId) -> Activation {
+        let master = self.live_app(app).master;
+        self.check_against(app, self.master_limit(self.live_app(app).queue, master.partition))
+    }
+
+    #[inline]
+    fn check_against(&self, app: AppId, limit: MasterLimit) -> Activation {
+        let app = self.live_app(app);
+        let (size, partition, queue) = (app.master.size, app.master.partition, &self.queues[app.queue]);
+        let used_by_queue = queue.holdings[partition].masters;
+        let used_by_user = queue.leaf.users.get(app.member).holdings[partition].masters;
+        let fits = |used: Resources, limit: Resources| self.settings.calculator.fits(used + size, limit);
+        let passes = used_by_queue == Resources::NONE
+            || fits(used_by_queue, limit.for_queue) && fits(used_by_user, limit.for_user);
+        Activation { limit, size, used_by_queue, used_by_user, passes }
+    }
+
+    /// Keeps the limit that a leaf was offered, as the basis of its ApplicationMaster limit.
+    #[inline]
+    pub(crate) fn remember_limit(&mut self, leaf: QueueId, limit: Resources) {
+        let maximum = self.round_down(self.holding(leaf, PartitionId::DEFAULT).maximum);
+        let limit = self.cluster_scale().min(maximum, limit);
+        self.changes += u64::from(std::mem::replace(&mut self.queues[leaf].leaf.last_limit, limit) != limit);
+    }
+
+    pub(crate) fn hold_back(&mut self, id: AppId) {
+        let (leaf, member) = self.live_app(id).seat();
+        let place = |app: AppId| Place::of(self.live_app(app), AppOrder::Fifo);
+        let at = self.queues[leaf].leaf.held_back.partition_point(|&other| place(other) < place(id));
+        self.queues[leaf].leaf.held_back.insert(at, id);
+        self.queues[leaf].leaf.users.count_apps(member, 0, 1);
+    }
+
+    /// Runs when an attempt starts or ends and when the cluster or its settings change, but not when use does.
+    pub(crate) fn activate_apps(&mut self, leaf: QueueId) {
+        let mut held_back = std::mem::take(&mut self.queues[leaf].leaf.held_back);
+        let mut limits = vec![None; self.partitions.len()];
+        held_back.retain(|&app| {
+            let partition = self.live_app(app).master.partition;
+            let limit = *limits[partition.0 as usize].get_or_insert_with(|| self.master_limit(leaf, partition));
+            let passes = self.check_against(app, limit).passes;
+            if passes {
+                self.set_active(app, true);
+                let (place, member) = (self.place_of(app), self.live_app(app).member);
+                self.queues[leaf].leaf.active.insert(place);
+                self.queues[leaf].leaf.users.count_apps(member, 1, -1);
+            }
+            !passes
+        });
+        self.queues[leaf].leaf.held_back = held_back;
+    }
+
+    /// Takes an attempt that has ended out of its leaf.
+    pub(crate) fn withdraw(&mut self, id: AppId) {
+        let (leaf, member) = self.live_app(id).seat();
+        if self.live_app(id).attempt.is_active {
+            self.set_active(id, false);
+            self.remove_active_app(leaf, id);
+            self.queues[leaf].leaf.users.count_apps(member, -1, 0);
+        } else {
+            self.queues[leaf].leaf.held_back.retain(|&other| other != id);
+            self.queues[leaf].leaf.users.count_apps(member, 0, -1);
+        }
+        self.activate_apps(leaf);
+    }
+
+    fn set_active(&mut self, id: AppId, is_active: bool) {
+        let app = self.live_app_mut(id);
+        app.attempt.is_active = is_active;
+        let ((leaf, member), master) = (app.seat(), app.master);
+        let amount = if is_active { master.size } else { Resources::NONE - master.size };
+        self.queues[leaf].holdings[master.partition].masters += amount;
+        self.queues[leaf].leaf.users.charge_master(member, master.partition, amount);
+    }
+}

@@ -1,0 +1,150 @@
+//! The queue tree and its books.
+
+mod app_order;
+mod capacity;
+mod child_order;
+mod master_limit;
+mod tree;
+mod user_limit;
+mod users;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use app_order::{ActiveApps, Standing};
+use child_order::Rank;
+pub use master_limit::{Activation, MasterLimit};
+pub(crate) use user_limit::LimitKind;
+pub use user_limit::UserLimit;
+pub(crate) use users::{Member, Users};
+
+use crate::settings::QueueSettings;
+use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Table, UserId};
+
+#[derive(Clone, Debug)]
+pub struct Queue {
+    pub path: Arc<str>,
+    pub parent: Option<QueueId>,
+    pub children: Vec<QueueId>,
+    /// Its own settings; their `children` are left out.
+    pub settings: Arc<QueueSettings>,
+    /// A refresh took it out of the tree.
+    pub is_removed: bool,
+    pub holdings: Table<PartitionId, Holding>,
+    pub(crate) leaf: Leaf,
+}
+
+/// What a queue may have, has and wants of one partition.
+#[derive(Clone, Debug, Default)]
+pub struct Holding {
+    pub guarantee: Resources,
+    pub maximum: Resources,
+    /// Includes what is reserved and what is killable.
+    pub used: Resources,
+    pub reserved: Resources,
+    pub pending: Resources,
+    pub killable: Resources,
+    /// What a leaf's activated apps are charged for their ApplicationMasters.
+    pub masters: Resources,
+    /// The guarantee as a fraction of the partition.
+    pub capacity: f32,
+    pub(crate) maximum_capacity: f32,
+    pub(crate) rank: Rank,
+    /// A parent's children, in the order in which they are offered a node.
+    pub(crate) ranked_children: Vec<(Rank, QueueId)>,
+    /// When something in this queue first became killable.
+    pub(crate) killable_since: Option<Millis>,
+    /// A leaf's killable containers, as they were when marked so.
+    pub(crate) killables: BTreeMap<ContainerId, Container>,
+    /// A leaf's containers that asked for no label, as they were when first placed on this partition.
+    pub(crate) borrowers: BTreeMap<ContainerId, Container>,
+}
+
+/// The part of a queue that stays empty in a parent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Leaf {
+    pub active: ActiveApps,
+    /// Apps that the ApplicationMaster limit holds back, most urgent first.
+    pub held_back: Vec<AppId>,
+    pub users: Users,
+    /// The limit that it last got from its parent, from which the ApplicationMaster limit is taken.
+    pub last_limit: Resources,
+    pub maximum_apps: i32,
+}
+
+impl Queue {
+    pub fn name(&self) -> &str {
+        &self.settings.name
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        self.children.is_empty()
+    }
+
+    /// One figure, summed over all partitions.
+    pub fn total(&self, figure: impl Fn(&Holding) -> Resources) -> Resources {
+        self.holdings.iter().map(figure).sum()
+    }
+
+    /// A leaf's activated apps, in the order in which they were last offered a node.
+    pub fn active_apps(&self) -> impl DoubleEndedIterator<Item = AppId> {
+        self.leaf.active.iter()
+    }
+
+    /// A leaf's apps that wait to be activated, the next one first.
+    pub fn held_back_apps(&self) -> &[AppId] {
+        &self.leaf.held_back
+    }
+
+    /// A leaf's users, with what each has of a partition, reservations included.
+    pub fn users(&self, partition: PartitionId) -> impl Iterator<Item = (UserId, Resources)> {
+        self.leaf.users.present().map(move |user| (user.id, user.holdings[partition].used))
+    }
+}
+
+impl Scheduler {
+    /// A queue, then its parent, and so on to the root.
+    pub fn ancestry(&self, queue: QueueId) -> impl Iterator<Item = QueueId> {
+        std::iter::successors(Some(queue), |&queue| self.queues[queue].parent)
+    }
+
+    /// A queue and all below it, each parent before its children.
+    pub fn subtree(&self, top: QueueId) -> Vec<QueueId> {
+        let (mut found, mut stack) = (Vec::new(), vec![top]);
+        while let Some(queue) = stack.pop() {
+            found.push(queue);
+            stack.extend(self.queues[queue].children.iter().rev());
+        }
+        found
+    }
+
+    #[inline]
+    pub(crate) fn holding(&self, queue: QueueId, partition: PartitionId) -> &Holding {
+        &self.queues[queue].holdings[partition]
+    }
+
+    /// Changes the books of a leaf and of every queue above it.
+    #[inline]
+    pub(crate) fn book(&mut self, leaf: QueueId, partition: PartitionId, change: impl Fn(&mut Holding)) {
+        let mut next = Some(leaf);
+        while let Some(queue) = next {
+            change(&mut self.queues[queue].holdings[partition]);
+            next = self.queues[queue].parent;
+        }
+    }
+
+    /// Adds `amount`, which may be negative, to what an app's user and queues use.
+    pub(crate) fn charge(&mut self, app: AppId, partition: PartitionId, amount: Resources) {
+        let (leaf, member) = self.live_app(app).seat();
+        let mut queue = leaf;
+        loop {
+            self.queues[queue].holdings[partition].used += amount;
+            let Some(parent) = self.queues[queue].parent else { break };
+            self.rerank(parent, queue, partition);
+            queue = parent;
+        }
+        let (calculator, whole) = (self.settings.calculator, self.totals.partitions[partition]);
+        self.queues[leaf].leaf.users.charge(member, partition, amount, |used| calculator.ratio(used, whole));
+        self.unsettle_app(app);
+    }
+}

@@ -1,0 +1,77 @@
+//! Building the queue tree from settings, at the start and at each refresh.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Holding, Leaf, Queue, Users};
+use crate::settings::{QueueSettings, Settings};
+use crate::{QueueId, Rejection, Scheduler};
+
+impl Scheduler {
+    /// A queue refresh. Queues that stay keep their apps and their place among their siblings.
+    pub fn handle_refresh(&mut self, settings: &Settings) {
+        // Hadoop reads these two only when it starts.
+        let Settings { calculator, minimum_allocation, .. } = *self.settings;
+        self.settings = Arc::new(Settings { calculator, minimum_allocation, ..settings.clone() });
+        if !settings.preemption.enabled {
+            self.stop_monitor();
+        }
+        self.configure_queues();
+    }
+
+    /// The queue with this path or short name.
+    pub fn find_queue(&self, name: &str) -> Result<QueueId, Rejection> {
+        self.queue_names.get(name).ok_or(Rejection::UnknownQueue)?.ok_or(Rejection::AmbiguousQueue)
+    }
+
+    pub(crate) fn configure_queues(&mut self) {
+        self.queues.iter_mut().for_each(|queue| queue.is_removed = true);
+        let settings = Arc::clone(&self.settings);
+        self.configure_queue(&settings.root, None);
+
+        let mut names = BTreeMap::new();
+        let present = || self.queues.entries().filter(|(_, queue)| !queue.is_removed);
+        for (id, queue) in present() {
+            names.entry(queue.name().to_owned()).and_modify(|only| *only = None).or_insert(Some(id));
+        }
+        names.extend(present().map(|(id, queue)| (queue.path.to_string(), Some(id))));
+        self.queue_names = Arc::new(names);
+        self.resize_queues();
+    }
+
+    fn configure_queue(&mut self, settings: &QueueSettings, parent: Option<QueueId>) -> QueueId {
+        let path = match parent {
+            Some(parent) => format!("{}.{}", self.queues[parent].path, settings.name),
+            None => settings.name.clone(),
+        };
+        let own = Arc::new(settings.without_children());
+        let id = self.find_queue(&path).unwrap_or_else(|_| self.add_queue(path, parent, &own));
+        self.queues[id].settings = own;
+        self.queues[id].is_removed = false;
+        self.reorder_all_apps(id);
+
+        let mut children: Vec<QueueId> =
+            settings.children.iter().map(|child| self.configure_queue(child, Some(id))).collect();
+        children.sort_unstable();
+        self.queues[id].children = children;
+        id
+    }
+
+    fn add_queue(&mut self, path: String, parent: Option<QueueId>, settings: &Arc<QueueSettings>) -> QueueId {
+        self.queues.push(Queue {
+            path: path.into(),
+            parent,
+            children: Vec::new(),
+            settings: Arc::clone(settings),
+            is_removed: false,
+            holdings: self.partitions.iter().map(|_| Holding::default()).collect(),
+            leaf: Leaf { users: Users::new(self.partitions.len()), ..Leaf::default() },
+        })
+    }
+}
+
+impl QueueSettings {
+    fn without_children(&self) -> Self {
+        Self { name: self.name.clone(), children: Vec::new(), shares: self.shares.clone(), ..*self }
+    }
+}

@@ -1,0 +1,69 @@
+//! How much one user may hold in a leaf.
+
+use crate::{PartitionId, QueueId, Resources, Scheduler};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LimitKind {
+    /// Shared among the users that ask for containers.
+    Active,
+    /// The same, for requests that borrow a labelled node.
+    Borrowing,
+    /// Shared among all users; preemption inside a queue goes by it.
+    Everyone,
+}
+
+/// A user limit with its arithmetic: the larger of the two parts, at most the ceiling, in whole minimum allocations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UserLimit {
+    pub users: u32,
+    /// What those users hold and one more container, split evenly.
+    pub even_part: Resources,
+    /// `minimum-user-limit-percent` of the guarantee, or of the queue's use once that is more.
+    pub minimum_part: Resources,
+    /// The guarantee times `user-limit-factor`.
+    pub ceiling: Resources,
+    pub limit: Resources,
+}
+
+impl Scheduler {
+    /// The limit on each user of a leaf, worked out afresh.
+    pub fn user_limit(&self, leaf: QueueId, partition: PartitionId) -> UserLimit {
+        self.work_out_user_limit(leaf, partition, LimitKind::Active)
+    }
+
+    fn work_out_user_limit(&self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> UserLimit {
+        let (calculator, step) = (self.settings.calculator, self.settings.minimum_allocation);
+        let (whole, scale) = (self.totals.partitions[partition], self.partition_scale(partition));
+        let queue = &self.queues[leaf];
+        let (holding, users) = (&queue.holdings[partition], &queue.leaf.users);
+
+        let guarantee = scale.max(holding.guarantee, step);
+        let consumed = calculator.scale_up(whole, users.usage[partition].ratio, step);
+        let capacity = if scale.less(consumed, guarantee) { guarantee } else { consumed + step };
+        let (shared, sharers) = match kind {
+            LimitKind::Everyone => (capacity, users.present().len() as u32),
+            _ => (users.usage[partition].by_sharers + step, users.sharers),
+        };
+        let even_part = calculator.split(shared, sharers);
+        let minimum_part = calculator.percent(capacity, queue.settings.minimum_user_limit_percent);
+
+        let factor = queue.settings.user_limit_factor;
+        let ceiling = match kind {
+            LimitKind::Borrowing => whole,
+            _ if factor == -1.0 || holding.guarantee == Resources::NONE => self.round_down(holding.maximum),
+            _ => guarantee.scaled(factor),
+        };
+        let limit = calculator.round_up(scale.min(scale.max(even_part, minimum_part), ceiling), step);
+        UserLimit { users: sharers, even_part, minimum_part, ceiling, limit }
+    }
+
+    /// The limit that Hadoop goes by. When it is computed matters, so every use that Hadoop makes of it comes here.
+    #[inline]
+    pub(crate) fn refresh_user_limit(&mut self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> Resources {
+        self.queues[leaf].leaf.users.current_limit(partition, kind).unwrap_or_else(|| {
+            let limit = self.work_out_user_limit(leaf, partition, kind).limit;
+            self.queues[leaf].leaf.users.store_limit(partition, kind, limit);
+            limit
+        })
+    }
+}

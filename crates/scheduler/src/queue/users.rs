@@ -1,0 +1,178 @@
+//! A leaf's users: who counts as active, and what each holds.
+
+use std::collections::BTreeMap;
+
+use super::LimitKind;
+use crate::{PartitionId, Resources, Table, UserId};
+
+/// A user's position in one leaf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Member(usize);
+
+#[derive(Clone, Debug)]
+pub(crate) struct User {
+    pub id: UserId,
+    pub holdings: Table<PartitionId, UserHolding>,
+    pub active_apps: u32,
+    pub held_back_apps: u32,
+    asking_apps: u32,
+    /// Whether it takes a part of the user limit. A user whose only app restarts loses this while it still asks.
+    shares_limit: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct UserHolding {
+    pub used: Resources,
+    pub masters: Resources,
+    ratio: f32,
+}
+
+/// What all users hold of one partition.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage {
+    pub by_sharers: Resources,
+    /// The sum of the users' shares of the partition. It is kept by differences, so rounding errors add up.
+    pub ratio: f32,
+    /// For each [`LimitKind`], the last limit and the `version` it was computed at.
+    limits: [(u64, Resources); 3],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Users {
+    members: Vec<User>,
+    by_id: BTreeMap<UserId, Member>,
+    /// Those with an app in the leaf, in order of arrival.
+    present: Vec<Member>,
+    pub(super) usage: Table<PartitionId, Usage>,
+    pub(super) sharers: u32,
+    askers: u32,
+    only_held_back: u32,
+    /// `only_held_back` as it was when a user limit was last computed, which is all that Hadoop knows of it.
+    only_held_back_seen: u32,
+    /// Grows with use and with activity, but not when a user comes or goes: limits can be stale.
+    version: u64,
+}
+
+impl Users {
+    pub fn new(partitions: usize) -> Self {
+        Self { usage: (0..partitions).map(|_| Usage::default()).collect(), version: 1, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn get(&self, member: Member) -> &User {
+        &self.members[member.0]
+    }
+
+    pub fn present(&self) -> impl ExactSizeIterator<Item = &User> {
+        self.present.iter().map(|&member| self.get(member))
+    }
+
+    /// The number of users among whom the ApplicationMaster limit is divided.
+    pub fn contenders(&self) -> u32 {
+        self.askers + self.only_held_back_seen
+    }
+
+    pub fn join(&mut self, id: UserId) -> Member {
+        let member = *self.by_id.entry(id).or_insert_with(|| {
+            let holdings = self.usage.iter().map(|_| UserHolding::default()).collect();
+            self.members.push(User {
+                id,
+                holdings,
+                active_apps: 0,
+                held_back_apps: 0,
+                asking_apps: 0,
+                shares_limit: false,
+            });
+            Member(self.members.len() - 1)
+        });
+        if !self.present.contains(&member) {
+            self.present.push(member);
+        }
+        member
+    }
+
+    /// Changes a user's numbers of activated and held-back apps. One that has none left leaves.
+    pub fn count_apps(&mut self, member: Member, active: i32, held_back: i32) {
+        let user = &mut self.members[member.0];
+        let waits = |user: &User| u32::from(user.active_apps == 0 && user.held_back_apps > 0);
+        self.only_held_back -= waits(user);
+        user.active_apps = user.active_apps.strict_add_signed(active);
+        user.held_back_apps = user.held_back_apps.strict_add_signed(held_back);
+        self.only_held_back += waits(user);
+        if user.active_apps + user.held_back_apps == 0 {
+            self.set_sharing(member, false);
+            self.present.retain(|&other| other != member);
+        }
+    }
+
+    pub fn charge_master(&mut self, member: Member, partition: PartitionId, amount: Resources) {
+        self.members[member.0].holdings[partition].masters += amount;
+    }
+
+    /// One more of the user's apps has requests, or one fewer.
+    pub fn count_asking_app(&mut self, member: Member, asks: bool) {
+        let asking = &mut self.members[member.0].asking_apps;
+        let change = if asks { 1 } else { -1 };
+        *asking = asking.strict_add_signed(change);
+        if *asking == u32::from(asks) {
+            self.askers = self.askers.strict_add_signed(change);
+            self.set_sharing(member, asks);
+            self.outdate_limits();
+        }
+    }
+
+    fn set_sharing(&mut self, member: Member, shares: bool) {
+        let user = &mut self.members[member.0];
+        if std::mem::replace(&mut user.shares_limit, shares) != shares {
+            self.sharers = if shares { self.sharers + 1 } else { self.sharers - 1 };
+            for (usage, holding) in self.usage.iter_mut().zip(user.holdings.iter()) {
+                usage.by_sharers += if shares { holding.used } else { Resources::NONE - holding.used };
+            }
+        }
+    }
+
+    #[inline]
+    pub fn charge(
+        &mut self,
+        member: Member,
+        partition: PartitionId,
+        amount: Resources,
+        ratio: impl Fn(Resources) -> f32,
+    ) {
+        let (user, usage) = (&mut self.members[member.0], &mut self.usage[partition]);
+        if user.shares_limit {
+            usage.by_sharers += amount;
+        }
+        let holding = &mut user.holdings[partition];
+        holding.used += amount;
+        let ratio = ratio(holding.used);
+        usage.ratio += ratio - std::mem::replace(&mut holding.ratio, ratio);
+        self.outdate_limits();
+    }
+
+    pub fn recount_ratio(&mut self, partition: PartitionId, ratio: impl Fn(Resources) -> f32) {
+        self.usage[partition].ratio = 0.0;
+        for member in &self.present {
+            let holding = &mut self.members[member.0].holdings[partition];
+            holding.ratio = ratio(holding.used);
+            self.usage[partition].ratio += holding.ratio;
+        }
+    }
+
+    #[inline]
+    pub fn outdate_limits(&mut self) {
+        self.version += 1;
+    }
+
+    #[inline]
+    pub fn current_limit(&self, partition: PartitionId, kind: LimitKind) -> Option<Resources> {
+        let (version, limit) = self.usage[partition].limits[kind as usize];
+        (version == self.version).then_some(limit)
+    }
+
+    #[inline]
+    pub fn store_limit(&mut self, partition: PartitionId, kind: LimitKind, limit: Resources) {
+        self.usage[partition].limits[kind as usize] = (self.version, limit);
+        self.only_held_back_seen = self.only_held_back;
+    }
+}

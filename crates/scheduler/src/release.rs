@@ -1,0 +1,108 @@
+//! How containers and reservations end.
+
+use crate::containers::Stage;
+use crate::node::remove;
+use crate::{Container, ContainerEvent, NodeId, Observer, PartitionId, ReleaseCause, Resources, Scheduler, Slot};
+
+impl Scheduler {
+    /// A node reports that a container has started. From now on only the node can free its room.
+    #[inline]
+    pub fn handle_container_start(&mut self, slot: Slot) {
+        self.containers[slot].stage = Stage::Started;
+    }
+
+    /// A node reports that a container is done, or has stopped as it was told to.
+    #[inline]
+    pub fn handle_container_exit(&mut self, slot: Slot, observer: &mut impl Observer) {
+        if self.containers[slot].stage == Stage::Stopping {
+            self.take_off_node(slot);
+        } else {
+            self.containers[slot].stage = Stage::Collected;
+            self.end_container(slot, ContainerEvent::Finish, observer);
+        }
+    }
+
+    pub fn handle_node_loss(&mut self, node: NodeId, observer: &mut impl Observer) {
+        if std::mem::replace(&mut self.nodes[node].is_lost, true) {
+            return;
+        }
+        for slot in self.nodes[node].containers.clone() {
+            if self.containers[slot].stage.is_live() {
+                self.revoke_container(slot, ContainerEvent::Release(ReleaseCause::NodeLost), observer);
+            }
+            if self.containers[slot].stage == Stage::Stopping {
+                self.take_off_node(slot);
+            }
+        }
+        if let Some(slot) = self.nodes[node].reservation {
+            self.drop_reservation(slot, observer);
+        }
+        self.index_room(node);
+        self.count_nodes();
+        self.resize_queues();
+    }
+
+    /// Ends a live container, and asks for it again if its ApplicationMaster cannot know to.
+    pub(crate) fn revoke_container(&mut self, slot: Slot, event: ContainerEvent, observer: &mut impl Observer) {
+        let was_collected = self.containers[slot].stage != Stage::Granted;
+        self.end_container(slot, event, observer);
+        if !was_collected {
+            self.restore_request(slot);
+        }
+    }
+
+    /// Ends a live container. Its queue has the room back at once, but its node not if it has started.
+    pub(crate) fn end_container(&mut self, slot: Slot, event: ContainerEvent, observer: &mut impl Observer) {
+        let (container, stage) = (self.containers[slot].container, self.containers[slot].stage);
+        if stage == Stage::Started {
+            self.containers[slot].stage = Stage::Stopping;
+        } else {
+            self.take_off_node(slot);
+        }
+        let attempt = &mut self.apps[container.id.app].as_deref_mut().expect("the app is live").attempt;
+        if stage == Stage::Granted {
+            remove(&mut attempt.uncollected, slot);
+        }
+        attempt.holdings[container.partition].used -= container.size;
+        attempt.request_mut(container.request).count_ended_container(&self.containers);
+        self.refund(&container);
+        self.announce(event, container, observer);
+    }
+
+    pub(crate) fn drop_reservation(&mut self, slot: Slot, observer: &mut impl Observer) {
+        let container = self.containers[slot].container;
+        self.cancel_reservation(slot, &container);
+        self.announce(ContainerEvent::Unreserve, container, observer);
+    }
+
+    /// Drops a reservation without a word, and refunds it in the name of `refunded`.
+    pub(crate) fn cancel_reservation(&mut self, slot: Slot, refunded: &Container) {
+        self.lift_reservation(slot);
+        self.containers.free(slot);
+        self.refund(refunded);
+    }
+
+    /// Takes a reservation off its node and its app. Its queue still counts it as used.
+    pub(crate) fn lift_reservation(&mut self, slot: Slot) {
+        let container = self.containers[slot].container;
+        self.set_reservation(container.node, None);
+        let attempt = &mut self.live_app_mut(container.id.app).attempt;
+        attempt.holdings[container.partition].reserved -= container.size;
+        let request = attempt.request_mut(container.request);
+        request.renewals = 0;
+        remove(&mut request.reservations, slot);
+        if request.reservations.is_empty() {
+            remove(&mut attempt.reserving, container.request);
+        }
+        self.book(container.queue, container.partition, |holding| holding.reserved -= container.size);
+    }
+
+    #[inline]
+    fn refund(&mut self, container: &Container) {
+        self.charge(container.id.app, container.partition, Resources::NONE - container.size);
+        if container.partition != PartitionId::DEFAULT {
+            self.queues[container.queue].holdings[container.partition].borrowers.remove(&container.id);
+        }
+        self.forget_killable(container);
+    }
+}

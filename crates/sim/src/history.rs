@@ -1,0 +1,137 @@
+//! Going back: a run is kept as checkpoints, and any moment is a replay from the one before it.
+
+use std::sync::Arc;
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::Millis;
+
+use crate::{Entry, Observer, Simulation, State};
+
+/// The state once so many of a millisecond's decisions have been made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub at: Millis,
+    /// More than there are means the end of that millisecond.
+    pub decisions: u32,
+}
+
+impl Moment {
+    pub fn end_of(at: Millis) -> Self {
+        Self { at, decisions: u32::MAX }
+    }
+}
+
+/// The bytes that checkpoints may take.
+const BUDGET: usize = 128 << 20;
+const MOST_CHECKPOINTS: usize = 512;
+/// A replay of this many steps takes about a millisecond.
+const FIRST_SPACING: u64 = 4096;
+
+#[derive(Debug)]
+pub struct History {
+    ahead: Simulation,
+    /// The first is the start. When they outgrow the budget, every other one goes and the spacing doubles.
+    checkpoints: Vec<Simulation>,
+    spacing: u64,
+    steps_since_checkpoint: u64,
+    /// Where the last look ended, so that playing forwards replays nothing twice. All before `.0` is done, nothing later.
+    cursor: Option<(Millis, Simulation)>,
+}
+
+impl History {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        let start = Simulation::new(scenario);
+        Self {
+            ahead: start.clone(),
+            checkpoints: vec![start],
+            spacing: FIRST_SPACING,
+            steps_since_checkpoint: 0,
+            cursor: None,
+        }
+    }
+
+    /// Computes up to `steps` more steps of the run, and tells whether it is over.
+    pub fn extend(&mut self, steps: u64, observer: &mut impl Observer) -> bool {
+        for _ in 0..steps {
+            if !self.ahead.step(observer) {
+                break;
+            }
+            self.steps_since_checkpoint += 1;
+            if self.steps_since_checkpoint >= self.spacing {
+                self.keep_checkpoint();
+            }
+        }
+        self.ahead.is_over()
+    }
+
+    fn keep_checkpoint(&mut self) {
+        self.steps_since_checkpoint = 0;
+        self.checkpoints.push(self.ahead.clone());
+        if self.checkpoints.len() > (BUDGET / self.ahead.footprint()).clamp(2, MOST_CHECKPOINTS) {
+            self.checkpoints = std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
+            self.spacing *= 2;
+        }
+    }
+
+    /// The run as far as it has been computed.
+    pub fn ahead(&self) -> &Simulation {
+        &self.ahead
+    }
+
+    pub fn computed_until(&self) -> Millis {
+        self.ahead.now()
+    }
+
+    /// When the run ends, once that is known.
+    pub fn end(&self) -> Option<Millis> {
+        self.ahead.is_over().then(|| self.ahead.now())
+    }
+
+    /// A simulation that has done everything before `time`, and nothing at or after it.
+    pub fn just_before(&mut self, time: Millis) -> &Simulation {
+        let earlier = self.checkpoints.partition_point(|checkpoint| checkpoint.now() < time);
+        let checkpoint = &self.checkpoints[earlier.saturating_sub(1)];
+        let cursor = self.cursor.take().filter(|(before, cursor)| *before <= time && cursor.now() >= checkpoint.now());
+        let mut simulation = cursor.map_or_else(|| checkpoint.clone(), |(_, cursor)| cursor);
+        while time > 0 && simulation.step_until(time - 1, &mut ()) {}
+        &self.cursor.insert((time, simulation)).1
+    }
+
+    /// Looks at the state at a moment.
+    pub fn inspect<R>(&mut self, moment: Moment, look: impl FnOnce(State<'_>) -> R) -> R {
+        let after_all = moment.decisions == u32::MAX;
+        let start = self.just_before(moment.at + Millis::from(after_all));
+        if after_all || moment.decisions == 0 {
+            return look(State { now: moment.at, ..start.state() });
+        }
+        let mut simulation = start.clone();
+        let mut watch = Watch { decisions: moment.decisions, look: Some(look), seen: None };
+        while watch.seen.is_none() && simulation.step_until(moment.at, &mut watch) {}
+        match (watch.seen, watch.look) {
+            (Some(seen), _) => seen,
+            (None, look) => look.expect("it has not been called")(State { now: moment.at, ..simulation.state() }),
+        }
+    }
+
+    /// Tells `observer` again of all that happens from `from` to `to`, both included.
+    pub fn replay(&mut self, from: Millis, to: Millis, observer: &mut impl Observer) {
+        let mut simulation = self.just_before(from).clone();
+        while simulation.step_until(to, observer) {}
+    }
+}
+
+/// Calls `look` at the decision with the given number.
+struct Watch<F, R> {
+    decisions: u32,
+    look: Option<F>,
+    seen: Option<R>,
+}
+
+impl<F: FnOnce(State<'_>) -> R, R> Observer for Watch<F, R> {
+    fn record(&mut self, state: State<'_>, _: &Entry) {
+        self.decisions = self.decisions.saturating_sub(1);
+        if let Some(look) = self.look.take_if(|_| self.decisions == 0) {
+            self.seen = Some(look(state));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The world around the scheduler: a clock, nodes and ApplicationMasters.
+//!
+//! A [`Simulation`] runs a scenario forwards and tells an [`Observer`] of each decision. A [`History`] can also go back
+//! to any [`Moment`]. The order of things is that of `docs/scenario-format.md`, under "Time".
+//!
+//! ```
+//! use headroom_sim::{Entry, Simulation};
+//!
+//! let text = "version = 1\n[[apps]]\nname = \"etl\"\n[[apps.tasks]]\ncount = 3\nduration = \"10s\"";
+//! let scenario = headroom_scenario::load(text).into_result().unwrap();
+//! let mut log: Vec<Entry> = Vec::new();
+//! Simulation::new(scenario.into()).run(&mut log);
+//! // The app is submitted and finishes; three tasks and their ApplicationMaster start and end.
+//! assert_eq!(log.len(), 10);
+//! ```
+
+mod history;
+pub mod log;
+mod master;
+mod master_ring;
+mod nodes;
+mod observer;
+mod simulation;
+mod timetable;
+mod workload;
+
+pub use history::{History, Moment};
+pub use master::{Progress, Status};
+pub use observer::{Entry, Observer, State, TaskId};
+pub use simulation::Simulation;
+pub use timetable::{Heartbeats, Rounds};

@@ -1,0 +1,78 @@
+//! The decision log, as the JSON Lines of `docs/scenario-format.md`.
+
+use std::sync::Arc;
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, Table};
+
+use crate::{Entry, Observer, Simulation, State};
+
+/// Writes each decision as a line of `text`, which its owner may empty at any time.
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub text: String,
+    /// As JSON strings.
+    app_names: Table<AppId, String>,
+}
+
+/// Runs a scenario, and returns its whole log.
+pub fn of(scenario: Arc<Scenario>) -> String {
+    let mut log = Log::new(&scenario);
+    Simulation::new(scenario).run(&mut log);
+    log.text
+}
+
+/// The word by which the log names a decision.
+pub fn event_name(decision: &Decision) -> &'static str {
+    match decision {
+        Decision::Container(ContainerEvent::Allocate { .. }, _) => "allocate",
+        Decision::Container(ContainerEvent::Reserve, _) => "reserve",
+        Decision::Container(ContainerEvent::Unreserve, _) => "unreserve",
+        Decision::Container(ContainerEvent::Mark { .. }, _) => "mark",
+        Decision::Container(ContainerEvent::Killable, _) => "killable",
+        Decision::Container(ContainerEvent::Kill(_), _) => "kill",
+        Decision::Container(ContainerEvent::Finish, _) => "finish",
+        Decision::Container(ContainerEvent::Release(_), _) => "release",
+        Decision::App(AppEvent::Submit, _) => "app-submit",
+        Decision::App(AppEvent::Reject(_), _) => "app-reject",
+        Decision::App(AppEvent::Finish, _) => "app-finish",
+        Decision::App(AppEvent::Fail(_), _) => "app-fail",
+        Decision::App(AppEvent::Kill, _) => "app-kill",
+    }
+}
+
+impl Log {
+    pub fn new(scenario: &Scenario) -> Self {
+        let quoted = |name: &str| serde_json::Value::from(name).to_string();
+        Self { text: String::new(), app_names: scenario.apps.iter().map(|app| quoted(&app.name)).collect() }
+    }
+
+    #[inline]
+    fn number(&mut self, before: &str, number: impl itoa::Integer) {
+        self.text.push_str(before);
+        self.text.push_str(itoa::Buffer::new().format(number));
+    }
+}
+
+impl Observer for Log {
+    fn record(&mut self, _: State<'_>, entry: &Entry) {
+        let app = match &entry.decision {
+            Decision::Container(_, container) => container.id.app,
+            Decision::App(_, app) => *app,
+        };
+        self.number("{\"t\":", entry.at);
+        self.text.extend([",\"event\":\"", event_name(&entry.decision), "\",\"app\":", &self.app_names[app]]);
+        if let Decision::Container(_, container) = &entry.decision {
+            self.number(",\"attempt\":", container.id.attempt);
+            self.number(",\"container\":", container.id.number);
+            self.number(",\"node\":\"n", container.node.0 + 1);
+            self.number("\",\"memory\":", container.size.memory);
+            self.number(",\"vcores\":", container.size.vcores);
+        }
+        if let Some(task) = entry.task {
+            self.number(",\"group\":", task.group);
+            self.number(",\"task\":", task.index);
+        }
+        self.text.push_str("}\n");
+    }
+}

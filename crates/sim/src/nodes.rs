@@ -1,0 +1,113 @@
+//! Simulated nodes: what runs on each, and which of their heartbeats have something to report.
+
+use std::collections::BTreeMap;
+
+use headroom_scheduler::{Id, Millis, NodeId, NodeSet, Slot, Table};
+
+use crate::Heartbeats;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Nodes {
+    heartbeats: Heartbeats,
+    /// In the order in which they were started.
+    processes: Table<NodeId, Vec<Process>>,
+    /// The nodes with something to report at their next heartbeat.
+    pub reporting: NodeSet,
+    /// By the start of a cycle, the nodes that will report a finished task in it.
+    calendar: BTreeMap<Millis, Vec<NodeId>>,
+    /// The next heartbeat is that of the node at `position`, in the cycle that starts at `cycle`.
+    pub cycle: Millis,
+    pub position: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Process {
+    slot: Slot,
+    is_reported: bool,
+    ends_at: Millis,
+}
+
+/// What a node tells the scheduler about a container.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Report {
+    Started(Slot),
+    Exited(Slot),
+}
+
+impl Nodes {
+    pub fn new(heartbeats: Heartbeats, count: usize) -> Self {
+        Self {
+            heartbeats,
+            processes: (0..count).map(|_| Vec::new()).collect(),
+            reporting: NodeSet::new(count),
+            calendar: BTreeMap::new(),
+            cycle: 0,
+            position: 0,
+        }
+    }
+
+    #[inline]
+    pub fn start(&mut self, node: NodeId, slot: Slot, ends_at: Option<Millis>) {
+        self.processes[node].push(Process { slot, is_reported: false, ends_at: ends_at.unwrap_or(Millis::MAX) });
+        self.reporting.set(node, true);
+    }
+
+    /// Stops a container that the scheduler has ended. The scheduler waits to hear so only if it has heard of the start.
+    pub fn stop(&mut self, node: NodeId, slot: Slot) {
+        let processes = &mut self.processes[node];
+        match processes.iter().position(|process| process.slot == slot) {
+            Some(at) if processes[at].is_reported => processes[at].ends_at = 0,
+            Some(at) => drop(processes.remove(at)),
+            None => {}
+        }
+        self.reporting.set(node, true);
+    }
+
+    pub fn lose(&mut self, node: NodeId) {
+        self.processes[node].clear();
+    }
+
+    /// Appends to `reports` what the node has to say at its heartbeat `now`.
+    #[inline]
+    pub fn report(&mut self, now: Millis, node: NodeId, reports: &mut Vec<Report>) {
+        self.reporting.set(node, false);
+        let interval = self.heartbeats.interval;
+        self.processes[node].retain_mut(|process| {
+            if process.ends_at <= now {
+                reports.push(Report::Exited(process.slot));
+                return false;
+            }
+            if !std::mem::replace(&mut process.is_reported, true) {
+                reports.push(Report::Started(process.slot));
+                if process.ends_at != Millis::MAX {
+                    let cycle = self.cycle + (process.ends_at - now).next_multiple_of(interval);
+                    self.calendar.entry(cycle).or_default().push(node);
+                }
+            }
+            true
+        });
+    }
+
+    /// The start of the next cycle in which a node will report a finished task.
+    pub fn next_busy_cycle(&self) -> Option<Millis> {
+        self.calendar.first_key_value().map(|(&cycle, _)| cycle)
+    }
+
+    pub fn begin_cycle(&mut self, cycle: Millis) {
+        (self.cycle, self.position) = (cycle, 0);
+        for node in self.calendar.remove(&cycle).unwrap_or_default() {
+            self.reporting.set(node, true);
+        }
+    }
+
+    /// Passes the heartbeats of this cycle that fall before `time`.
+    #[inline]
+    pub fn skip_to(&mut self, time: Millis) {
+        self.position = self.position.max(self.heartbeats.first_from(time.saturating_sub(self.cycle)));
+    }
+
+    #[inline]
+    pub fn pass(&mut self, node: NodeId) {
+        self.position = node.index() + 1;
+    }
+}

@@ -1,0 +1,172 @@
+//! Finding the next step that may have an effect.
+//!
+//! A heartbeat or a round is a function of the scheduler's state. So one that has come to nothing will again, until
+//! [`Scheduler::changes`] grows; and once every node and ApplicationMaster has had its turn since then, the clock can
+//! jump to the next thing that is due by itself.
+
+use std::sync::Arc;
+
+use headroom_scenario::Scenario;
+#[cfg(doc)]
+use headroom_scheduler::Scheduler;
+use headroom_scheduler::{AppId, Id, Millis, NodeId, NodeSet};
+
+use super::Simulation;
+use crate::master_ring::{MASTER_INTERVAL, MasterRing};
+use crate::{Heartbeats, Rounds};
+
+/// The variants are in the order in which they go at one millisecond.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Step {
+    /// A new cycle of heartbeats begins, and nothing else happens.
+    Cycle,
+    Event(usize),
+    Submission(AppId),
+    NodeHeartbeat(NodeId),
+    MasterHeartbeat(AppId),
+    Round,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Agenda {
+    pub skips: bool,
+    pub masters: MasterRing,
+    heartbeats: Heartbeats,
+    rounds: Arc<Rounds>,
+    /// The events and submissions in order, and how many have been taken.
+    script: Arc<[(Millis, Step)]>,
+    taken: usize,
+    /// `None` while rounds can have no effect.
+    next_round: Option<Millis>,
+    /// The scheduler's count of changes, and when it last grew.
+    changes: u64,
+    changed_at: Millis,
+}
+
+impl Agenda {
+    pub fn new(scenario: &Scenario) -> Self {
+        let events = scenario.events.iter().enumerate().map(|(position, event)| (event.at, Step::Event(position)));
+        let submissions = scenario.apps.entries().map(|(id, app)| (app.submit, Step::Submission(id)));
+        let mut script: Vec<_> = events.chain(submissions).collect();
+        script.sort();
+        let rounds = Rounds::of(scenario);
+        Self {
+            skips: true,
+            masters: MasterRing::default(),
+            heartbeats: Heartbeats::of(scenario),
+            next_round: rounds.next(0),
+            rounds: Arc::new(rounds),
+            script: script.into(),
+            taken: 0,
+            changes: 0,
+            changed_at: 0,
+        }
+    }
+
+    /// The next event, submission or round.
+    #[inline]
+    fn next_appointment(&self) -> (Millis, Step) {
+        let scripted = self.script.get(self.taken).copied().unwrap_or((Millis::MAX, Step::Round));
+        match self.next_round {
+            Some(at) if at < scripted.0 => (at, Step::Round),
+            _ => scripted,
+        }
+    }
+
+    /// The first instant by which every heartbeat of this interval has come once since the last change.
+    #[inline]
+    fn quiet_from(&self, interval: Millis) -> Millis {
+        if self.skips { self.changed_at + interval + 1 } else { Millis::MAX }
+    }
+}
+
+impl Simulation {
+    /// Moves the agenda past the next step at or before `limit`, and returns it.
+    #[inline]
+    pub(super) fn next_step(&mut self, limit: Millis) -> Option<(Millis, Step)> {
+        let (appointment, beat) = (self.agenda.next_appointment(), self.next_node_heartbeat());
+        let (at, step) = if beat.0 == appointment.0 {
+            beat.min(appointment)
+        } else if beat.0 < appointment.0 {
+            beat
+        } else {
+            appointment
+        };
+
+        let end = (at + Millis::from(step == Step::Round)).min(limit + 1).min(self.agenda.quiet_from(MASTER_INTERVAL));
+        let (skips, masters, scheduler) = (self.agenda.skips, &self.workload.masters, &self.scheduler);
+        let matters = |app: AppId| masters[app].has_news || scheduler.awaits_master_heartbeat(app) || !skips;
+        if let Some((at, app)) = self.agenda.masters.next(end, matters) {
+            self.nodes.skip_to(at + 1);
+            return Some((at, Step::MasterHeartbeat(app)));
+        }
+        if at > limit {
+            return None;
+        }
+        match step {
+            Step::NodeHeartbeat(node) => self.nodes.pass(node),
+            Step::Cycle => {
+                let cycle = self.skip_idle_cycles(at, appointment.0.min(limit));
+                self.nodes.begin_cycle(cycle);
+                return Some((cycle, step));
+            }
+            Step::Round => self.nodes.skip_to(at + 1),
+            _ => {
+                self.agenda.taken += 1;
+                self.nodes.skip_to(at);
+            }
+        }
+        Some((at, step))
+    }
+
+    /// The next heartbeat of this cycle that may have an effect, or else the start of the next cycle.
+    #[inline]
+    fn next_node_heartbeat(&self) -> (Millis, Step) {
+        let (nodes, scheduler, heartbeats) = (&self.nodes, &self.scheduler, self.agenda.heartbeats);
+        let busy = [&nodes.reporting, scheduler.reserved_nodes()];
+        let node = if !self.agenda.skips {
+            (nodes.position < self.scenario.nodes.len()).then_some(NodeId::at(nodes.position))
+        } else if let Some(roomy) = scheduler.nodes_worth_offering() {
+            NodeSet::first_of([busy[0], busy[1], roomy], nodes.position)
+        } else {
+            NodeSet::first_of(busy, nodes.position)
+        };
+        match node {
+            Some(node) => (nodes.cycle + heartbeats.offset(node), Step::NodeHeartbeat(node)),
+            None => (nodes.cycle + heartbeats.interval, Step::Cycle),
+        }
+    }
+
+    /// The cycle to go on with in place of the one that starts at `cycle`. It starts no later than `due`.
+    fn skip_idle_cycles(&mut self, cycle: Millis, due: Millis) -> Millis {
+        let interval = self.agenda.heartbeats.interval;
+        if cycle < self.agenda.quiet_from(interval.max(MASTER_INTERVAL)) || !self.nodes.reporting.is_empty() {
+            return cycle;
+        }
+        let mut cycles = (due.min(self.nodes.next_busy_cycle().unwrap_or(due)) - cycle) / interval;
+        while cycles > 0 && !self.scheduler.handle_idle_heartbeats(cycles) {
+            cycles /= 2;
+        }
+        cycle + cycles * interval
+    }
+
+    /// Wakes whatever the step that is just over may concern, and tells whether it changed anything.
+    #[inline]
+    pub(super) fn note_changes(&mut self, step: Step) -> bool {
+        let (now, agenda) = (self.now, &mut self.agenda);
+        let has_changed = std::mem::replace(&mut agenda.changes, self.scheduler.changes()) != self.scheduler.changes();
+        if step == Step::Round {
+            let goes_on = has_changed || !agenda.skips || self.scheduler.monitor_is_waiting(now);
+            agenda.next_round = agenda.rounds.next(now + 1).filter(|_| goes_on);
+        } else if has_changed && agenda.next_round.is_none() {
+            agenda.next_round = agenda.rounds.next(now);
+        }
+        if has_changed {
+            if now >= agenda.quiet_from(MASTER_INTERVAL) {
+                agenda.masters.skip_to(now + Millis::from(step == Step::Round));
+            }
+            agenda.changed_at = now;
+        }
+        has_changed
+    }
+}

@@ -1,0 +1,209 @@
+//! Running a scenario: what each kind of step does.
+
+mod agenda;
+
+use std::sync::Arc;
+
+use agenda::{Agenda, Step};
+use headroom_scenario::{Action, Scenario};
+use headroom_scheduler::{AppEvent, AppId, Millis, NodeId, Scheduler, Slot, Submission};
+
+use crate::nodes::{Nodes, Report};
+use crate::workload::{Relay, Workload};
+use crate::{Heartbeats, Observer, State, Status};
+
+/// A run of a scenario. A clone goes on exactly as the original does.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    scenario: Arc<Scenario>,
+    scheduler: Scheduler,
+    workload: Workload,
+    nodes: Nodes,
+    agenda: Agenda,
+    now: Millis,
+    is_over: bool,
+    /// Empty between steps; kept for their capacity.
+    reports: Vec<Report>,
+    collected: Vec<Slot>,
+}
+
+impl Simulation {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self {
+            scheduler: Scheduler::new(&scenario.settings, &scenario.partitions, &scenario.nodes),
+            workload: Workload::new(&scenario),
+            nodes: Nodes::new(Heartbeats::of(&scenario), scenario.nodes.len()),
+            agenda: Agenda::new(&scenario),
+            now: 0,
+            is_over: scenario.apps.is_empty(),
+            reports: Vec::new(),
+            collected: Vec::new(),
+            scenario,
+        }
+    }
+
+    /// From now on takes every heartbeat and round, even those that can have no effect. The log stays the same.
+    pub fn stop_skipping(&mut self) {
+        self.agenda.skips = false;
+    }
+
+    /// The time of the last step; once the run is over, its end.
+    pub fn now(&self) -> Millis {
+        self.now
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    pub fn state(&self) -> State<'_> {
+        State { now: self.now, scenario: &self.scenario, scheduler: &self.scheduler, workload: &self.workload }
+    }
+
+    /// Runs to the end.
+    pub fn run(&mut self, observer: &mut impl Observer) {
+        while self.step(observer) {}
+    }
+
+    /// Takes the next event, submission, heartbeat or round that may have an effect. False if the run is over.
+    #[inline]
+    pub fn step(&mut self, observer: &mut impl Observer) -> bool {
+        self.step_until(Millis::MAX, observer)
+    }
+
+    /// Like [`Self::step`], but false as well if nothing more is due at or before `limit`.
+    pub fn step_until(&mut self, limit: Millis, observer: &mut impl Observer) -> bool {
+        if self.is_over {
+            return false;
+        }
+        let Some((now, step)) = self.next_step(limit.min(self.scenario.duration)) else {
+            if limit >= self.scenario.duration {
+                (self.now, self.is_over) = (self.scenario.duration, true);
+            }
+            return false;
+        };
+        self.now = now;
+        match step {
+            Step::Event(position) => self.apply_event(position, observer),
+            Step::Submission(app) => self.submit(app, observer),
+            Step::NodeHeartbeat(node) => self.beat_node(node, observer),
+            Step::MasterHeartbeat(app) => self.beat_master(app, observer),
+            Step::Round => self.with_relay(observer, |scheduler, relay| scheduler.handle_round(now, relay)),
+            Step::Cycle => return true,
+        }
+        self.settle_masters(observer);
+        if self.note_changes(step) {
+            observer.settled(self.state());
+        }
+        self.is_over = self.workload.unfinished_apps == 0;
+        true
+    }
+
+    #[inline]
+    fn with_relay<O: Observer>(&mut self, observer: &mut O, input: impl FnOnce(&mut Scheduler, &mut Relay<'_, O>)) {
+        let Self { scenario, scheduler, workload, nodes, now, .. } = self;
+        input(scheduler, &mut Relay { now: *now, scenario, workload, nodes, observer });
+    }
+
+    fn apply_event(&mut self, position: usize, observer: &mut impl Observer) {
+        match &Arc::clone(&self.scenario).events[position].action {
+            &Action::KillApp(app) if self.workload.masters[app].status == Status::Live => {
+                self.end_app(app, AppEvent::Kill, observer)
+            }
+            &Action::RemoveNode(node) => {
+                self.with_relay(observer, |scheduler, relay| scheduler.handle_node_loss(node, relay));
+                self.nodes.lose(node);
+            }
+            Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
+            Action::KillApp(_) | Action::Refresh(Err(_)) => {}
+        }
+    }
+
+    fn submit(&mut self, app: AppId, observer: &mut impl Observer) {
+        self.with_relay(observer, |scheduler, relay| {
+            let spec = &relay.scenario.apps[app];
+            let submission =
+                Submission { app, queue: &spec.queue, user: spec.user, priority: spec.priority, master: spec.master };
+            scheduler.handle_submission(relay.now, submission, relay);
+        });
+        if self.workload.masters[app].status == Status::Live && self.scenario.apps[app].master.is_none() {
+            self.agenda.masters.start(self.now, app);
+        }
+    }
+
+    #[inline]
+    fn beat_node(&mut self, node: NodeId, observer: &mut impl Observer) {
+        let mut reports = std::mem::take(&mut self.reports);
+        if self.nodes.reporting.contains(node) || !self.agenda.skips {
+            self.nodes.report(self.now, node, &mut reports);
+        }
+        self.with_relay(observer, |scheduler, relay| {
+            for report in reports.drain(..) {
+                match report {
+                    Report::Started(slot) => scheduler.handle_container_start(slot),
+                    Report::Exited(slot) => scheduler.handle_container_exit(slot, relay),
+                }
+            }
+        });
+        self.reports = reports;
+        if self.scheduler.awaits_node_heartbeat(node) || !self.agenda.skips && !self.scheduler.nodes()[node].is_lost {
+            self.with_relay(observer, |scheduler, relay| scheduler.handle_node_heartbeat(relay.now, node, relay));
+        }
+    }
+
+    fn beat_master(&mut self, app: AppId, observer: &mut impl Observer) {
+        self.collect_containers(app);
+        let (master, spec) = (&mut self.workload.masters[app], &self.scenario.apps[app]);
+        if !std::mem::take(&mut master.has_news) && self.agenda.skips {
+            return;
+        }
+        if !std::mem::replace(&mut master.has_sent_blacklist, true) {
+            self.scheduler.handle_blacklist(app, &spec.blacklisted_hosts, &spec.blacklisted_racks);
+        }
+        let Some(stage) = master.lowest_unfinished_stage(spec) else {
+            return self.end_app(app, AppEvent::Finish, observer);
+        };
+        let asks = master.asks(spec, stage);
+        if !asks.is_empty()
+            && let Err(invalid) = self.scheduler.handle_asks(app, &asks)
+        {
+            self.end_app(app, AppEvent::Fail(invalid), observer);
+        }
+    }
+
+    #[inline]
+    fn collect_containers(&mut self, app: AppId) {
+        self.scheduler.handle_master_heartbeat(app, &mut self.collected);
+        for slot in self.collected.drain(..) {
+            let container = self.scheduler.container(slot);
+            self.nodes.start(container.node, slot, self.workload.start(self.now, container, &self.scenario));
+        }
+    }
+
+    fn end_app(&mut self, app: AppId, event: AppEvent, observer: &mut impl Observer) {
+        self.agenda.masters.stop(app);
+        self.with_relay(observer, |scheduler, relay| scheduler.handle_app_end(app, event, relay));
+    }
+
+    /// Restarts the apps that the last step cost their ApplicationMaster, and starts those that it granted one.
+    #[inline]
+    fn settle_masters(&mut self, observer: &mut impl Observer) {
+        if self.workload.lost_master.is_empty() && self.workload.granted_master.is_empty() {
+            return;
+        }
+        for app in std::mem::take(&mut self.workload.lost_master) {
+            self.agenda.masters.stop(app);
+            self.with_relay(observer, |scheduler, relay| scheduler.handle_master_loss(relay.now, app, relay));
+            self.workload.masters[app].start_attempt();
+        }
+        for app in std::mem::take(&mut self.workload.granted_master) {
+            self.collect_containers(app);
+            self.agenda.masters.start(self.now, app);
+        }
+    }
+
+    /// Roughly the bytes that a clone takes.
+    pub(crate) fn footprint(&self) -> usize {
+        self.scheduler.footprint() + 200 * self.scenario.apps.len()
+    }
+}
