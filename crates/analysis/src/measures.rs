@@ -1,0 +1,213 @@
+//! What a run cost: work lost to preemption, and time spent below a guarantee.
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::{
+    AppEvent, AppId, Container, ContainerEvent, Decision, Id, Millis, QueueId, ReleaseCause, Table,
+};
+use headroom_sim::{Entry, Observer, State};
+use serde::{Deserialize, Serialize};
+
+/// A run's figures so far. Work and starvation are in GB·s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Summary {
+    pub allocations: u64,
+    pub marks: u64,
+    pub kills: u64,
+    pub finished_tasks: u64,
+    /// Over preempted containers, memory times the time since allocation.
+    pub lost_work: f64,
+    /// The same over containers that were released with a preempted ApplicationMaster.
+    pub other_lost_work: f64,
+    /// Over leaves and time, what use lacks of the smaller of demand and guarantee.
+    pub starvation: f64,
+}
+
+/// Keeps a [`Summary`] of each leaf as it watches a run.
+#[derive(Clone, Debug)]
+pub struct Measures {
+    queues: Table<QueueId, Tally>,
+    apps: Table<AppId, AppTally>,
+    /// Sorted. An event may change guarantees and container sizes.
+    event_times: Vec<Millis>,
+}
+
+/// Memory is in MB, and its integrals in MB·ms.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    allocations: u64,
+    marks: u64,
+    kills: u64,
+    finished_tasks: u64,
+    lost_work: i128,
+    other_lost_work: i128,
+    starvation: i128,
+    starvation_counted_until: Millis,
+    used: i64,
+    demand: i64,
+    guarantee: i64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct AppTally {
+    demand: i64,
+    /// The last attempt whose ApplicationMaster was preempted.
+    preempted_attempt: u32,
+}
+
+impl Tally {
+    #[inline]
+    fn advance(&mut self, now: Millis) {
+        let lack = (self.demand.min(self.guarantee) - self.used).max(0);
+        self.starvation += i128::from(lack) * i128::from(now.saturating_sub(self.starvation_counted_until));
+        self.starvation_counted_until = now;
+    }
+}
+
+impl Measures {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut event_times: Vec<_> = scenario.events.iter().map(|event| event.at).collect();
+        event_times.sort_unstable();
+        Self {
+            queues: Table::default(),
+            apps: scenario.apps.iter().map(|_| AppTally::default()).collect(),
+            event_times,
+        }
+    }
+
+    /// The whole cluster's figures up to `now`, which is no earlier than the last decision.
+    pub fn summary(&self, now: Millis) -> Summary {
+        summarize(&self.queues, now)
+    }
+
+    /// The same for one leaf.
+    pub fn of_leaf(&self, leaf: QueueId, now: Millis) -> Summary {
+        summarize(self.queues.get(leaf.index()..=leaf.index()).unwrap_or_default(), now)
+    }
+
+    /// A leaf's tally, with its starvation counted up to now.
+    #[inline]
+    fn tally(&mut self, state: State<'_>, leaf: QueueId) -> &mut Tally {
+        while self.queues.len() <= leaf.index() {
+            let guarantee = guarantee(state, QueueId::at(self.queues.len()));
+            self.queues.push(Tally { guarantee, ..Tally::default() });
+        }
+        self.queues[leaf].advance(state.now);
+        &mut self.queues[leaf]
+    }
+
+    fn recount_demand(&mut self, state: State<'_>, app: AppId) {
+        if let Some(leaf) = state.scheduler.app(app).map(|app| app.queue) {
+            let demand = state.demand(app).memory;
+            self.tally(state, leaf).demand += demand - std::mem::replace(&mut self.apps[app].demand, demand);
+        }
+    }
+
+    #[inline]
+    fn follow(&mut self, state: State<'_>, event: ContainerEvent, container: &Container) {
+        let (app, memory) = (container.id.app, container.size.memory);
+        let work = || i128::from(memory) * i128::from(state.now - container.since);
+        let follows_master = self.apps[app].preempted_attempt == container.id.attempt;
+        let tally = self.tally(state, container.queue);
+        match event {
+            ContainerEvent::Allocate { .. } => {
+                (tally.allocations, tally.used) = (tally.allocations + 1, tally.used + memory)
+            }
+            ContainerEvent::Mark { .. } => tally.marks += 1,
+            ContainerEvent::Finish => {
+                (tally.finished_tasks, tally.used) = (tally.finished_tasks + 1, tally.used - memory);
+                self.recount_demand(state, app);
+            }
+            ContainerEvent::Kill(_) => {
+                (tally.kills, tally.used) = (tally.kills + 1, tally.used - memory);
+                tally.lost_work += work();
+                if container.is_master {
+                    self.apps[app].preempted_attempt = container.id.attempt;
+                }
+            }
+            ContainerEvent::Release(cause) => {
+                tally.used -= memory;
+                if follows_master && cause == ReleaseCause::AttemptEnded {
+                    tally.other_lost_work += work();
+                }
+            }
+            ContainerEvent::Reserve | ContainerEvent::Unreserve | ContainerEvent::Killable => {}
+        }
+    }
+}
+
+impl Observer for Measures {
+    #[inline]
+    fn record(&mut self, state: State<'_>, entry: &Entry) {
+        match &entry.decision {
+            Decision::Container(event, container) => self.follow(state, *event, container),
+            Decision::App(AppEvent::Reject(_), _) => {}
+            Decision::App(_, app) => self.recount_demand(state, *app),
+        }
+    }
+
+    #[inline]
+    fn settled(&mut self, state: State<'_>) {
+        if self.event_times.binary_search(&state.now).is_ok() {
+            self.apps.ids().for_each(|app| self.recount_demand(state, app));
+            self.queues.ids().for_each(|queue| self.tally(state, queue).guarantee = guarantee(state, queue));
+        }
+    }
+}
+
+fn guarantee(state: State<'_>, queue: QueueId) -> i64 {
+    state.scheduler.queues()[queue].total(|holding| holding.guarantee).memory
+}
+
+fn summarize(tallies: &[Tally], now: Millis) -> Summary {
+    let count = |figure: fn(&Tally) -> u64| tallies.iter().map(figure).sum();
+    let gb_seconds =
+        |figure: &dyn Fn(Tally) -> i128| tallies.iter().copied().map(figure).sum::<i128>() as f64 / 1_024_000.0;
+    Summary {
+        allocations: count(|tally| tally.allocations),
+        marks: count(|tally| tally.marks),
+        kills: count(|tally| tally.kills),
+        finished_tasks: count(|tally| tally.finished_tasks),
+        lost_work: gb_seconds(&|tally| tally.lost_work),
+        other_lost_work: gb_seconds(&|tally| tally.other_lost_work),
+        starvation: gb_seconds(&|mut tally| {
+            tally.advance(now);
+            tally.starvation
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use headroom_sim::Simulation;
+
+    use super::*;
+
+    /// `a` fills a node of 8 GB at 1 s. From 10 s `b` wants its half; its victims are warned at 12 s and die at 27 s.
+    const CONTEST: &str = r#"
+        version = 1
+        duration = "1m"
+        scheduler.per-node-heartbeat.maximum-offswitch-assignments = 100
+        preemption = { enabled = true, natural_termination_factor = 1.0, total_preemption_per_round = 1.0 }
+        nodes = [{ memory = "8GB" }]
+        queues = { "root.a" = { capacity = 50, user-limit-factor = 2 }, "root.b" = { capacity = 50 } }
+        apps = [
+            { name = "first", queue = "a", am = false, tasks = [{ count = 8 }] },
+            { name = "second", queue = "b", am = false, submit = "10s", tasks = [{ count = 6 }] },
+        ]"#;
+
+    #[test]
+    fn a_contest_costs_what_the_definitions_say() {
+        let scenario = headroom_scenario::load(CONTEST).into_result().unwrap();
+        let mut measures = Measures::new(&scenario);
+        let mut simulation = Simulation::new(scenario.into());
+        simulation.run(&mut measures);
+
+        let summary = measures.summary(simulation.now());
+        assert_eq!((summary.allocations, summary.marks, summary.kills), (12, 4, 4));
+        assert_eq!(summary.lost_work, 4.0 * 26.0);
+        // `a` lacks 4 GB for its first second, and `b` from 10 s until the node's heartbeat at 28 s.
+        assert_eq!(summary.starvation, 4.0 + 4.0 * 18.0);
+        assert_eq!(measures.of_leaf(QueueId(2), simulation.now()).starvation, 72.0);
+    }
+}
