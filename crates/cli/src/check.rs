@@ -2,8 +2,11 @@
 
 use std::io::{self, Write};
 
+use comfy_table::{CellAlignment, Table, presets};
 use headroom_scenario::import::Placed;
-use headroom_scenario::{Field, ProblemKind, Section};
+use headroom_scenario::{Field, ProblemKind, Scenario, Section};
+use headroom_scheduler::{PartitionId, Queue, QueueId, Scheduler};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::input::{Input, Reading};
@@ -29,12 +32,59 @@ impl Check {
     }
 
     fn print(&self, Reading { merged, scenario, .. }: &Reading, out: &mut impl Write) -> io::Result<()> {
+        let queues = scenario.as_ref().map(sizes).unwrap_or_default();
         if self.input.json {
-            return writeln!(out, "{}", json!({ "ok": scenario.is_some(), "problems": problems::to_json(merged) }));
+            let problems = problems::to_json(merged);
+            return writeln!(out, "{}", json!({ "ok": scenario.is_some(), "problems": problems, "queues": queues }));
         }
         problems::print(merged);
-        Ok(())
+        if queues.is_empty() { Ok(()) } else { writeln!(out, "{}", table(&queues)) }
     }
+}
+
+/// What a queue comes to on the nodes without a label.
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct QueueSize {
+    path: String,
+    guaranteed_mb: i64,
+    maximum_mb: i64,
+}
+
+/// Root first, and each parent before its children.
+fn sizes(scenario: &Scenario) -> Vec<QueueSize> {
+    let scheduler = Scheduler::new(&scenario.settings, &scenario.partitions, &scenario.nodes);
+    let queues = scheduler.subtree(QueueId::ROOT).into_iter().map(|id| &scheduler.queues()[id]);
+    let size = |queue: &Queue| {
+        let holding = &queue.holdings[PartitionId::DEFAULT];
+        QueueSize {
+            path: queue.path.to_string(),
+            guaranteed_mb: holding.guarantee.memory,
+            maximum_mb: holding.maximum.memory,
+        }
+    };
+    queues.map(size).collect()
+}
+
+fn table(queues: &[QueueSize]) -> String {
+    let cluster = queues[0].guaranteed_mb.max(1) as f64;
+    let share = |megabytes: i64| format!("{:.1}%", 100.0 * megabytes as f64 / cluster);
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(["Queue", "Guaranteed MB", "of cluster", "Maximum MB", "of cluster"]);
+    for &QueueSize { ref path, guaranteed_mb, maximum_mb } in queues {
+        table.add_row([
+            path,
+            &guaranteed_mb.to_string(),
+            &share(guaranteed_mb),
+            &maximum_mb.to_string(),
+            &share(maximum_mb),
+        ]);
+    }
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    table.trim_fmt()
 }
 
 /// A run would supply queues to a capacity-scheduler.xml that has none, but a ResourceManager would not.

@@ -46,6 +46,20 @@ fn a_mistake_is_shown_with_file_line_and_hint() {
 }
 
 #[test]
+fn check_gives_the_sizes_that_hadoop_does() {
+    let outcome = headroom(&["check", SCHEDULER, "--json"], "");
+    let queues = json!([
+        { "path": "root", "guaranteed-mb": 655_360, "maximum-mb": 655_360 },
+        { "path": "root.prod", "guaranteed-mb": 458_751, "maximum-mb": 655_360 },
+        { "path": "root.dev", "guaranteed-mb": 196_608, "maximum-mb": 327_680 },
+    ]);
+    assert_eq!((outcome.status, &outcome.json()["ok"], &outcome.json()["queues"]), (0, &json!(true), &queues));
+    let table = headroom(&["check", SCHEDULER], "").out;
+    let last: Vec<_> = table.lines().last().unwrap().split_whitespace().collect();
+    assert_eq!(last, ["root.dev", "196608", "30.0%", "327680", "50.0%"]);
+}
+
+#[test]
 fn what_hadoop_would_refuse_fails_the_check() {
     let outcome = headroom(&["check", SCHEDULER, "--json", "--set", "queues.root.prod.capacity=60"], "");
     let problem = &outcome.json()["problems"][0];
