@@ -54,6 +54,8 @@ fn check_gives_the_sizes_that_hadoop_does() {
         { "path": "root.dev", "guaranteed-mb": 196_608, "maximum-mb": 327_680 },
     ]);
     assert_eq!((outcome.status, &outcome.json()["ok"], &outcome.json()["queues"]), (0, &json!(true), &queues));
+    let capped = headroom(&["check", SCHEDULER, "--json", "--set", "queues.root.maximum-capacity=0"], "").json();
+    assert_eq!([&capped["queues"][0]["maximum-mb"], &capped["queues"][1]["maximum-mb"]], [655_360, 0]);
     let table = headroom(&["check", SCHEDULER], "").out;
     let last: Vec<_> = table.lines().last().unwrap().split_whitespace().collect();
     assert_eq!(last, ["root.dev", "196608", "30.0%", "327680", "50.0%"]);

@@ -28,7 +28,7 @@ impl Scheduler {
         let holding = &mut self.queues[id].holdings[partition];
         (holding.capacity, holding.maximum_capacity) = (capacity, maximum);
         (holding.guarantee, holding.maximum) = match id {
-            QueueId::ROOT if maximum > 0.0 => (whole, whole),
+            QueueId::ROOT if capacity > 0.0 => (whole, whole),
             _ => (whole.scaled(capacity), whole.scaled(maximum)),
         };
 
