@@ -1,11 +1,36 @@
 //! What a run means.
 //!
-//! [`view`] holds plain, serialisable pictures of a run, and [`units`] the way in which they write numbers.
+//! A [`Recording`] computes a run and gives plain, serialisable [`view`]s of any moment in it. [`Measures`] sums up
+//! what a run cost.
+//!
+//! ```
+//! use headroom_analysis::Recording;
+//! use headroom_analysis::view::{Direction, Query, Stride};
+//!
+//! let text = "[[apps]]\nname = \"etl\"\nsubmit = \"5s\"";
+//! let mut recording = Recording::new(headroom_scenario::load(text).into_result().unwrap().into());
+//! while !recording.extend(1000) {}
+//! let moment = recording.step(Query::default(), Stride::Decision, Direction::Forward).unwrap();
+//! let frame = recording.frame(Query { moment, ..Query::default() });
+//! assert_eq!(frame.caption.text.to_string(), "etl is submitted to default by user.");
+//! ```
 
+mod cluster;
+mod details;
+mod journal;
+mod layout;
 mod measures;
+mod narration;
 mod palette;
+mod queues;
+mod recording;
+mod scene;
+mod steps;
+mod timeline;
 pub mod units;
 pub mod view;
+mod wording;
 
 pub use measures::{Measures, Summary};
 pub use palette::{Palette, Tint};
+pub use recording::Recording;

@@ -91,8 +91,9 @@ fn row(bar: &QueueBar, total: Amount, unit: Unit, props: &Props) -> Html {
                 {part("track", 0, bar.maximum)}
                 {part("used", 0, held)}
                 {part("killable", held - bar.killable, held)}
+                // What is reserved is still pending too.
+                {part("pending", held, held.saturating_add(bar.pending))}
                 {part("reserved", held, bar.used)}
-                {part("pending", bar.used, bar.used.saturating_add(bar.pending))}
                 {mark("guarantee", Some(bar.guarantee))}
                 {mark("ideal", bar.ideal)}
                 {mark("maximum", Some(bar.maximum))}

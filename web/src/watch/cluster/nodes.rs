@@ -142,7 +142,7 @@ fn container(block: &Block, style: String, look: Look) -> Html {
         BlockState::New => ("new", "just granted".to_owned(), html! { <b>{"new"}</b> }),
         BlockState::Killable => ("killable", "killable".to_owned(), Html::default()),
         BlockState::Marked { left, wait } => {
-            let seconds = format!("{} s", left.div_ceil(1000));
+            let seconds = format!("{} s", (left + 500) / 1000);
             let bar = html! { <i><i style={format!("width:{}", percent(left as f64, wait as f64))} /></i> };
             let words = format!("marked, {seconds} until it can become killable");
             ("marked", words, html! { <b class="countdown figures">{bar}{seconds}</b> })

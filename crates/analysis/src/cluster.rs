@@ -1,0 +1,199 @@
+//! The nodes of a [`Scene`], at the scale that suits their number.
+
+use headroom_scheduler::{Container, ContainerEvent, NodeId};
+
+use crate::journal::Record;
+use crate::layout::{Group, Scale};
+use crate::scene::Scene;
+use crate::view::{Amount, Block, BlockState, Callout, Cluster, Column, Histogram, Load, Node, Rack, Subject, Tile};
+
+/// A longer rack continues in another row, so that each fits a phone.
+const MOST_COLUMNS_IN_ROW: usize = 25;
+const MOST_BINS: Amount = 32;
+
+impl Scene<'_> {
+    pub(crate) fn cluster(&self, beating: Option<NodeId>) -> Cluster {
+        let open = self.selected_node();
+        let whole = open.filter(|_| !matches!(self.query.selection, Some(Subject::Rack(_))));
+        let nodes = whole.map(|node| self.node(node, beating)).into_iter().collect();
+        let groups = self.run.layout.groups.iter();
+        match self.run.layout.scale {
+            Scale::Containers => Cluster {
+                nodes: self.scheduler.nodes().ids().map(|id| self.node(id, beating)).collect(),
+                ..Cluster::default()
+            },
+            Scale::Columns => Cluster {
+                racks: groups.flat_map(|group| self.racks(group, beating)).collect(),
+                nodes,
+                ..Cluster::default()
+            },
+            Scale::Tiles => {
+                let open = open.map(|node| self.run.layout.group(node));
+                Cluster {
+                    tiles: groups.map(|group| self.tile(group, open)).collect(),
+                    rooms: Some(self.rooms()),
+                    racks: open.map(|group| self.racks(group, beating)).unwrap_or_default(),
+                    nodes,
+                }
+            }
+        }
+    }
+
+    /// What is free and what is killable. A node whose lazily killed containers have yet to stop has less than
+    /// nothing free, and still counts them as killable; the two cancel.
+    pub(crate) fn room(&self, node: NodeId) -> (Amount, Amount) {
+        let node = &self.scheduler.nodes()[node];
+        let free = self.amount(node.free).max(0);
+        if node.is_lost { (0, 0) } else { (free, (self.amount(node.room()) - free).max(0)) }
+    }
+
+    pub(crate) fn reservation_on(&self, node: NodeId) -> Option<&Container> {
+        self.scheduler.nodes()[node].reservation.map(|slot| self.scheduler.container(slot))
+    }
+
+    fn node(&self, id: NodeId, beating: Option<NodeId>) -> Node {
+        let (node, (free, killable)) = (&self.scheduler.nodes()[id], self.room(id));
+        let reservation = self.reservation_on(id);
+        Node {
+            id: id.0,
+            rack: self.words.scenario.racks[node.spec.rack].clone(),
+            label: self.label(&[id]),
+            is_lost: node.is_lost,
+            is_beating: beating == Some(id),
+            size: self.amount(node.spec.size),
+            free,
+            killable,
+            containers: self.scheduler.containers_on(id).map(|container| self.block(container)).collect(),
+            reservation: reservation.map(|reservation| self.block(reservation)),
+            just_killed: self.just_killed_on(id).map(|victim| self.block(victim)).collect(),
+            kill_callout: self.kill_callout(id),
+            reservation_callout: reservation.and_then(|reservation| self.reservation_callout(reservation)),
+        }
+    }
+
+    fn block(&self, container: &Container) -> Block {
+        let is_grant = |record: &Record| matches!(record.container(), Some((ContainerEvent::Allocate { .. }, granted)) if granted.id == container.id);
+        let state = match self.countdown(container) {
+            _ if container.killable_at.is_some() => BlockState::Killable,
+            Some((from, to)) => BlockState::Marked { left: to.saturating_sub(self.now()), wait: to - from },
+            None if self.fresh_beat().iter().any(is_grant) => BlockState::New,
+            None => BlockState::Running,
+        };
+        Block {
+            subject: container.id.into(),
+            app: self.words.scenario.apps[container.id.app].name.clone(),
+            number: container.id.number,
+            tint: self.words.palette.app(container.id.app),
+            size: self.amount(container.size),
+            is_master: container.is_master,
+            state,
+        }
+    }
+
+    fn just_killed_on(&self, node: NodeId) -> impl Iterator<Item = &Container> {
+        let first = self.just_killed.partition_point(|victim| victim.node < node);
+        self.just_killed[first..].iter().copied().take_while(move |victim| victim.node == node)
+    }
+
+    fn kill_callout(&self, node: NodeId) -> Option<Callout> {
+        let beat = Some(self.fresh_beat()).filter(|_| self.query.linger == 0)?;
+        let victims = || beat.iter().filter_map(Record::killed);
+        let victim = victims().next().filter(|victim| victim.node == node)?;
+        let write = |amount| self.words.axis.write(amount);
+        let Some((ContainerEvent::Allocate { .. }, granted)) = beat[0].container() else {
+            let age = crate::units::span(self.now() - victim.since);
+            return Some(Callout { title: "Killed".into(), arithmetic: format!("{age} of work lost") });
+        };
+        // A victim that had not started has given its room back already.
+        let is_gone = |victim: &&Container| self.scheduler.stopping_on(node).all(|other| other.id != victim.id);
+        let returned: Amount = victims().filter(is_gone).map(|victim| self.amount(victim.size)).sum();
+        let asked = self.amount(granted.size);
+        let free = self.amount(self.scheduler.nodes()[node].free) + asked - returned;
+        let killed: Amount = victims().map(|victim| self.amount(victim.size)).sum();
+        Some(Callout {
+            title: format!("Killed to fit {}", self.words.container_name(granted.id)),
+            arithmetic: format!("{} free + {} killable = {}", write(free), write(killed), write(free + killed)),
+        })
+    }
+
+    fn reservation_callout(&self, reservation: &Container) -> Option<Callout> {
+        let is_meant = match self.query.selection.filter(|_| self.selected.is_some_and(|it| it.is_reservation)) {
+            Some(selection) => selection == reservation.id.into(),
+            None if self.query.linger > 0 => false,
+            None => self.fresh_beat().iter().filter_map(Record::container).any(|(_, it)| it.id == reservation.id),
+        };
+        let write = |amount| self.words.axis.write(amount);
+        let ((free, killable), asked) = (self.room(reservation.node), self.amount(reservation.size));
+        let killable_words = if killable > 0 { write(killable) } else { "nothing".into() };
+        (is_meant && asked > free).then(|| Callout {
+            title: match asked - free - killable {
+                ..=0 => "Fits only by killing".into(),
+                missing => format!("{} short", write(missing)),
+            },
+            arithmetic: format!("{} asked, {} free, {killable_words} killable", write(asked), write(free)),
+        })
+    }
+
+    fn racks(&self, group: &Group, beating: Option<NodeId>) -> Vec<Rack> {
+        let column = |&id: &NodeId| Column { id: id.0, is_beating: beating == Some(id), load: self.load(&[id]) };
+        let rows = group.nodes.len().div_ceil(MOST_COLUMNS_IN_ROW);
+        let row = |nodes: &[NodeId]| Rack {
+            name: group.name.clone(),
+            label: self.label(nodes),
+            columns: nodes.iter().map(column).collect(),
+        };
+        group.nodes.chunks(group.nodes.len().div_ceil(rows)).map(row).collect()
+    }
+
+    fn tile(&self, group: &Group, open: Option<&Group>) -> Tile {
+        Tile {
+            subject: Subject::Rack(group.nodes[0].0),
+            name: group.name.clone(),
+            label: self.label(&group.nodes),
+            is_open: open.is_some_and(|open| std::ptr::eq(open, group)),
+            load: self.load(&group.nodes),
+        }
+    }
+
+    pub(crate) fn load(&self, nodes: &[NodeId]) -> Load {
+        let mut load = Load::default();
+        for &id in nodes {
+            let node = &self.scheduler.nodes()[id];
+            load.size += self.amount(node.spec.size);
+            load.lost_nodes += u32::from(node.is_lost);
+            load.reservations += u32::from(node.reservation.is_some());
+            load.kills += self.just_killed_on(id).count() as u32;
+            for container in self.scheduler.containers_on(id) {
+                let size = self.amount(container.size);
+                if container.killable_at.is_some() {
+                    load.killable += size;
+                } else {
+                    load.used[usize::from(self.words.palette.app(container.id.app).hue)] += size;
+                    load.marks += u32::from(container.marked_at.is_some());
+                }
+            }
+        }
+        load
+    }
+
+    /// The label that all these nodes have, if they agree.
+    pub(crate) fn label(&self, nodes: &[NodeId]) -> String {
+        let mut partitions = nodes.iter().map(|&node| self.scheduler.nodes()[node].spec.partition);
+        let shared = partitions.next().filter(|&first| partitions.all(|other| other == first));
+        shared.map(|partition| self.scheduler.partitions()[partition].label.clone()).unwrap_or_default()
+    }
+
+    fn rooms(&self) -> Histogram {
+        let nodes = self.scheduler.nodes();
+        let largest = nodes.iter().map(|node| self.amount(node.spec.size)).max().unwrap_or(0).max(1);
+        let step = (((largest + MOST_BINS - 1) / MOST_BINS) as u64).next_power_of_two() as Amount;
+        let request = self.selected_size().map(|size| self.amount(size));
+        let (mut bins, mut fitting) = (vec![0; (largest / step + 1) as usize], 0);
+        for node in nodes.iter().filter(|node| !node.is_lost) {
+            let room = self.amount(node.room()).clamp(0, largest);
+            bins[(room / step) as usize] += 1;
+            fitting += u32::from(request.is_some_and(|size| room >= size));
+        }
+        Histogram { step, bins, request: request.map(|size| (size, fitting)) }
+    }
+}

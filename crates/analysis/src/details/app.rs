@@ -1,0 +1,136 @@
+//! An application.
+
+use headroom_scheduler::{App, AppEvent, AppId, Decision, Request};
+
+use super::{figure, list, row, section};
+use crate::phrase;
+use crate::recording::Fate;
+use crate::scene::Scene;
+use crate::units::{count, grouped, span};
+use crate::view::{Details, Moment, Phase, Phrase, Row, Section, Stretch, Subject};
+use crate::wording::time;
+
+impl Scene<'_> {
+    pub(super) fn app_details(&self, id: AppId) -> Details {
+        let (written, fate) = (&self.words.scenario.apps[id], self.run.fates[id]);
+        let details = match (self.scheduler.app(id), fate.end.filter(|&(end, _)| end <= self.query.moment)) {
+            (_, Some((end, event))) => Details {
+                status: Some(ending(event).into()),
+                headline: phrase!["At ", time(end), " it ", self.words.app_event(event, id), "."],
+                ..Details::default()
+            },
+            (Some(app), None) => self.live_app(app),
+            (None, None) if written.submit >= self.now() => {
+                let headline = phrase!["It is not submitted until ", time(Moment::end_of(written.submit)), "."];
+                Details { headline, ..Details::default() }
+            }
+            (None, None) => Details { headline: phrase!["It is ending."], ..Details::default() },
+        };
+        let is_about = |decision: &Decision| match *decision {
+            Decision::App(_, app) => app == id,
+            Decision::Container(_, container) => container.id.app == id,
+        };
+        Details {
+            title: written.name.clone(),
+            subtitle: format!("app of {}", self.words.scenario.users[written.user]),
+            tint: Some(self.words.palette.app(id)),
+            sections: details.sections.into_iter().chain([self.outcome(id, fate)]).collect(),
+            history: self.story(Subject::App(id.0), |record| is_about(&record.decision)),
+            life: self.app_life(id, fate),
+            ..details
+        }
+    }
+
+    fn live_app(&self, app: &App) -> Details {
+        let (attempt, queue) = (&app.attempt, self.words.queue(app.queue));
+        let running: usize = attempt.requests.iter().map(Request::running).sum();
+        let pending: u64 = attempt.requests.iter().map(|request| u64::from(request.pending)).sum();
+        let holds = count(running as u64, "container");
+        let (status, headline) = match pending {
+            _ if !attempt.is_active => ("Held back", phrase!["The AM limit of ", queue, " keeps it from starting."]),
+            _ if attempt.awaits_master => ("Waiting", phrase!["It waits in ", queue, " for its AM’s container."]),
+            0 => ("Running", phrase![format!("It has {holds} in "), queue, ", and asks for no more."]),
+            _ => (
+                "Running",
+                phrase![format!("It has {holds} in "), queue, format!(", and asks for {} more.", grouped(pending))],
+            ),
+        };
+        let attempt_row = (attempt.number > 1).then(|| row("Attempt", attempt.number.to_string()));
+        let priority_row = (app.priority != 0).then(|| row("Priority", app.priority.to_string()));
+        let groups = 0..self.words.scenario.apps[app.id].tasks.len();
+        Details {
+            status: Some(status.into()),
+            headline,
+            figures: vec![
+                figure(self.words.size(attempt.total(|holding| holding.used)), "used"),
+                figure(self.words.size(attempt.total(|holding| holding.reserved)), "reserved"),
+                figure(self.words.size(attempt.total(|holding| holding.pending)), "pending"),
+            ],
+            sections: vec![
+                section("App", attempt_row.into_iter().chain(priority_row)),
+                list("Tasks", groups, |group| self.group_row(app, group)),
+                list("Reservations", attempt.reservations(), |slot| {
+                    let reservation = self.scheduler.container(slot);
+                    let place = phrase![self.words.size(reservation.size), " on ", self.words.node(reservation.node)];
+                    row(self.words.container(reservation.id), place)
+                }),
+            ],
+            ..Details::default()
+        }
+    }
+
+    fn group_row(&self, app: &App, index: usize) -> Row {
+        let group = &self.words.scenario.apps[app.id].tasks[index];
+        let request = app.attempt.requests.iter().find(|request| request.key.group == index as i32);
+        let counts = [
+            (u64::from(self.state.progress(app.id, index).finished), "done"),
+            (request.map_or(0, |request| request.running() as u64), "running"),
+            (request.map_or(0, |request| request.pending.into()), "pending"),
+            (request.filter(|request| request.pending > 0).map_or(0, |request| request.missed.into()), "offers missed"),
+        ];
+        let told: Vec<String> = counts
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, word)| format!("{} {word}", grouped(*number)))
+            .collect();
+        let label = format!("{} × {}", grouped(group.count.into()), self.words.size(group.size));
+        row(label, if told.is_empty() { "not asked for yet".to_owned() } else { told.join(", ") })
+    }
+
+    fn outcome(&self, id: AppId, fate: Fate) -> Section {
+        let submit = self.words.scenario.apps[id].submit;
+        let after = |moment: Moment| phrase![time(moment), format!(", after {}", span(moment.at - submit))];
+        let never = || Phrase::from(if self.run.is_complete { "not in this run" } else { "not so far" });
+        let rows = [
+            row("Submitted", time(Moment::end_of(submit))),
+            row("First container", fate.start.map_or_else(never, after)),
+            row(
+                fate.end.map_or("Finished", |(_, event)| ending(event)),
+                fate.end.map_or_else(never, |(end, _)| after(end)),
+            ),
+            row("Containers killed", grouped(fate.kills)),
+        ];
+        section("Over the whole run", rows)
+    }
+
+    fn app_life(&self, id: AppId, fate: Fate) -> Vec<Stretch> {
+        let (submit, end) =
+            (self.words.scenario.apps[id].submit, fate.end.map_or(self.run.computed_until, |(end, _)| end.at));
+        let start = fate.start.map_or(end, |start| start.at);
+        let stretches = [(submit, start, Phase::Waiting), (start, end, Phase::Running)];
+        stretches
+            .into_iter()
+            .filter(|(from, to, _)| from < to)
+            .map(|(from, to, phase)| Stretch { from, to, phase })
+            .collect()
+    }
+}
+
+pub(super) fn ending(event: AppEvent) -> &'static str {
+    match event {
+        AppEvent::Submit | AppEvent::Finish => "Finished",
+        AppEvent::Reject(_) => "Rejected",
+        AppEvent::Fail(_) => "Failed",
+        AppEvent::Kill => "Killed",
+    }
+}

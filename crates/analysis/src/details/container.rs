@@ -1,0 +1,171 @@
+//! A container or a reservation.
+
+use headroom_scheduler::{Container, ContainerEvent, ContainerId, Millis, ReleaseCause};
+
+use super::{figure, joined, row, section};
+use crate::journal::Record;
+use crate::phrase;
+use crate::scene::Scene;
+use crate::units::{clock, count, memory, span};
+use crate::view::{Details, Figure, Moment, Phase, Section};
+use crate::wording::time;
+
+impl Scene<'_> {
+    pub(super) fn container_details(&self) -> Details {
+        let Some(id) = self.selected_id() else { return Details::default() };
+        let is_about = |record: &Record| record.container().is_some_and(|(_, container)| container.id == id);
+        let last = self.excerpt.past().iter().rfind(|record| is_about(record));
+        let next = || self.excerpt.future().iter().find(|record| is_about(record));
+        let live = self.selected;
+        let details = match (live, last) {
+            (Some(live), _) if live.is_reservation => self.reserved(live),
+            (Some(live), _) => self.running(live),
+            (None, Some(last)) => self.ended(last),
+            (None, None) => self.absent(next()),
+        };
+        let known = live.or_else(|| last.or_else(next)?.container().map(|(_, container)| container));
+        let under_way =
+            live.map(|live| (live.since, if live.is_reservation { Phase::Reserved } else { Phase::Running }));
+        let subtitle =
+            |it: &Container| format!("{}, queue {}", self.words.size(it.size), self.words.queue_name(it.queue));
+        Details {
+            title: self.words.container_name(id),
+            subtitle: known.map(subtitle).unwrap_or_default(),
+            tint: Some(self.words.palette.app(id.app)),
+            sections: known.map(|known| self.facts(known, last)).into_iter().chain(details.sections).collect(),
+            history: self.story(id.into(), is_about),
+            life: self.life(under_way, is_about),
+            ..details
+        }
+    }
+
+    fn reserved(&self, reservation: &Container) -> Details {
+        let (node, write) = (self.words.node(reservation.node), |amount| self.words.axis.write(amount));
+        let ((free, killable), asked) = (self.room(reservation.node), self.amount(reservation.size));
+        let headline = match asked - free - killable {
+            missing @ 1.. if killable == 0 => {
+                phrase![
+                    "Its reservation on ",
+                    node.clone(),
+                    format!(" is {} short, and nothing there is killable.", write(missing))
+                ]
+            }
+            missing @ 1.. => {
+                phrase![
+                    "Its reservation on ",
+                    node.clone(),
+                    format!(" is {} short, even counting what is killable.", write(missing))
+                ]
+            }
+            _ if asked > free => phrase!["Its reservation on ", node.clone(), " fits only if killable containers die."],
+            _ => phrase!["It holds a reservation on ", node.clone(), format!(", which has {} free.", write(free))],
+        };
+        Details {
+            status: Some(format!("Waiting {}", clock((self.now() - reservation.since) / 1000 * 1000))),
+            headline,
+            figures: vec![
+                figure(write(free), format!("free on {node}")),
+                joined('+', figure(write(killable), format!("killable on {node}"))),
+                joined(if free + killable < asked { '<' } else { '≥' }, figure(write(asked), "asked for")),
+            ],
+            sections: vec![self.waiting_section("Waiting")],
+            ..Details::default()
+        }
+    }
+
+    fn running(&self, container: &Container) -> Details {
+        let (node, now) = (self.words.node(container.node), self.now());
+        let (status, headline) = match (container.killable_at, self.countdown(container)) {
+            (Some(since), _) => {
+                let since = time(Moment::end_of(since));
+                (
+                    "Killable",
+                    phrase![
+                        "It has been killable since ",
+                        since,
+                        ", and runs on until its room on ",
+                        node,
+                        " is taken."
+                    ],
+                )
+            }
+            (None, Some((from, to))) => {
+                let tense = if to > now { "can" } else { "could" };
+                let deadline = format!(", and {tense} become killable from {}.", clock(to));
+                ("Marked", phrase!["It was marked at ", time(Moment::end_of(from)), deadline])
+            }
+            (None, None) if container.is_master => (
+                "Running",
+                phrase!["It is the ApplicationMaster of ", self.words.app(container.id.app), ", on ", node, "."],
+            ),
+            (None, None) => ("Running", phrase!["It runs on ", node, "."]),
+        };
+        Details {
+            status: Some(status.into()),
+            headline,
+            figures: self.extent(container, now, "so far"),
+            ..Details::default()
+        }
+    }
+
+    fn ended(&self, last: &Record) -> Details {
+        let Some((event, container)) = last.container() else { return Details::default() };
+        let (status, deed, age) = match event {
+            ContainerEvent::Kill(cause) => ("Killed", phrase!["it was ", self.words.death(cause)], "of work lost"),
+            ContainerEvent::Finish => ("Finished", phrase!["it finished"], "in all"),
+            ContainerEvent::Release(ReleaseCause::NodeLost) => ("Lost", phrase!["its node was lost"], "of work lost"),
+            ContainerEvent::Release(ReleaseCause::AttemptEnded) => ("Released", phrase!["its attempt ended"], "in all"),
+            _ => ("Given up", phrase!["the reservation was given up"], "reserved"),
+        };
+        Details {
+            status: Some(status.into()),
+            headline: phrase!["At ", time(last.moment), " ", deed, "."],
+            figures: self.extent(container, last.moment.at, age),
+            ..Details::default()
+        }
+    }
+
+    fn absent(&self, next: Option<&Record>) -> Details {
+        let headline = match next {
+            Some(next) => phrase!["It does not exist until ", time(next.moment), "."],
+            None if self.excerpt.is_whole && self.run.is_complete => phrase!["This run has no such container."],
+            None => phrase!["It does not exist in this part of the run."],
+        };
+        Details { headline, ..Details::default() }
+    }
+
+    fn extent(&self, container: &Container, until: Millis, age: &str) -> Vec<Figure> {
+        vec![
+            figure(memory(container.size.memory), "memory"),
+            figure(container.size.vcores.to_string(), if container.size.vcores == 1 { "vcore" } else { "vcores" }),
+            figure(span((until - container.since) / 1000 * 1000), age),
+        ]
+    }
+
+    fn facts(&self, container: &Container, last: Option<&Record>) -> Section {
+        let ContainerId { app, attempt, .. } = container.id;
+        let scenario = self.words.scenario;
+        let attempt = if attempt > 1 { format!(", attempt {attempt}") } else { String::new() };
+        let task = self
+            .selected
+            .filter(|live| !live.is_reservation)
+            .and_then(|live| self.state.task_of(live))
+            .or(last.and_then(|last| last.task));
+        let size = format!("{}, {}", memory(container.size.memory), count(container.size.vcores as u64, "vcore"));
+        let rack = &scenario.racks[scenario.nodes[container.node].rack];
+        let label = &scenario.partitions[container.partition].label;
+        let rows = [
+            Some(row("App", phrase![self.words.app(app), attempt])),
+            task.map(|task| row("Task", self.words.task(task))),
+            Some(row(
+                "Queue and user",
+                phrase![self.words.queue(container.queue), ", ", scenario.users[scenario.apps[app].user].as_str()],
+            )),
+            Some(row("Node", phrase![self.words.node(container.node), format!(", rack {rack}")])),
+            (!label.is_empty()).then(|| row("Label", label.as_str())),
+            container.is_reservation.then(|| row("Size", size)),
+            Some(row("Priority", container.request.priority.to_string())),
+        ];
+        section(if container.is_reservation { "Reservation" } else { "Container" }, rows.into_iter().flatten())
+    }
+}

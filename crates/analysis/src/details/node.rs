@@ -1,0 +1,95 @@
+//! A node, or a rack of them.
+
+use headroom_scheduler::{Container, NodeId};
+
+use super::{figure, joined, list, row, section, tinted_row};
+use crate::layout::Group;
+use crate::phrase;
+use crate::scene::Scene;
+use crate::units::{count, grouped, memory};
+use crate::view::{Amount, Details, Figure, Row, Subject};
+
+impl Scene<'_> {
+    pub(super) fn node_details(&self, id: NodeId) -> Details {
+        let node = &self.scheduler.nodes()[id];
+        let (containers, reservation) = (self.scheduler.containers_on(id), self.reservation_on(id));
+        let runs = format!("It runs {}", count(self.scheduler.containers_on(id).count() as u64, "container"));
+        let headline = match reservation {
+            _ if node.is_lost => phrase!["It is lost, and heartbeats no more."],
+            Some(reservation) => phrase![runs, ", and is reserved for ", self.words.container(reservation.id), "."],
+            None => phrase![runs, "."],
+        };
+        let label = self.label(&[id]);
+        let stopping: Amount = self.scheduler.stopping_on(id).map(|container| self.amount(container.size)).sum();
+        let rows = [
+            Some(row(
+                "Size",
+                format!("{}, {}", memory(node.spec.size.memory), count(node.spec.size.vcores as u64, "vcore")),
+            )),
+            (!label.is_empty()).then(|| row("Label", label)),
+            (stopping > 0).then(|| row("Stopping", self.words.axis.write(stopping))),
+        ];
+        let subject = Subject::Node(id.0);
+        Details {
+            title: subject.to_string(),
+            subtitle: format!("node in rack {}", self.words.scenario.racks[node.spec.rack]),
+            status: if node.is_lost { Some("Lost".into()) } else { reservation.map(|_| "Reserved".into()) },
+            headline,
+            figures: self.room_figures(&[id]),
+            sections: vec![
+                section("Node", rows.into_iter().flatten()),
+                list("Containers", containers, |container| self.container_row(container)),
+            ],
+            history: self.story(subject, |record| record.container().is_some_and(|(_, it)| it.node == id)),
+            ..Details::default()
+        }
+    }
+
+    pub(super) fn rack_details(&self, group: &Group) -> Details {
+        let load = self.load(&group.nodes);
+        let containers: usize = group.nodes.iter().map(|&node| self.scheduler.containers_on(node).count()).sum();
+        let counts =
+            [("Marked containers", load.marks), ("Reservations", load.reservations), ("Lost nodes", load.lost_nodes)];
+        let size = row("Size", self.words.axis.write(load.size));
+        let reservations = group.nodes.iter().filter_map(|&node| self.reservation_on(node));
+        let is_within = |container: &Container| std::ptr::eq(self.run.layout.group(container.node), group);
+        Details {
+            title: group.name.clone(),
+            subtitle: count(group.nodes.len() as u64, "node"),
+            headline: phrase![format!("Its nodes run {}.", count(containers as u64, "container"))],
+            figures: self.room_figures(&group.nodes),
+            sections: vec![
+                section(
+                    "Rack",
+                    [size].into_iter().chain(counts.map(|(name, number)| row(name, grouped(number.into())))),
+                ),
+                list("Reserved for", reservations, |reservation| self.container_row(reservation)),
+            ],
+            history: self.story(Subject::Rack(group.nodes[0].0), |record| {
+                record.container().is_some_and(|(_, it)| is_within(it))
+            }),
+            ..Details::default()
+        }
+    }
+
+    fn room_figures(&self, nodes: &[NodeId]) -> Vec<Figure> {
+        let (free, killable) = nodes.iter().map(|&node| self.room(node)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        let write = |amount| self.words.axis.write(amount);
+        vec![
+            figure(write(free), "free"),
+            joined('+', figure(write(killable), "killable")),
+            joined('=', figure(write(free + killable), "room")),
+        ]
+    }
+
+    fn container_row(&self, container: &Container) -> Row {
+        let state = match container {
+            Container { killable_at: Some(_), .. } => ", killable",
+            Container { marked_at: Some(_), .. } => ", marked",
+            Container { is_master: true, .. } => ", AM",
+            _ => "",
+        };
+        let tint = self.words.palette.app(container.id.app);
+        tinted_row(tint, self.words.container(container.id), self.words.size(container.size) + state)
+    }
+}

@@ -1,0 +1,104 @@
+//! A queue.
+
+use headroom_scheduler::settings::QueueState;
+use headroom_scheduler::{AppId, Decision, PartitionId, QueueId, Resources};
+
+use super::{figure, list, row, section, tinted_row};
+use crate::journal::Record;
+use crate::phrase;
+use crate::scene::Scene;
+use crate::view::{Details, Row, Section, Subject};
+
+impl Scene<'_> {
+    pub(super) fn queue_details(&self, id: QueueId) -> Details {
+        let Some(queue) = self.scheduler.queues().get(id.0 as usize) else {
+            let headline = phrase!["A later refresh adds this queue."];
+            return Details { title: self.words.queue_name(id), headline, ..Details::default() };
+        };
+        let (used, pending) = (queue.total(|holding| holding.used), queue.total(|holding| holding.pending));
+        let guarantee = queue.total(|holding| holding.guarantee);
+        let write = |amount| self.words.axis.write(amount);
+        let standing = match self.amount(used - guarantee) {
+            0 => "It uses just its guarantee".to_owned(),
+            over @ 1.. => format!("It uses {} more than its guarantee", write(over)),
+            under => format!("It uses {} less than its guarantee", write(-under)),
+        };
+        let wish = match self.amount(pending) {
+            0 => ", and asks for nothing.".to_owned(),
+            pending => format!(", and asks for another {}.", write(pending)),
+        };
+
+        let has_stake = |&partition: &PartitionId| {
+            let holding = &queue.holdings[partition];
+            partition == PartitionId::DEFAULT || holding.guarantee + holding.used + holding.pending != Resources::NONE
+        };
+        let mut sections: Vec<Section> = queue.holdings.ids().filter(has_stake).map(|it| self.share(id, it)).collect();
+        sections.push(list("Queues in it", &queue.children, |&child| {
+            let used = self.scheduler.queues()[child].total(|holding| holding.used);
+            tinted_row(self.words.queue_tint(child), self.words.queue(child), self.words.size(used))
+        }));
+        let apps = queue.active_apps().chain(queue.held_back_apps().iter().copied());
+        sections.push(list("Apps", apps, |app| self.app_row(app)));
+
+        let mut is_within = vec![false; self.words.queue_paths.len()];
+        self.scheduler.subtree(id).into_iter().for_each(|queue| is_within[queue.0 as usize] = true);
+        let concerns = |record: &Record| match record.decision {
+            Decision::Container(_, container) => Some(container.queue),
+            Decision::App(_, app) => self.scheduler.find_queue(&self.words.scenario.apps[app].queue).ok(),
+        };
+        Details {
+            title: queue.name().to_owned(),
+            subtitle: format!("queue {}", queue.path),
+            tint: Some(self.words.queue_tint(id)),
+            status: (queue.settings.state == QueueState::Stopped).then(|| "Stopped".into()),
+            headline: phrase![standing, wish],
+            figures: [(used, "used"), (guarantee, "guarantee"), (queue.total(|holding| holding.maximum), "maximum")]
+                .map(|(amount, label)| figure(self.words.size(amount), label))
+                .into(),
+            sections,
+            history: self
+                .story(Subject::Queue(id.0), |record| concerns(record).is_some_and(|it| is_within[it.0 as usize])),
+            ..Details::default()
+        }
+    }
+
+    fn share(&self, id: QueueId, partition: PartitionId) -> Section {
+        let (queue, bar) = (&self.scheduler.queues()[id], self.bar(id, partition));
+        let has_labels = queue.holdings.len() > 1;
+        let amounts = [
+            ("Used", Some(bar.used).filter(|_| has_labels)),
+            ("Guarantee", Some(bar.guarantee).filter(|_| has_labels)),
+            ("Maximum", Some(bar.maximum).filter(|_| has_labels)),
+            ("Pending", Some(bar.pending)),
+            ("Reserved", Some(bar.reserved)),
+            ("Killable", Some(bar.killable)),
+            ("Ideal share", bar.ideal),
+        ];
+        let mut rows: Vec<Row> =
+            amounts.into_iter().filter_map(|(name, amount)| Some(row(name, self.words.axis.write(amount?)))).collect();
+        if queue.is_leaf() {
+            let masters = self.words.size(queue.holdings[partition].masters);
+            let master_limit = self.words.size(self.scheduler.master_limit(id, partition).for_queue);
+            rows.push(row("AMs", format!("{masters} of a limit of {master_limit}")));
+            let limit = self.words.size(self.scheduler.user_limit(id, partition).limit);
+            rows.extend(queue.users(partition).take(super::MOST_ROWS).map(|(user, used)| {
+                let name = &self.words.scenario.users[user];
+                row(format!("User {name}"), format!("{} of a limit of {limit}", self.words.size(used)))
+            }));
+        }
+        let title = match self.scheduler.partitions()[partition].label.as_str() {
+            "" if has_labels => "On nodes without a label".to_owned(),
+            "" => "Share".to_owned(),
+            label => format!("On label {label}"),
+        };
+        section(&title, rows)
+    }
+
+    fn app_row(&self, id: AppId) -> Row {
+        let state = match self.scheduler.app(id).map(|app| &app.attempt) {
+            Some(attempt) if attempt.is_active => self.words.size(attempt.total(|holding| holding.used)),
+            _ => "held back by the AM limit".to_owned(),
+        };
+        tinted_row(self.words.palette.app(id), self.words.app(id), state)
+    }
+}

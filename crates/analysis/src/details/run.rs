@@ -1,0 +1,106 @@
+//! The run as a whole, and what is waiting in it.
+
+use headroom_scheduler::{App, AppEvent, AppId, Request};
+
+use super::app::ending;
+use super::{figure, list, tinted_row};
+use crate::phrase;
+use crate::scene::Scene;
+use crate::units::{clock, count, grouped};
+use crate::view::{Details, Moment, Row, Section, Subject};
+use crate::wording::time;
+
+/// Nobody steps through more than this many.
+const MOST_WAITING_SUBJECTS: usize = 200;
+
+impl Scene<'_> {
+    pub(super) fn run_details(&self) -> Details {
+        let (apps, end) = (self.run.fates.len() as u64, time(Moment::end_of(self.run.computed_until)));
+        let finished =
+            self.run.fates.iter().filter(|fate| matches!(fate.end, Some((_, AppEvent::Finish)))).count() as u64;
+        let tally = match finished {
+            _ if apps == 0 => "It has no apps".to_owned(),
+            1 if apps == 1 => "Its app finishes".to_owned(),
+            _ if finished == apps => format!("All {} apps finish", grouped(apps)),
+            _ => format!(
+                "{} of {} finish{}",
+                grouped(finished),
+                count(apps, "app"),
+                if finished == 1 { "es" } else { "" }
+            ),
+        };
+        let kills = match self.run.summary.kills {
+            0 => ", and preemption kills nothing.".to_owned(),
+            kills => format!(", and preemption kills {}.", count(kills, "container")),
+        };
+        let gigabyte_seconds = |amount: f64| grouped(amount.round() as u64);
+        Details {
+            title: "This run".into(),
+            subtitle: format!("{}, {}", count(self.scheduler.nodes().len() as u64, "node"), count(apps, "app")),
+            status: (!self.run.is_complete).then(|| format!("Up to {}", clock(self.run.computed_until / 1000 * 1000))),
+            headline: if apps == 0 { phrase![tally, "."] } else { phrase![tally, " by ", end, kills] },
+            figures: vec![
+                figure(grouped(self.run.summary.allocations), "allocations"),
+                figure(gigabyte_seconds(self.run.summary.lost_work), "GB·s of work lost"),
+                figure(gigabyte_seconds(self.run.summary.starvation), "GB·s starved"),
+            ],
+            sections: vec![
+                list("Apps", self.run.fates.ids(), |app| self.fate_row(app)),
+                self.waiting_section("Waiting now"),
+            ],
+            ..Details::default()
+        }
+    }
+
+    fn fate_row(&self, app: AppId) -> Row {
+        let fate = self.run.fates[app];
+        let kills = if fate.kills > 0 { format!("{}, ", count(fate.kills, "kill")) } else { String::new() };
+        let end = match fate.end {
+            Some((end, event)) => phrase![ending(event).to_lowercase(), " at ", time(end)],
+            None => phrase![if fate.start.is_some() { "unfinished" } else { "no container" }],
+        };
+        tinted_row(self.words.palette.app(app), self.words.app(app), phrase![kills, end])
+    }
+
+    pub(super) fn waiting_section(&self, title: &str) -> Section {
+        let row = |(app, request): (&App, &Request)| {
+            let state = match request.reservations.as_slice() {
+                _ if !app.attempt.is_active => phrase!["held back by the AM limit"],
+                [] if app.attempt.awaits_master => phrase!["for its AM"],
+                [] => phrase![],
+                [first, others @ ..] => {
+                    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+                    phrase!["reserved on ", self.words.node(self.scheduler.container(*first).node), more]
+                }
+            };
+            let asked = format!(" {} × {}", grouped(request.pending.into()), self.words.size(request.size));
+            tinted_row(self.words.palette.app(app.id), phrase![self.words.app(app.id), asked], state)
+        };
+        let section = list(title, self.waiting(), row);
+        let containers = count(self.waiting().map(|(_, request)| u64::from(request.pending)).sum(), "container");
+        Section {
+            note: if section.note.is_empty() { containers } else { format!("{containers}; {} requests", section.note) },
+            ..section
+        }
+    }
+
+    /// A request is selected by its first reservation or, if it has none, by its app.
+    pub(super) fn waiting_subjects(&self) -> Vec<Subject> {
+        let mut subjects = Vec::new();
+        for (app, request) in self.waiting().take(MOST_WAITING_SUBJECTS) {
+            let reservation = request.reservations.first().map(|&slot| self.scheduler.container(slot).id.into());
+            let subject = reservation.unwrap_or(Subject::App(app.id.0));
+            if !subjects.contains(&subject) {
+                subjects.push(subject);
+            }
+        }
+        subjects
+    }
+
+    fn waiting(&self) -> impl Iterator<Item = (&App, &Request)> {
+        let apps = self.run.fates.ids().filter_map(|app| self.scheduler.app(app));
+        apps.flat_map(|app| {
+            app.attempt.requests.iter().filter(|request| request.pending > 0).map(move |request| (app, request))
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! What a [`Scene`]'s caption is about: a decision, a round, a heartbeat that decided nothing, or an event.
+
+use headroom_scheduler::{ContainerEvent, NodeId};
+
+use crate::journal::Record;
+use crate::phrase;
+use crate::scene::Scene;
+use crate::units::{count, grouped};
+use crate::view::{Caption, Moment, Phrase, Subject};
+
+impl Scene<'_> {
+    /// The caption, and the node whose heartbeat it tells of, if that is now.
+    pub(crate) fn narrate(&self) -> (Caption, Option<NodeId>) {
+        let (moment, is_paused) = (self.query.moment, self.query.linger == 0);
+        let now = |text: Phrase| Caption { at: moment.at, text };
+        let beat = self.excerpt.current();
+        let decided_at = beat.last().map(|last| last.moment.at);
+        let events = self.words.scenario.events.iter().filter(|event| Moment { at: event.at, decisions: 0 } < moment);
+        let silent_event = events.filter(|event| Some(event.at) > decided_at).max_by_key(|event| event.at);
+
+        if let Some(node) = self.quiet_heartbeat().filter(|_| is_paused) {
+            (now(self.quiet_heartbeat_caption(node)), Some(node))
+        } else if is_paused && moment == Moment::end_of(moment.at) && self.is_round_worth_telling() {
+            (now(self.round_caption()), None)
+        } else if let Some(event) = silent_event {
+            (Caption { at: event.at, text: self.words.event_caption(&event.action) }, None)
+        } else if let Some(at) = decided_at {
+            (Caption { at, text: self.words.caption(beat) }, self.fresh_beat().first().and_then(Record::beating_node))
+        } else {
+            (now(phrase!["Nothing has happened yet. Play, or step to the first decision."]), None)
+        }
+    }
+
+    /// The node whose heartbeat this moment names, if it decided nothing.
+    fn quiet_heartbeat(&self) -> Option<NodeId> {
+        let moment = self.query.moment;
+        let made = self.excerpt.made_at(moment.at);
+        let names_heartbeat = moment.decisions == 0 || moment.decisions as usize > made.len();
+        if !names_heartbeat || moment == Moment::default() || moment == Moment::end_of(moment.at) {
+            return None;
+        }
+        let beating = || self.run.timetable.beating(moment.at, self.scheduler);
+        match beating().find(|node| self.query.selection == Some(Subject::Node(node.0))) {
+            Some(selected) => made.iter().all(|record| record.beating_node() != Some(selected)).then_some(selected),
+            None => beating().next().filter(|_| made.iter().all(|record| record.beating_node().is_none())),
+        }
+    }
+
+    fn quiet_heartbeat_caption(&self, node: NodeId) -> Phrase {
+        let outcome = match (self.reservation_on(node), self.room(node)) {
+            (Some(reservation), _) => phrase![", and stays reserved for ", self.words.container(reservation.id), "."],
+            (None, (0, 0)) => phrase![". It is full, and nothing is placed."],
+            (None, (free, 0)) => phrase![format!(" with {} free, and nothing is placed.", self.words.axis.write(free))],
+            (None, (free, killable)) => {
+                let [free, killable] = [free, killable].map(|amount| self.words.axis.write(amount));
+                phrase![format!(" with {free} free and {killable} killable, and nothing is placed.")]
+            }
+        };
+        phrase![self.words.node(node), " heartbeats", outcome]
+    }
+
+    /// An idle round does not hide the end of the run, or an event.
+    fn is_round_worth_telling(&self) -> bool {
+        let is_last = self.run.is_complete && self.now() == self.run.computed_until && self.excerpt.is_on_decision;
+        self.run.timetable.has_round(self.now()) && !is_last
+    }
+
+    fn round_caption(&self) -> Phrase {
+        let made = self.excerpt.made_at(self.now());
+        let news: Vec<&Record> = made.iter().filter(|record| record.is_by_round() && !record.is_reminder()).collect();
+        let number = |wanted: fn(ContainerEvent) -> bool| {
+            news.iter().filter_map(|record| record.container()).filter(|(event, _)| wanted(*event)).count() as u64
+        };
+        let marked = number(|event| matches!(event, ContainerEvent::Mark { .. }));
+        let killed = number(|event| matches!(event, ContainerEvent::Kill(_)));
+        let killable = number(|event| event == ContainerEvent::Killable).saturating_sub(killed);
+        let deeds = [(marked, "marks ", ""), (killable, "makes ", " killable"), (killed, "kills ", "")];
+        let deeds = deeds.into_iter().filter(|(number, ..)| *number > 0).enumerate();
+        let deeds = Phrase::list(deeds.map(|(index, (number, verb, rest))| {
+            phrase![verb, if index == 0 { count(number, "container") } else { grouped(number) }, rest]
+        }));
+        phrase!["A preemption round ", if deeds.0.is_empty() { phrase!["marks and kills nothing"] } else { deeds }, "."]
+    }
+}

@@ -1,0 +1,217 @@
+//! A run that is computed ahead and can be looked at anywhere.
+
+use std::sync::Arc;
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, NodeId, QueueId, Scheduler, Table};
+use headroom_sim::{Entry, History, Observer, State};
+
+use crate::journal::{Journal, Record};
+use crate::layout::Layout;
+use crate::scene::{Outline, Scene};
+use crate::steps::{Timetable, after_heartbeat};
+use crate::timeline::{Level, Sampler};
+use crate::view::{Axis, Direction, Frame, Lane, Moment, Query, Stride, Subject, Timeline};
+use crate::wording::Wording;
+use crate::{Measures, Palette, Summary, Tint};
+
+/// Memory stays bounded however long the run: what is not kept is replayed.
+pub struct Recording {
+    scenario: Arc<Scenario>,
+    layout: Layout,
+    timetable: Timetable,
+    history: History,
+    notes: Notes,
+    is_complete: bool,
+}
+
+/// What is gathered as the run is computed.
+struct Notes {
+    palette: Palette,
+    journal: Journal,
+    sampler: Sampler,
+    measures: Measures,
+    fates: Table<AppId, Fate>,
+    /// Of every queue that there has been so far, since a history can name one that a later refresh adds.
+    queue_paths: Table<QueueId, String>,
+    /// The leaves with a hue of their own, by hue.
+    lanes: Vec<QueueId>,
+    leaf_count: usize,
+}
+
+/// What becomes of an app, as far as the run is computed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fate {
+    /// When it gets its first container.
+    pub start: Option<Moment>,
+    pub end: Option<(Moment, AppEvent)>,
+    pub kills: u64,
+}
+
+impl Recording {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        let mut history = History::new(Arc::clone(&scenario));
+        let mut notes = Notes {
+            palette: Palette::of(&scenario),
+            journal: Journal::default(),
+            sampler: Sampler::new(),
+            measures: Measures::new(&scenario),
+            fates: scenario.apps.iter().map(|_| Fate::default()).collect(),
+            queue_paths: Table::default(),
+            lanes: Vec::new(),
+            leaf_count: 0,
+        };
+        history.inspect(Moment::default().into(), |state| notes.sample(state));
+        Self {
+            layout: Layout::of(&scenario),
+            timetable: Timetable::of(&scenario),
+            scenario,
+            history,
+            notes,
+            is_complete: false,
+        }
+    }
+
+    /// Computes up to `steps` more steps, and tells whether the run is complete.
+    pub fn extend(&mut self, steps: u64) -> bool {
+        self.is_complete = self.history.extend(steps, &mut self.notes);
+        self.notes.sampler.advance(self.history.computed_until());
+        self.is_complete
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    pub fn summary(&self) -> Summary {
+        self.notes.measures.summary(self.history.computed_until())
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        let Notes { sampler, lanes, leaf_count, .. } = &self.notes;
+        let words = self.notes.wording(&self.scenario, Axis::Memory);
+        let lane = |hue: usize, name: String, subject: Option<Subject>| {
+            let [memory, vcores] = [Axis::Memory, Axis::Vcores].map(|axis| sampler.samples(hue, axis));
+            Lane { name, subject, tint: Tint::of_hue(hue), memory, vcores }
+        };
+        let own = (0..).zip(lanes).map(|(hue, &leaf)| lane(hue, words.queue_name(leaf), Some(Subject::Queue(leaf.0))));
+        let has_others = *leaf_count > lanes.len() && lanes.len() < Tint::HUES;
+        let computed_until = self.history.computed_until();
+        Timeline {
+            end: if self.is_complete { computed_until } else { self.scenario.duration },
+            computed_until,
+            step: sampler.step(),
+            lanes: own.chain(has_others.then(|| lane(Tint::HUES - 1, "others".into(), None))).collect(),
+            marks: sampler.marks(),
+            kills: sampler.kills(),
+        }
+    }
+
+    pub fn frame(&mut self, query: Query) -> Frame {
+        let query = Query { moment: self.reachable(query.moment), ..query };
+        let (summary, computed_until) = (self.summary(), self.history.computed_until());
+        let Notes { palette, journal, queue_paths, fates, .. } = &mut self.notes;
+        let excerpt = journal.around(query.moment, &mut self.history);
+        let words = Wording { scenario: &self.scenario, palette, queue_paths, axis: query.axis };
+        let (layout, timetable, is_complete) = (&self.layout, &self.timetable, self.is_complete);
+        let run = Outline { layout, timetable, fates, summary, computed_until, is_complete };
+        self.history.inspect(query.moment.into(), |state| Scene::new(state, run, words, excerpt, query).frame())
+    }
+
+    /// The nearest moment of a kind, among those computed. With a node selected, only its heartbeats count.
+    pub fn step(&mut self, from: Query, stride: Stride, direction: Direction) -> Option<Moment> {
+        let (moment, journal) = (self.reachable(from.moment), &mut self.notes.journal);
+        let found = match stride {
+            Stride::Decision => {
+                let start = Some(Moment::default()).filter(|&start| direction == Direction::Back && start < moment);
+                journal.around(moment, &mut self.history).find(direction, |_| true).or(start)
+            }
+            Stride::Kill => journal.find_kill(moment, direction, &mut self.history),
+            Stride::Heartbeat => {
+                let only = match from.selection {
+                    Some(Subject::Node(node)) if (node as usize) < self.scenario.nodes.len() => Some(NodeId(node)),
+                    _ => None,
+                };
+                let search = |state: State<'_>| self.timetable.heartbeat(moment, direction, only, state.scheduler);
+                let at = self.history.inspect(moment.into(), search)?;
+                Some(after_heartbeat(at, journal.around(Moment::end_of(at), &mut self.history)))
+            }
+            Stride::Round => self.timetable.round(moment, direction),
+        };
+        found.filter(|found| found.at <= self.history.computed_until())
+    }
+
+    fn reachable(&self, moment: Moment) -> Moment {
+        moment.min(Moment::end_of(self.history.computed_until()))
+    }
+}
+
+impl Notes {
+    fn wording<'a>(&'a self, scenario: &'a Scenario, axis: Axis) -> Wording<'a> {
+        Wording { scenario, palette: &self.palette, queue_paths: &self.queue_paths, axis }
+    }
+
+    fn sample(&mut self, State { now, scheduler, .. }: State<'_>) {
+        self.meet_queues(scheduler);
+        let level = |queue: QueueId| {
+            let queue = &scheduler.queues()[queue];
+            let guarantee = queue.total(|holding| holding.guarantee);
+            Level {
+                used: queue.total(|holding| holding.used),
+                killable: queue.total(|holding| holding.killable),
+                guarantee,
+            }
+        };
+        let (mut levels, mut rest) = ([Level::default(); Tint::HUES], level(QueueId::ROOT));
+        for (own, &leaf) in levels.iter_mut().zip(&self.lanes) {
+            *own = level(leaf);
+            rest.used -= own.used;
+            rest.killable -= own.killable;
+            rest.guarantee -= own.guarantee;
+        }
+        if self.lanes.len() < Tint::HUES {
+            levels[Tint::HUES - 1] = rest;
+        }
+        self.sampler.set_levels(now, levels);
+    }
+
+    fn meet_queues(&mut self, scheduler: &Scheduler) {
+        let queues = scheduler.queues();
+        if queues.len() > self.queue_paths.len() {
+            self.queue_paths = queues.iter().map(|queue| queue.path.to_string()).collect();
+            self.leaf_count = queues.iter().filter(|queue| queue.is_leaf()).count();
+            self.lanes = self.palette.leaves().iter().filter_map(|path| scheduler.find_queue(path).ok()).collect();
+        }
+    }
+}
+
+impl Observer for Notes {
+    fn record(&mut self, state: State<'_>, entry: &Entry) {
+        self.measures.record(state, entry);
+        let Record { moment, decision, .. } = self.journal.push(entry);
+        match decision {
+            Decision::App(AppEvent::Submit, _) => {}
+            Decision::App(end, app) => self.fates[app].end = Some((moment, end)),
+            Decision::Container(ContainerEvent::Allocate { .. }, granted) => {
+                self.fates[granted.id.app].start.get_or_insert(moment);
+            }
+            Decision::Container(ContainerEvent::Mark { .. }, _) => self.sampler.count_mark(moment),
+            Decision::Container(ContainerEvent::Kill(_), victim) => {
+                self.fates[victim.id.app].kills += 1;
+                self.sampler.count_kill(moment);
+            }
+            Decision::Container(..) => {}
+        }
+    }
+
+    fn settled(&mut self, state: State<'_>) {
+        self.measures.settled(state);
+        self.sample(state);
+    }
+}
+
+impl From<Moment> for headroom_sim::Moment {
+    fn from(Moment { at, decisions }: Moment) -> Self {
+        Self { at, decisions }
+    }
+}

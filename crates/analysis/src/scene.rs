@@ -1,0 +1,164 @@
+//! One moment of a run, with all that is needed to describe it.
+//!
+//! Its methods are spread over `cluster`, `queues`, `narration` and `details`. They read the engine's books, and
+//! work out no rule for themselves.
+
+use headroom_scheduler::{
+    AppId, Container, ContainerEvent, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Scheduler,
+    Selector, Table,
+};
+use headroom_sim::{State, TaskId};
+
+use crate::Summary;
+use crate::journal::{Excerpt, Record};
+use crate::layout::Layout;
+use crate::recording::Fate;
+use crate::steps::Timetable;
+use crate::view::{Amount, Frame, Query, Subject};
+use crate::wording::Wording;
+
+/// What is known of the run as a whole.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline<'a> {
+    pub layout: &'a Layout,
+    pub timetable: &'a Timetable,
+    pub fates: &'a Table<AppId, Fate>,
+    pub summary: Summary,
+    pub computed_until: Millis,
+    pub is_complete: bool,
+}
+
+pub(crate) struct Scene<'a> {
+    pub state: State<'a>,
+    pub scheduler: &'a Scheduler,
+    pub run: Outline<'a>,
+    pub words: Wording<'a>,
+    pub excerpt: Excerpt<'a>,
+    /// Its selection exists in this run.
+    pub query: Query,
+    /// The selected container or reservation, or the selected task's container, while it is on a node.
+    pub selected: Option<&'a Container>,
+    /// In the order of their nodes.
+    pub just_killed: Vec<&'a Container>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(state: State<'a>, run: Outline<'a>, words: Wording<'a>, excerpt: Excerpt<'a>, query: Query) -> Self {
+        let query = Query { selection: query.selection.filter(|&subject| exists(subject, words)), ..query };
+        let selected = query.selection.and_then(|subject| find(subject, state));
+        let mut scene =
+            Self { state, scheduler: state.scheduler, run, words, excerpt, query, selected, just_killed: Vec::new() };
+        let lingering = excerpt.past().iter().rev().take_while(|record| scene.is_fresh(record));
+        scene.just_killed = match query.linger {
+            0 => scene.fresh_beat().iter().filter_map(Record::killed).collect(),
+            _ => lingering.filter_map(Record::killed).collect(),
+        };
+        scene.just_killed.sort_by_key(|victim| (victim.node, victim.id));
+        scene
+    }
+
+    pub fn frame(&self) -> Frame {
+        let Query { moment, selection, axis, .. } = self.query;
+        let (caption, beating) = self.narrate();
+        Frame {
+            moment,
+            selection,
+            axis,
+            caption,
+            cluster: self.cluster(beating),
+            partitions: self.partitions(),
+            details: self.details(),
+        }
+    }
+
+    pub fn now(&self) -> Millis {
+        self.query.moment.at
+    }
+
+    pub fn amount(&self, resources: Resources) -> Amount {
+        self.query.axis.of(resources)
+    }
+
+    /// The current decision, unless it is too old to be in the picture.
+    pub fn fresh_beat(&self) -> &'a [Record] {
+        Some(self.excerpt.current())
+            .filter(|beat| beat.last().is_some_and(|last| self.is_fresh(last)))
+            .unwrap_or_default()
+    }
+
+    fn is_fresh(&self, record: &Record) -> bool {
+        self.now() - record.moment.at <= self.query.linger
+    }
+
+    pub fn selected_id(&self) -> Option<ContainerId> {
+        match self.query.selection? {
+            Subject::Container { app, attempt, number } => Some(ContainerId { app: AppId(app), attempt, number }),
+            _ => None,
+        }
+    }
+
+    /// The node that the selection is, is on, or was last on.
+    pub fn selected_node(&self) -> Option<NodeId> {
+        if let Subject::Node(node) | Subject::Rack(node) = self.query.selection? {
+            return Some(NodeId(node));
+        }
+        let last_seen = || {
+            let id = self.selected_id()?;
+            self.excerpt.past().iter().rev().filter_map(Record::container).map(|(_, it)| it).find(|it| it.id == id)
+        };
+        self.selected.or_else(last_seen).map(|container| container.node)
+    }
+
+    /// The size of the selected container, or of the selected app's first waiting request.
+    pub fn selected_size(&self) -> Option<Resources> {
+        self.selected.map(|container| container.size).or_else(|| {
+            let app = self.scheduler.app(AppId(self.query.selection?.app()?))?;
+            app.attempt.requests.iter().find(|request| request.pending > 0).map(|request| request.size)
+        })
+    }
+
+    /// When a container was marked, and from when it can become killable.
+    pub fn countdown(&self, container: &Container) -> Option<(Millis, Millis)> {
+        let marked_at = container.marked_at?;
+        let deadline = self.excerpt.made_at(marked_at).iter().find_map(|record| match record.container()? {
+            (ContainerEvent::Mark { killable_from, .. }, marked) if marked.id == container.id => Some(killable_from),
+            _ => None,
+        });
+        // In a very busy run the mark may be further back than the decisions at hand.
+        Some((marked_at, deadline.unwrap_or_else(|| marked_at + self.scheduler.wait_before_kill(Selector::Fifo))))
+    }
+
+    pub fn ideal_share(&self, queue: QueueId, partition: PartitionId) -> Option<Resources> {
+        Some(self.scheduler.ledger()?.debts[partition].get(queue.0 as usize)?.ideal)
+    }
+}
+
+/// A link or an edit can leave a selection that points at nothing.
+fn exists(subject: Subject, words: Wording<'_>) -> bool {
+    let app = |app: u32| words.scenario.apps.get(app as usize);
+    match subject {
+        Subject::App(index) | Subject::Container { app: index, .. } => app(index).is_some(),
+        Subject::Task { app: owner, group, index } => {
+            app(owner).and_then(|app| app.tasks.get(group as usize)).is_some_and(|tasks| index < tasks.count)
+        }
+        Subject::Node(node) | Subject::Rack(node) => (node as usize) < words.scenario.nodes.len(),
+        Subject::Queue(queue) => (queue as usize) < words.queue_paths.len(),
+    }
+}
+
+fn find(subject: Subject, state: State<'_>) -> Option<&Container> {
+    let scheduler = state.scheduler;
+    let app = scheduler.app(AppId(subject.app()?))?;
+    let running = scheduler.nodes().ids().flat_map(|node| scheduler.containers_on(node));
+    let mut running = running.filter(|container| container.id.app == app.id);
+    match subject {
+        Subject::Container { .. } => {
+            let reserved = app.attempt.reservations().map(|slot| scheduler.container(slot));
+            reserved.chain(running).find(|container| subject == container.id.into())
+        }
+        Subject::Task { group, index, .. } => {
+            running.find(|container| state.task_of(container) == Some(TaskId { app: app.id, group, index }))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,186 @@
+//! A sentence or two for each decision.
+
+use headroom_scenario::Action;
+use headroom_scheduler::{
+    AppEvent, AppId, Container, ContainerEvent, Decision, InvalidRequest, KillCause, Millis, Proximity, Rejection,
+    ReleaseCause, Selector,
+};
+
+use super::{Wording, in_words};
+use crate::journal::Record;
+use crate::phrase;
+use crate::units::{clock, count, memory, span};
+use crate::view::Phrase;
+
+impl Wording<'_> {
+    /// `beat` is a decision and those that read as one with it.
+    pub(crate) fn caption(self, beat: &[Record]) -> Phrase {
+        let (Some(first), Some(last)) = (beat.first(), beat.last()) else { return Phrase::default() };
+        let (event, container) = match first.decision {
+            Decision::App(event, app) => return self.app_caption(event, app, &beat[1..]),
+            Decision::Container(event, container) => (event, container),
+        };
+        let (name, app, node) = (self.container(container.id), self.app(container.id.app), self.node(container.node));
+        let (size, now) = (self.size(container.size), first.moment.at);
+        match event {
+            ContainerEvent::Allocate { locality, was_reserved } => {
+                self.allocation(&container, locality, was_reserved, &beat[1..])
+            }
+            ContainerEvent::Reserve => {
+                phrase![node, " heartbeats. It has no room for ", app, "’s ", size, ", and is reserved for it."]
+            }
+            ContainerEvent::Unreserve => phrase![app, " gives up its reservation of ", size, " on ", node, "."],
+            ContainerEvent::Mark { selector, killable_from } => phrase![
+                if container.is_reservation { "A round marks the reservation " } else { "A round marks " },
+                name,
+                self.motive(selector, &container),
+                format!(". It has until {}.", clock(killable_from)),
+            ],
+            ContainerEvent::Killable if first.is_reminder() && beat.len() > 1 => {
+                phrase![format!("A round finds that {} are still killable.", count(beat.len() as u64, "container"))]
+            }
+            ContainerEvent::Killable if first.is_reminder() => {
+                phrase!["A round finds that ", name, " is still killable."]
+            }
+            ContainerEvent::Killable if last.killed().is_some() => self.eager_kill(&container, now),
+            ContainerEvent::Killable if beat.len() > 1 => {
+                phrase!["The wait is over for ", name, ", which loses its reservation on ", node, "."]
+            }
+            ContainerEvent::Killable => phrase!["The wait is over for ", name, " on ", node, ". It is now killable."],
+            ContainerEvent::Kill(KillCause::Eager) => self.eager_kill(&container, now),
+            ContainerEvent::Kill(cause) => phrase![name, " is ", self.death(cause), "."],
+            ContainerEvent::Finish => {
+                phrase![node, " heartbeats. ", name, " has finished, which frees ", size, "."]
+            }
+            ContainerEvent::Release(ReleaseCause::NodeLost) => {
+                phrase![node, format!(" is lost, and {} with it.", count(beat.len() as u64, "container"))]
+            }
+            ContainerEvent::Release(ReleaseCause::AttemptEnded) => {
+                phrase![format!("Attempt {} of ", container.id.attempt), app, " ends", released(beat), "."]
+            }
+        }
+    }
+
+    /// For an `[[events]]` entry that led to no decision.
+    pub(crate) fn event_caption(self, action: &Action) -> Phrase {
+        match action {
+            Action::KillApp(app) => phrase!["An event would kill ", self.app(*app), ", but it is not running."],
+            Action::RemoveNode(node) => phrase![self.node(*node), " is lost, with nothing on it."],
+            Action::Refresh(Ok(_)) => phrase!["The queues are refreshed with new settings."],
+            Action::Refresh(Err(reason)) => phrase!["Hadoop refuses a queue refresh. ", reason.as_str()],
+        }
+    }
+
+    fn allocation(self, granted: &Container, locality: Proximity, was_reserved: bool, kills: &[Record]) -> Phrase {
+        let victims: Vec<AppId> = kills.iter().filter_map(Record::killed).map(|victim| victim.id.app).collect();
+        let deaths = match victims.as_slice() {
+            [] => phrase![", and "],
+            [first, rest @ ..] => phrase![
+                format!(". {} killable ", in_words(victims.len())),
+                if rest.iter().all(|app| app == first) { self.app(*first).then(" ") } else { Phrase::default() },
+                if rest.is_empty() { "container dies, and " } else { "containers die, and " },
+            ],
+        };
+        let size = self.size(granted.size);
+        phrase![
+            self.node(granted.node),
+            " heartbeats",
+            deaths,
+            self.app(granted.id.app),
+            if was_reserved { format!(" gets the {size} that it reserved") } else { format!(" gets {size}") },
+            if granted.is_master { " for its AM" } else { self.nearness(granted, locality) },
+            ".",
+        ]
+    }
+
+    /// Empty unless the request named a place.
+    pub(super) fn nearness(self, container: &Container, locality: Proximity) -> &'static str {
+        let groups = &self.scenario.apps[container.id.app].tasks;
+        let group = usize::try_from(container.request.group).ok().and_then(|group| groups.get(group));
+        match locality {
+            _ if group.is_none_or(|group| group.hosts.is_empty() && group.racks.is_empty()) => "",
+            Proximity::NodeLocal => ", node-local",
+            Proximity::RackLocal => ", rack-local",
+            Proximity::OffSwitch => ", off-switch",
+        }
+    }
+
+    fn eager_kill(self, victim: &Container, now: Millis) -> Phrase {
+        let lost = format!(", and loses {} of work.", span(now - victim.since));
+        phrase!["The wait is over for ", self.container(victim.id), ". It is killed on ", self.node(victim.node), lost]
+    }
+
+    pub(super) fn motive(self, selector: Selector, victim: &Container) -> Phrase {
+        match selector {
+            Selector::Fifo => phrase![", as ", self.queue(victim.queue), " is over its ideal share"],
+            Selector::Reservation => phrase![", to make room for a reservation"],
+            Selector::QueuePriority => phrase![", for a queue of higher priority"],
+            Selector::Balance => phrase![", to even out what the queues borrow"],
+            Selector::IntraQueue => phrase![", for another app in ", self.queue(victim.queue)],
+        }
+    }
+
+    pub(crate) fn death(self, cause: KillCause) -> Phrase {
+        match cause {
+            KillCause::Eager => phrase!["killed at the end of its wait"],
+            KillCause::MakeRoom(successor) => phrase!["killed to fit ", self.container(successor)],
+            KillCause::OverMaximum(queue) => phrase!["killed, as ", self.queue(queue), " was over its maximum"],
+        }
+    }
+
+    fn app_caption(self, event: AppEvent, app: AppId, releases: &[Record]) -> Phrase {
+        phrase![self.app(app), " ", self.app_event(event, app), released(releases), "."]
+    }
+
+    /// What follows the app's name.
+    pub(crate) fn app_event(self, event: AppEvent, app: AppId) -> Phrase {
+        let written = &self.scenario.apps[app];
+        match event {
+            AppEvent::Submit => {
+                phrase![format!("is submitted to {} by {}", written.queue, self.scenario.users[written.user])]
+            }
+            AppEvent::Reject(rejection) => phrase!["is rejected: ", self.rejection(rejection, app)],
+            AppEvent::Finish => phrase!["finishes"],
+            AppEvent::Fail(request) => phrase!["fails: ", self.invalid(request)],
+            AppEvent::Kill => phrase!["is killed by an event"],
+        }
+    }
+
+    fn rejection(self, rejection: Rejection, app: AppId) -> Phrase {
+        let named = &self.scenario.apps[app].queue;
+        let apps = |limit: i32| count(limit.max(0) as u64, "app");
+        match rejection {
+            Rejection::UnknownQueue => phrase![format!("there is no queue {named}")],
+            Rejection::AmbiguousQueue => phrase![format!("several queues are called {named}")],
+            Rejection::ParentQueue => phrase![format!("{named} is a parent queue, and only leaves take apps")],
+            Rejection::StoppedQueue(queue) => phrase![self.queue(queue), " is stopped"],
+            Rejection::QueueFull { queue, limit } => phrase![self.queue(queue), " is at its limit of ", apps(limit)],
+            Rejection::UserFull { queue, limit } => {
+                phrase!["its user is at the limit of ", apps(limit), " in ", self.queue(queue)]
+            }
+            Rejection::InvalidMaster(request) => phrase!["for its AM, ", self.invalid(request)],
+        }
+    }
+
+    fn invalid(self, request: InvalidRequest) -> String {
+        match request {
+            InvalidRequest::TooLarge { asked, maximum } if asked.memory > maximum.memory => {
+                format!("it asks for {}, and a container may have {}", memory(asked.memory), memory(maximum.memory))
+            }
+            InvalidRequest::TooLarge { asked, maximum } => {
+                format!("it asks for {} vcores, and a container may have {}", asked.vcores, maximum.vcores)
+            }
+            InvalidRequest::UnknownLabel => "it asks for a label that no node has".to_owned(),
+            InvalidRequest::LabelDenied(partition) => {
+                format!("its queue has no access to the label {}", self.scenario.partitions[partition].label)
+            }
+        }
+    }
+}
+
+fn released(releases: &[Record]) -> String {
+    match releases.len() {
+        0 => String::new(),
+        number => format!(", which releases {}", count(number as u64, "container")),
+    }
+}

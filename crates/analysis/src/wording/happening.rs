@@ -1,0 +1,39 @@
+//! A few words for each decision, as a line of something's history.
+
+use headroom_scheduler::{ContainerEvent, Decision, ReleaseCause};
+
+use super::Wording;
+use crate::journal::Record;
+use crate::phrase;
+use crate::view::{Phrase, Subject};
+
+impl Wording<'_> {
+    /// Leaves out what goes without saying in the history of `subject`.
+    pub(crate) fn happening(self, record: &Record, subject: Subject) -> Phrase {
+        let (event, container) = match record.decision {
+            Decision::App(event, app) => return phrase![self.app(app), " ", self.app_event(event, app)],
+            Decision::Container(event, container) => (event, container),
+        };
+        let size = self.size(container.size);
+        let place = match subject {
+            Subject::Node(_) => Phrase::default(),
+            _ => phrase![" on ", self.node(container.node)],
+        };
+        let deed = match event {
+            ContainerEvent::Allocate { .. } if container.is_master => phrase!["gets ", size, place, ", as the AM"],
+            ContainerEvent::Allocate { locality, .. } => {
+                phrase!["gets ", size, place, self.nearness(&container, locality)]
+            }
+            ContainerEvent::Reserve => phrase!["reserves ", size, place],
+            ContainerEvent::Unreserve => phrase!["gives up its reservation", place],
+            ContainerEvent::Mark { selector, .. } => phrase!["is marked", self.motive(selector, &container)],
+            ContainerEvent::Killable => phrase!["becomes killable"],
+            ContainerEvent::Kill(cause) => phrase!["is ", self.death(cause)],
+            ContainerEvent::Finish => phrase!["finishes"],
+            ContainerEvent::Release(ReleaseCause::AttemptEnded) => phrase!["is released as its attempt ends"],
+            ContainerEvent::Release(ReleaseCause::NodeLost) => phrase!["is lost with its node"],
+        };
+        let name = if subject == container.id.into() { phrase!["It"] } else { self.container(container.id) };
+        phrase![name, " ", deed]
+    }
+}
