@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { expect } from "./fixtures";
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+export const box = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
+export const editor = (page: Page) => box(page, "Scenario as TOML");
+export const notice = (page: Page) => page.getByRole("region", { name: "Notice" });
+export const group = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
+export const part = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
+export const file = (name: string) => readFileSync(new URL(`files/${name}`, import.meta.url), "utf8");
+
+export async function openMenu(page: Page) {
+  await page.getByTitle("Examples, drafts and files").click();
+  return page.getByRole("dialog", { name: "Scenarios" });
+}
+
+/** Opens the page on the opening example, at rest. */
+export async function visit(page: Page) {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("./");
+  await expect(page).toHaveURL(/#v1\./);
+}
+
+export async function visitBlank(page: Page) {
+  await visit(page);
+  await (await openMenu(page)).getByRole("button", { name: "New cluster" }).click();
+}
+
+/** The scenario's text, read from the TOML tab. */
+export async function toml(page: Page) {
+  await button(page, "TOML").click();
+  await expect(editor(page)).not.toHaveValue("");
+  const text = await editor(page).inputValue();
+  await button(page, "Build").click();
+  return text;
+}
+
+export async function copyLink(page: Page) {
+  await button(page, "Copy link").click();
+  await expect(button(page, "Copied")).toBeVisible();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+export async function drop(page: Page, files: Record<string, string>) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+export async function paste(page: Page, text: string) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("ControlOrMeta+V");
+}
