@@ -56,3 +56,10 @@ export async function paste(page: Page, text: string) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
   await page.keyboard.press("ControlOrMeta+V");
 }
+
+/** Opens the page on a scenario, paused at its start. */
+export async function openScenario(page: Page, text: string) {
+  await visit(page);
+  await drop(page, { "scenario.toml": text });
+  await expect(button(page, "Undo")).toBeEnabled();
+}

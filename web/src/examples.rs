@@ -1,4 +1,4 @@
-//! The scenarios in the menu. Each starts with two comment lines: its title and its description.
+//! The scenarios in the menu. Each starts with comments: a line for its title, then its description.
 
 pub struct Group {
     pub name: &'static str,
@@ -45,6 +45,12 @@ pub const GROUPS: &[Group] = &[
             debate!("Starved by a user limit", "4108-user-limit"),
             debate!("A parent at its maximum", "4108-parent-maximum"),
             debate!("Stale marks", "4108-stale-mark"),
+            debate!("Preemption inside one leaf", "4108-same-leaf-lazy"),
+            debate!("Clearing a reserved node, eager", "4108-reservation-eager"),
+            debate!("Clearing a reserved node, lazy", "4108-reservation-lazy"),
+            debate!("Balancing above guarantee, eager", "4108-balance-eager"),
+            debate!("Balancing above guarantee, lazy", "4108-balance-lazy"),
+            debate!("Balancing, with the default wait", "4108-balance-default-wait"),
         ],
     },
     Group {
@@ -75,8 +81,8 @@ pub fn title(text: &str) -> &str {
     first.filter(|title| (1..=LONGEST_TITLE).contains(&title.chars().count())).unwrap_or("Untitled cluster")
 }
 
-pub fn description(text: &str) -> &str {
-    leading_comments(text).nth(1).unwrap_or_default()
+pub fn description(text: &str) -> String {
+    leading_comments(text).skip(1).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -31,6 +31,16 @@ pub fn is_bare_number(text: &str) -> bool {
 pub fn Entry(props: &Props) -> Html {
     let typed = use_state(|| None::<String>);
     let gesture = use_mut_ref(Gesture::begin);
+    // A value that changes without a keystroke comes from elsewhere, such as an undo, and wins.
+    let seen = use_mut_ref(|| None);
+    use_effect_with(((*typed).clone(), props.value.clone()), {
+        let typed = typed.clone();
+        move |(text, _)| {
+            if seen.replace(text.clone()) == *text && text.is_some() {
+                typed.set(None);
+            }
+        }
+    });
     let shown = typed.as_ref().unwrap_or(&props.value).clone();
     let report = props.on_edit.reform({
         let gesture = gesture.clone();
@@ -60,7 +70,7 @@ pub fn Entry(props: &Props) -> Html {
         }
     });
     let onkeydown = {
-        let (finish, is_held_back) = (finish.clone(), held_back.is_some());
+        let finish = finish.clone();
         let whole = shown.parse::<i64>().ok().filter(|_| !props.is_words);
         move |event: KeyboardEvent| match (event.key().as_str(), whole) {
             ("Enter", _) => finish.emit(()),
@@ -70,7 +80,6 @@ pub fn Entry(props: &Props) -> Html {
                 typed.set(None);
                 report.emit(whole.saturating_add(if key == "ArrowUp" { 1 } else { -1 }).to_string());
             }
-            _ if crate::keys::history_action(&event).is_some() && !is_held_back => typed.set(None),
             _ => {}
         }
     };

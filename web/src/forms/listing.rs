@@ -53,7 +53,7 @@ impl Listing {
     pub fn opener(&self, index: usize, also: Option<Callback<()>>, content: Html) -> Html {
         let is_open = self.is_open(index);
         let onclick = self.opening((!is_open).then_some(index), also.filter(|_| !is_open).unwrap_or_default());
-        html! { <button class="opener" aria-expanded={is_open.to_string()} {onclick}>{content}</button> }
+        html! { <button class="opener" title="Show or hide its settings" aria-expanded={is_open.to_string()} {onclick}>{content}</button> }
     }
 
     /// `words` is what a search looks through. The open entry is always shown.

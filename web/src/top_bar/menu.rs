@@ -55,7 +55,7 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
     };
     let open = |text: &'static str| dispatch.reform(move |_| Action::open(Opened::example(text)));
     let example_item = |&text: &&'static str| {
-        html! { <li>{item(title(text), description(text), revision.text == text, open(text))}</li> }
+        html! { <li>{item(title(text), &description(text), revision.text == text, open(text))}</li> }
     };
     let text = revision.text.clone();
     let save = Callback::from(move |_| save_file(&file_name(&text), &text));
