@@ -33,7 +33,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let workspace = use_reducer(|| Workspace::new(first.take()));
     let dispatch = use_callback(workspace.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     let text = workspace.cluster.text.clone();
-    let run = use_run(text.clone(), workspace.opening.clone());
+    let run = use_run(workspace.cluster.scenario.clone(), workspace.opening.clone());
     use_keeper(keeper, workspace.revision(), &dispatch);
     use_address_bar(text.clone(), &run);
     use_history_keys(dispatch.clone());

@@ -3,8 +3,9 @@
 use headroom_scheduler::settings::Settings;
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use headroom_scheduler::{AppId, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
     pub duration: Millis,
     pub heartbeat_interval: Millis,
@@ -22,7 +23,7 @@ pub struct Scenario {
     pub events: Vec<Event>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct App {
     pub name: String,
     /// A short name or a path, as written: the scheduler decides whether it exists.
@@ -37,7 +38,7 @@ pub struct App {
     pub tasks: Vec<TaskGroup>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TaskGroup {
     pub count: u32,
     pub size: Resources,
@@ -53,13 +54,13 @@ pub struct TaskGroup {
     pub label: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub at: Millis,
     pub action: Action,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     KillApp(AppId),
     RemoveNode(NodeId),

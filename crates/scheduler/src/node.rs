@@ -1,16 +1,18 @@
 //! Nodes and partitions as the ResourceManager sees them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{NodeId, PartitionId, RackId, Resources, Scheduler, Slot};
 
 /// What a node registers with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NodeSpec {
     pub rack: RackId,
     pub size: Resources,
     pub partition: PartitionId,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Partition {
     /// Empty for the default partition.
     pub label: String,

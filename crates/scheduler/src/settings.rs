@@ -1,8 +1,10 @@
 //! A ResourceManager's configuration as types. Defaults and validation belong to whoever builds it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Millis, PartitionId, Resources, Table};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub calculator: Calculator,
     pub minimum_allocation: Resources,
@@ -24,7 +26,7 @@ pub struct Settings {
 }
 
 /// How two amounts of resources are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Calculator {
     /// `DefaultResourceCalculator`: only memory counts.
     Memory,
@@ -33,7 +35,7 @@ pub enum Calculator {
 }
 
 /// Delay scheduling. Delays count missed opportunities, not time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Locality {
     pub node_delay: i32,
     /// Negative means that the delay is computed from the request.
@@ -41,7 +43,7 @@ pub struct Locality {
     pub rack_full_reset: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PerHeartbeat {
     pub multiple_assignments: bool,
     /// -1 means no limit.
@@ -51,7 +53,7 @@ pub struct PerHeartbeat {
 }
 
 /// Fractions have the width in which Hadoop reads them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preemption {
     pub enabled: bool,
     pub lazy: bool,
@@ -75,14 +77,14 @@ pub struct Preemption {
 }
 
 /// Preemption between queues that all have their guarantee (YARN-8379).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Balance {
     pub enabled: bool,
     pub wait_before_kill: Millis,
 }
 
 /// Preemption for the reservations of queues with a higher priority (YARN-5864).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ByQueuePriority {
     pub enabled: bool,
     pub reservation_delay: Millis,
@@ -90,7 +92,7 @@ pub struct ByQueuePriority {
 }
 
 /// Preemption between the apps of one leaf (YARN-2009, YARN-2113).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IntraQueue {
     pub enabled: bool,
     pub minimum_threshold: f32,
@@ -100,14 +102,14 @@ pub struct IntraQueue {
     pub conservative_dominant: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum IntraQueueOrder {
     UserLimitFirst,
     PriorityFirst,
 }
 
 /// One queue, with everything that it inherits already resolved.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QueueSettings {
     /// The last part of its path.
     pub name: String,
@@ -135,7 +137,7 @@ pub struct QueueSettings {
 }
 
 /// What a queue may have of one partition.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Share {
     /// By `accessible-node-labels`. The default partition always is.
     pub accessible: bool,
@@ -146,7 +148,7 @@ pub struct Share {
     pub maximum_am_share: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Capacity {
     /// Of the parent's guarantee.
     Percent(f32),
@@ -154,21 +156,21 @@ pub enum Capacity {
     Weight(f32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum QueueState {
     Running,
     Stopped,
 }
 
 /// The order in which a parent offers a node to its children.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChildOrder {
     Utilization,
     PriorityUtilization,
 }
 
 /// The order in which a leaf offers a node to its apps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AppOrder {
     Fifo,
     Fair { size_based_weight: bool },

@@ -6,18 +6,5 @@ mod last_words;
 mod messages;
 mod worker;
 
-use headroom_scenario::Scenario;
 pub use messages::*;
 pub use worker::RunWorker;
-
-/// Reads a scenario. The error has a line for each mistake in it.
-pub fn load(text: &str) -> Result<Scenario, String> {
-    headroom_scenario::load(text).into_result().map_err(|problems| {
-        let errors = problems.iter().filter(|problem| problem.is_error());
-        let lines = errors.map(|error| match error.line(text) {
-            Some(line) => format!("line {line}: {error}"),
-            None => error.to_string(),
-        });
-        lines.collect::<Vec<_>>().join("\n")
-    })
-}

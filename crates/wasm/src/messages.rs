@@ -1,12 +1,16 @@
 //! What the page and the worker say to each other.
 
+use std::sync::Arc;
+
 use headroom_analysis::view::{Direction, Frame, Query, Stride, Timeline};
+use headroom_scenario::Scenario;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Drops the run, and starts to compute that of this scenario.
-    Load(String),
+    /// It travels typed, so that the worker need not carry a second copy of the parser.
+    Load(Arc<Scenario>),
     /// Asks for a frame, after a step from the query's moment if one is given. Gets exactly one [`Reply::Frame`].
     Look(Query, Option<(Stride, Direction)>),
     /// Stops computing. What is computed can still be looked at.
@@ -20,8 +24,6 @@ pub enum Reply {
     Progress(Progress, Timeline),
     /// `None` if there is no run, or if the step asked for has nowhere to go.
     Frame(Option<Box<Frame>>),
-    /// The text is not a scenario.
-    Refused(String),
     /// The worker has panicked, and will answer no more.
     Died(String),
 }

@@ -1,14 +1,12 @@
 //! Computes a run ahead in slices, and answers the page between them.
 
-use std::sync::Arc;
-
 use gloo_timers::callback::Timeout;
 use gloo_worker::{HandlerId, Worker, WorkerScope};
 use headroom_analysis::Recording;
 use headroom_analysis::view::Query;
 use js_sys::Date;
 
-use crate::{ALLOWANCE_SECONDS, Progress, Reply, Request, last_words, load};
+use crate::{ALLOWANCE_SECONDS, Progress, Reply, Request, last_words};
 
 /// The first slice is long enough to finish most runs, so that an edit shows one new picture and not two.
 const FIRST_SLICE_MS: f64 = 120.0;
@@ -54,12 +52,9 @@ impl Worker for RunWorker {
 
     fn received(&mut self, scope: &WorkerScope<Self>, request: Request, page: HandlerId) {
         match (request, &mut self.job) {
-            (Request::Load(text), job) => {
+            (Request::Load(scenario), job) => {
                 *job = None;
-                match load(&text) {
-                    Ok(scenario) => job.insert(Job::new(Recording::new(Arc::new(scenario)), page)).start(scope),
-                    Err(reason) => scope.respond(page, Reply::Refused(reason)),
-                }
+                job.insert(Job::new(Recording::new(scenario), page)).start(scope);
             }
             (Request::Look(query, step), job) => {
                 let frame = job.as_mut().and_then(|Job { recording, .. }| {

@@ -32,7 +32,7 @@ pub fn link_to(text: &str, moment: Moment, selection: &str) -> Result<String, Li
 pub fn follow(link: &str) -> Result<Opened, LinkError> {
     let Link { scenario, moment, selection } = link::decode(link)?;
     let moment = moment.map(|(at, decisions)| Moment { at, decisions }).unwrap_or_default();
-    let opening = Opening { moment, selection: selection.unwrap_or_default(), tour: false };
+    let opening = Opening { moment, selection: selection.unwrap_or_default(), ..Opening::default() };
     Ok(Opened { text: scenario.into(), is_borrowed: true, opening, ..Opened::default() })
 }
 

@@ -1,6 +1,7 @@
 //! What a text turns out to hold.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use headroom_analysis::Palette;
 use headroom_scenario::edit::Document;
@@ -19,7 +20,7 @@ pub struct Checked {
 /// A text without mistakes, and what it describes.
 pub struct Cluster {
     pub text: AttrValue,
-    pub scenario: Scenario,
+    pub scenario: Arc<Scenario>,
     pub palette: Palette,
 }
 
@@ -50,9 +51,9 @@ impl Checked {
         if let Some(values) = &mut values {
             values.write_supplied(&loaded.supplied);
         }
-        let cluster = loaded
-            .scenario
-            .map(|scenario| Rc::new(Cluster { text: text.clone(), palette: Palette::of(&scenario), scenario }));
+        let cluster = loaded.scenario.map(|scenario| {
+            Rc::new(Cluster { text: text.clone(), palette: Palette::of(&scenario), scenario: scenario.into() })
+        });
         (Rc::new(Self { text, problems: loaded.problems, values, supplied: loaded.supplied }), cluster)
     }
 

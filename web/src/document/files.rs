@@ -161,6 +161,6 @@ fn open_scenario(Source { name, text }: &Source) -> Action {
                 format!("{name} is neither a scenario nor Hadoop's XML.\nLine {line}: {problem}"),
             )
         }
-        _ => Action::open(Opened { text: text.clone().into(), ..Opened::default() }),
+        _ => Action::open(Opened::playing(text.clone())),
     }
 }

@@ -79,5 +79,5 @@ fn outcome(names: &str, report: &Report, originals: Vec<Original>) -> Action {
     let summary = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let notice = Notice { is_failure, title: format!("Imported {names}"), text: summary, lists };
     let titled = if text.starts_with('#') { text.clone() } else { format!("# {names}\n{text}") };
-    Action::open(Opened { text: titled.into(), originals, notice: Some(notice), ..Opened::default() })
+    Action::open(Opened { originals, notice: Some(notice), ..Opened::playing(titled) })
 }

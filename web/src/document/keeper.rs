@@ -63,11 +63,10 @@ impl Keeper {
 
 pub fn resume(draft: &Draft) -> Opened {
     Opened {
-        text: draft.text.clone().into(),
         last_good: Some(draft.last_good.clone().into()),
         replaces: Some(draft.id.clone()),
         originals: draft.originals.iter().map(Original::from_stored).collect(),
-        ..Opened::default()
+        ..Opened::playing(draft.text.clone())
     }
 }
 

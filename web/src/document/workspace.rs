@@ -54,7 +54,12 @@ pub struct Opened {
 
 impl Opened {
     pub fn example(text: &'static str) -> Self {
-        Self { text: text.into(), is_borrowed: true, ..Self::default() }
+        Self { is_borrowed: true, ..Self::playing(text.to_owned()) }
+    }
+
+    /// At time 0 a cluster is empty, so a scenario that comes without a moment starts to play.
+    pub fn playing(text: String) -> Self {
+        Self { text: text.into(), opening: Opening { plays: true, ..Opening::default() }, ..Self::default() }
     }
 }
 
@@ -92,7 +97,8 @@ impl Workspace {
             originals: opened.originals,
         };
         let revision = Revision { text: opened.text, last_good: cluster.text.clone(), origin: origin.into() };
-        let (opening, notice) = (opened.opening.into(), opened.notice.map(Rc::new));
+        let opening = Opening { plays: opened.opening.plays && is_valid, ..opened.opening }.into();
+        let notice = opened.notice.map(Rc::new);
         Self { history: Undoable::new(revision), checked, cluster, opening, notice }
     }
 

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use headroom_analysis::view::{Axis, Direction, Frame, Moment, Query, Stride, Subject, Timeline};
+use headroom_scenario::Scenario;
 use headroom_scheduler::Millis;
 use headroom_wasm::{Progress, Reply, Request};
 
@@ -54,7 +56,7 @@ pub struct Shown {
 #[derive(Default)]
 pub struct Player {
     pub shown: Shown,
-    text: Option<Rc<str>>,
+    scenario: Option<Arc<Scenario>>,
     is_loaded: bool,
     is_touring: bool,
     has_died: bool,
@@ -74,9 +76,9 @@ impl Player {
         Self { shown: Shown { speed: 4, ..Shown::default() }, ..Self::default() }
     }
 
-    pub fn load(&mut self, text: Rc<str>) {
-        self.is_touring &= self.text.is_none();
-        self.text = Some(text);
+    pub fn load(&mut self, scenario: Arc<Scenario>) {
+        self.is_touring &= self.scenario.is_none();
+        self.scenario = Some(scenario);
         self.has_died = false;
         self.reload();
     }
@@ -179,7 +181,6 @@ impl Player {
                     (None, None) => {}
                 }
             }
-            Reply::Refused(reason) => self.fail(reason),
             Reply::Died(reason) => {
                 (self.is_waiting, self.step) = (false, None);
                 // A second death on one scenario is no accident, and restarting again would never end.
@@ -196,9 +197,9 @@ impl Player {
         if self.command.is_some() || self.is_waiting {
             return self.command.take();
         }
-        let text = self.text.as_ref()?;
+        let scenario = self.scenario.as_ref()?;
         if !std::mem::replace(&mut self.is_loaded, true) {
-            return Some(Request::Load(text.to_string()));
+            return Some(Request::Load(scenario.clone()));
         }
         let Shown { moment, selection, axis, speed, is_playing, .. } = self.shown;
         let query =
@@ -231,41 +232,45 @@ mod tests {
         std::iter::from_fn(|| player.poll_request()).collect()
     }
 
+    fn lasting(duration: Millis) -> Arc<Scenario> {
+        Arc::new(headroom_scenario::load(&format!("duration = {duration}")).into_result().unwrap())
+    }
+
     fn look_at(at: Millis) -> Request {
         Request::Look(Query { moment: Moment::end_of(at), ..Query::default() }, None)
     }
 
     fn loaded() -> Player {
         let mut player = Player::new();
-        player.load("first".into());
+        player.load(lasting(1));
         player.open(Moment::end_of(1), None);
-        assert_eq!(requests(&mut player), [Request::Load("first".into()), look_at(1)]);
+        assert_eq!(requests(&mut player), [Request::Load(lasting(1)), look_at(1)]);
         player
     }
 
     #[test]
     fn a_busy_worker_gets_only_the_latest_edit_and_seek() {
         let mut player = loaded();
-        for (text, at) in [("second", 2), ("third", 3)] {
-            player.load(text.into());
+        for at in [2, 3] {
+            player.load(lasting(at));
             player.apply(Action::Seek(Moment::end_of(at)));
             assert_eq!(requests(&mut player), []);
         }
         player.receive(Reply::Frame(None));
-        assert_eq!(requests(&mut player), [Request::Load("third".into()), look_at(3)]);
+        assert_eq!(requests(&mut player), [Request::Load(lasting(3)), look_at(3)]);
     }
 
     #[test]
     fn a_dead_worker_is_replaced_once_for_each_scenario() {
         let mut player = loaded();
         player.receive(Reply::Died("out of memory".into()));
-        assert_eq!(requests(&mut player), [Request::Load("first".into()), look_at(1)]);
+        assert_eq!(requests(&mut player), [Request::Load(lasting(1)), look_at(1)]);
 
         player.receive(Reply::Died("out of memory".into()));
         assert_eq!(requests(&mut player), []);
         assert_eq!(player.shown.failure.as_deref(), Some("out of memory"));
 
-        player.load("second".into());
-        assert_eq!(requests(&mut player), [Request::Load("second".into()), look_at(1)]);
+        player.load(lasting(2));
+        assert_eq!(requests(&mut player), [Request::Load(lasting(2)), look_at(1)]);
     }
 }

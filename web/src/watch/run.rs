@@ -1,8 +1,10 @@
 //! The hook through which the page watches a run.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use headroom_analysis::view::{Moment, Subject};
+use headroom_scenario::Scenario;
 use headroom_scheduler::AppId;
 use yew::prelude::*;
 
@@ -17,6 +19,8 @@ pub struct Opening {
     pub selection: String,
     /// Plays the opening example's first seconds instead.
     pub tour: bool,
+    /// Starts to play, unless the viewer prefers reduced motion.
+    pub plays: bool,
 }
 
 #[derive(Clone)]
@@ -50,9 +54,9 @@ impl PartialEq for Run {
     }
 }
 
-/// Runs the scenario in `text`. A new text reruns it at the same moment; a new `opening`, by pointer, goes there.
+/// Runs a scenario. A new one reruns at the same moment, and a new `opening` goes there. Both count by pointer.
 #[hook]
-pub fn use_run(text: AttrValue, opening: Rc<Opening>) -> Run {
+pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
     let redraw = use_force_update();
     let connection = use_memo((), |()| Connection::new(move || redraw.force_update())).as_ref().clone();
     let act = use_callback((), {
@@ -61,15 +65,19 @@ pub fn use_run(text: AttrValue, opening: Rc<Opening>) -> Run {
     });
     let select_app = use_callback(act.clone(), |AppId(app), act| act.emit(Action::Select(Some(Subject::App(app)))));
 
-    use_effect_with(text, {
+    // The player keeps the scenario alive, so the next one cannot have its address.
+    use_effect_with(Arc::as_ptr(&scenario), {
         let connection = connection.clone();
-        move |text| connection.update(|player| player.load(text.as_str().into()))
+        move |_| connection.update(|player| player.load(scenario))
     });
     use_effect_with(ByPointer(opening), {
         let connection = connection.clone();
         move |ByPointer(opening)| {
             connection.update(|player| {
                 player.open(opening.moment, Subject::parse(&opening.selection));
+                if opening.plays && !prefers_reduced_motion() {
+                    player.shown.is_playing = true;
+                }
                 if opening.tour {
                     player.start_tour();
                     if prefers_reduced_motion() {

@@ -17,7 +17,7 @@ impl Scenario {
     /// Reads TOML. Throws an `Error` with a line for each mistake.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsError> {
-        headroom_wasm::load(text).map(|scenario| Self(Arc::new(scenario))).map_err(|reason| JsError::new(&reason))
+        load(text).map(|scenario| Self(Arc::new(scenario))).map_err(|reason| JsError::new(&reason))
     }
 
     /// The decision log as JSON Lines, as `headroom run --log -` prints it.
@@ -33,6 +33,18 @@ impl Scenario {
         simulation.run(&mut measures);
         Ok(measures.summary(simulation.now()).serialize(&Serializer::json_compatible())?)
     }
+}
+
+/// Reads a scenario. The error has a line for each mistake in it.
+fn load(text: &str) -> Result<headroom_scenario::Scenario, String> {
+    headroom_scenario::load(text).into_result().map_err(|problems| {
+        let errors = problems.iter().filter(|problem| problem.is_error());
+        let lines = errors.map(|error| match error.line(text) {
+            Some(line) => format!("line {line}: {error}"),
+            None => error.to_string(),
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    })
 }
 
 fn main() {}
