@@ -26,6 +26,8 @@ mod queues;
 mod recording;
 mod scene;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod timeline;
 pub mod units;
 pub mod view;

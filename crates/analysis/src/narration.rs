@@ -51,6 +51,9 @@ impl Scene<'_> {
             (Some(reservation), _) => phrase![", and stays reserved for ", self.words.container(reservation.id), "."],
             (None, (0, 0)) => phrase![". It is full, and nothing is placed."],
             (None, (free, 0)) => phrase![format!(" with {} free, and nothing is placed.", self.words.axis.write(free))],
+            (None, (0, killable)) => {
+                phrase![format!(" with {} killable and none free. Nothing is placed.", self.words.axis.write(killable))]
+            }
             (None, (free, killable)) => {
                 let [free, killable] = [free, killable].map(|amount| self.words.axis.write(amount));
                 phrase![format!(" with {free} free and {killable} killable, and nothing is placed.")]
