@@ -88,7 +88,7 @@ test("the inspector's links select things and go to moments", async ({ page }) =
   await expect(caption(page)).toContainText("A round marks index #16");
 
   await page.getByRole("rowheader", { name: "ml" }).click();
-  await expect(details(page)).toContainText("User cy");
+  await expect(details(page)).toContainText("Used by cy");
   await page.keyboard.press("Escape");
   await expect(details(page)).toContainText("All 5 apps finish");
   await page.keyboard.press("w");

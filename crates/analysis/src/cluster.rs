@@ -1,5 +1,7 @@
 //! The nodes of a [`Scene`], at the scale that suits their number.
 
+use std::collections::BTreeMap;
+
 use headroom_scheduler::{Container, ContainerEvent, NodeId};
 
 use crate::journal::Record;
@@ -9,6 +11,8 @@ use crate::view::{Amount, Block, BlockState, Callout, Cluster, Column, Histogram
 
 /// A longer rack continues in another row, so that each fits a phone.
 const MOST_COLUMNS_IN_ROW: usize = 25;
+/// With more containers than this on a node, each would be a hairline.
+const MOST_BLOCKS: usize = 64;
 const MOST_BINS: Amount = 32;
 
 impl Scene<'_> {
@@ -63,12 +67,28 @@ impl Scene<'_> {
             size: self.amount(node.spec.size),
             free,
             killable,
-            containers: self.scheduler.containers_on(id).map(|container| self.block(container)).collect(),
+            containers: self.blocks(id),
             reservation: reservation.map(|reservation| self.block(reservation)),
             just_killed: self.just_killed_on(id).map(|victim| self.block(victim)).collect(),
             kill_callout: self.kill_callout(id),
             reservation_callout: reservation.and_then(|reservation| self.reservation_callout(reservation)),
         }
+    }
+
+    fn blocks(&self, node: NodeId) -> Vec<Block> {
+        let is_crowded = self.scheduler.containers_on(node).nth(MOST_BLOCKS).is_some();
+        let (mut blocks, mut kinds) = (Vec::<Block>::new(), BTreeMap::new());
+        for container in self.scheduler.containers_on(node) {
+            let is_selected = self.selected.is_some_and(|selected| selected.id == container.id);
+            let Container { id, is_master, marked_at, killable_at, .. } = *container;
+            let kind = (id.app, is_master, is_selected, marked_at, killable_at.is_some());
+            let position = if is_crowded { *kinds.entry(kind).or_insert(blocks.len()) } else { blocks.len() };
+            match blocks.get_mut(position) {
+                Some(block) => (block.count, block.size) = (block.count + 1, block.size + self.amount(container.size)),
+                None => blocks.push(self.block(container)),
+            }
+        }
+        blocks
     }
 
     fn block(&self, container: &Container) -> Block {
@@ -83,6 +103,7 @@ impl Scene<'_> {
             subject: container.id.into(),
             app: self.words.scenario.apps[container.id.app].name.clone(),
             number: container.id.number,
+            count: 1,
             tint: self.words.palette.app(container.id.app),
             size: self.amount(container.size),
             is_master: container.is_master,

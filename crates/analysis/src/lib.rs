@@ -12,7 +12,7 @@
 //! while !recording.extend(1000) {}
 //! let moment = recording.step(Query::default(), Stride::Decision, Direction::Forward).unwrap();
 //! let frame = recording.frame(Query { moment, ..Query::default() });
-//! assert_eq!(frame.caption.text.to_string(), "etl is submitted to default by user.");
+//! assert_eq!(frame.caption.text.to_string(), "etl is submitted to queue default.");
 //! ```
 
 mod cluster;

@@ -82,6 +82,10 @@ impl Scene<'_> {
         let deeds = Phrase::list(deeds.map(|(index, (number, verb, rest))| {
             phrase![verb, if index == 0 { count(number, "container") } else { grouped(number) }, rest]
         }));
-        phrase!["A preemption round ", if deeds.0.is_empty() { phrase!["marks and kills nothing"] } else { deeds }, "."]
+        phrase![
+            "A preemption round ",
+            if deeds.0.is_empty() { phrase!["passes, with no new mark and no kill"] } else { deeds },
+            "."
+        ]
     }
 }

@@ -149,8 +149,7 @@ fn exists(subject: Subject, words: Wording<'_>) -> bool {
 fn find(subject: Subject, state: State<'_>) -> Option<&Container> {
     let scheduler = state.scheduler;
     let app = scheduler.app(AppId(subject.app()?))?;
-    let running = scheduler.nodes().ids().flat_map(|node| scheduler.containers_on(node));
-    let mut running = running.filter(|container| container.id.app == app.id);
+    let mut running = scheduler.containers_of(app.id).map(|slot| scheduler.container(slot));
     match subject {
         Subject::Container { .. } => {
             let reserved = app.attempt.reservations().map(|slot| scheduler.container(slot));

@@ -32,6 +32,10 @@ impl Timetable {
         at.map(Moment::end_of)
     }
 
+    pub fn next_heartbeat_of(&self, node: NodeId, now: Millis) -> Millis {
+        self.heartbeats.next_of(node, now + 1)
+    }
+
     /// The nodes that beat in this millisecond.
     pub fn beating(&self, at: Millis, scheduler: &Scheduler) -> impl Iterator<Item = NodeId> {
         self.heartbeats.at(at).filter(|&node| !scheduler.nodes()[node].is_lost)

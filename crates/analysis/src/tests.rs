@@ -63,7 +63,8 @@ fn a_lazy_kill_reads_as_one_decision_with_its_arithmetic() {
     assert_eq!(n2.reservation_callout.as_ref().unwrap().title, "3 GB short");
 
     let bars = frame.partitions[0].bars.iter();
-    let figures = bars.map(|bar| [bar.used, bar.pending, bar.guarantee, bar.ideal.unwrap()].map(|mb| (mb + 512) / 1024));
+    let figures =
+        bars.map(|bar| [bar.used, bar.pending, bar.guarantee, bar.ideal.unwrap()].map(|mb| (mb + 512) / 1024));
     assert_eq!(figures.collect::<Vec<_>>(), [[129, 30, 64, 98], [11, 15, 40, 30], [20, 18, 56, 32]]);
 }
 
@@ -86,10 +87,20 @@ fn heartbeats_and_rounds_have_captions_even_when_they_decide_nothing() {
         "2:03.2 n3 heartbeats with 1 GB free, and nothing is placed.",
     ];
     assert_eq!(captions(&mut recording, at(Moment::end_of(122_950)), Stride::Heartbeat, 3), heartbeats);
-    let of_selected_node =
-        ["2:07.1 n2 heartbeats, and stays reserved for train #3.", "2:08.1 n2 heartbeats, and stays reserved for train #3."];
-    assert_eq!(captions(&mut recording, selecting(Subject::Node(1), LAZY_KILL), Stride::Heartbeat, 2), of_selected_node);
-    let rounds = ["1:57 A preemption round marks and kills nothing."];
+    let of_selected_node = [
+        "2:07.1 n2 heartbeats, and stays reserved for train #3.",
+        "2:08.1 n2 heartbeats, and stays reserved for train #3.",
+    ];
+    assert_eq!(
+        captions(&mut recording, selecting(Subject::Node(1), LAZY_KILL), Stride::Heartbeat, 2),
+        of_selected_node
+    );
+    let rounds = [
+        "1:57 A preemption round passes, with no new mark and no kill.",
+        "2:00 A preemption round makes 2 containers killable.",
+        "2:03 A preemption round marks 1 container.",
+        "2:06 A preemption round marks 2 containers.",
+    ];
     assert_eq!(captions(&mut recording, at(Moment::end_of(116_000)), Stride::Round, 4), rounds);
 }
 
@@ -180,4 +191,13 @@ fn a_frame_holds_only_what_its_scale_shows() {
     assert_eq!([12, 13, 240, 5000].map(|nodes| sizes(nodes, None)), [(0, 0, 12), (0, 13, 0), (0, 240, 0), (42, 0, 0)]);
     assert_eq!(sizes(5000, Some(Subject::Rack(0))), (42, 120, 0));
     assert_eq!(sizes(5000, Some(Subject::Node(4999))), (42, 80, 1));
+}
+
+#[test]
+fn a_crowded_node_merges_an_apps_containers_but_for_the_selected_one() {
+    let text = "duration = \"5m\"\n[[nodes]]\nmemory = \"1TB\"\n[[apps]]\nname = \"a\"\n[[apps.tasks]]\ncount = 200";
+    let query = selecting(Subject::Container { app: 0, attempt: 1, number: 50 }, Moment::end_of(300_000));
+    let frame = record(text).frame(query);
+    let blocks = frame.cluster.nodes[0].containers.iter().map(|block| (block.number, block.count, block.size / 1024));
+    assert_eq!(blocks.collect::<Vec<_>>(), [(1, 1, 1), (2, 199, 199), (50, 1, 1)]);
 }

@@ -8,7 +8,7 @@ use super::player::Action;
 
 pub fn phrase(phrase: &Phrase, act: &Callback<Action>) -> Html {
     let words = phrase.0.iter().map(|words| match words.link {
-        None => html! { {&words.text} },
+        None => html! { {unbroken(&words.text)} },
         Some(link) => {
             let action = match link {
                 Link::Select(subject) => Action::Select(Some(subject)),
@@ -19,4 +19,13 @@ pub fn phrase(phrase: &Phrase, act: &Callback<Action>) -> Html {
         }
     });
     words.collect()
+}
+
+/// Keeps each number on one line with its unit.
+pub fn unbroken(text: &str) -> String {
+    let before = std::iter::once(' ').chain(text.chars());
+    text.chars()
+        .zip(before)
+        .map(|(this, before)| if this == ' ' && before.is_ascii_digit() { '\u{a0}' } else { this })
+        .collect()
 }

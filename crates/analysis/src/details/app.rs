@@ -32,7 +32,7 @@ impl Scene<'_> {
         };
         Details {
             title: written.name.clone(),
-            subtitle: format!("app of {}", self.words.scenario.users[written.user]),
+            subtitle: format!("app in queue {}", written.queue),
             tint: Some(self.words.palette.app(id)),
             sections: details.sections.into_iter().chain([self.outcome(id, fate)]).collect(),
             history: self.story(Subject::App(id.0), |record| is_about(&record.decision)),
@@ -55,8 +55,11 @@ impl Scene<'_> {
                 phrase![format!("It has {holds} in "), queue, format!(", and asks for {} more.", grouped(pending))],
             ),
         };
-        let attempt_row = (attempt.number > 1).then(|| row("Attempt", attempt.number.to_string()));
-        let priority_row = (app.priority != 0).then(|| row("Priority", app.priority.to_string()));
+        let facts = [
+            row("User", self.words.scenario.users[app.user].as_str()),
+            row("Priority", app.priority.to_string()),
+            row("Attempt", attempt.number.to_string()),
+        ];
         let groups = 0..self.words.scenario.apps[app.id].tasks.len();
         Details {
             status: Some(status.into()),
@@ -67,7 +70,7 @@ impl Scene<'_> {
                 figure(self.words.size(attempt.total(|holding| holding.pending)), "pending"),
             ],
             sections: vec![
-                section("App", attempt_row.into_iter().chain(priority_row)),
+                section("App", facts),
                 list("Tasks", groups, |group| self.group_row(app, group)),
                 list("Reservations", attempt.reservations(), |slot| {
                     let reservation = self.scheduler.container(slot);

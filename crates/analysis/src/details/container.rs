@@ -98,7 +98,10 @@ impl Scene<'_> {
                 "Running",
                 phrase!["It is the ApplicationMaster of ", self.words.app(container.id.app), ", on ", node, "."],
             ),
-            (None, None) => ("Running", phrase!["It runs on ", node, "."]),
+            (None, None) => {
+                let due = self.state.end_of(container).map(|end| format!(", and needs until {} to finish", clock(end)));
+                ("Running", phrase!["It runs on ", node, due.unwrap_or_default(), "."])
+            }
         };
         Details {
             status: Some(status.into()),

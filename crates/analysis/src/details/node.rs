@@ -6,7 +6,7 @@ use super::{figure, joined, list, row, section, tinted_row};
 use crate::layout::Group;
 use crate::phrase;
 use crate::scene::Scene;
-use crate::units::{count, grouped, memory};
+use crate::units::{clock, count, grouped, memory};
 use crate::view::{Amount, Details, Figure, Row, Subject};
 
 impl Scene<'_> {
@@ -27,6 +27,7 @@ impl Scene<'_> {
                 format!("{}, {}", memory(node.spec.size.memory), count(node.spec.size.vcores as u64, "vcore")),
             )),
             (!label.is_empty()).then(|| row("Label", label)),
+            (!node.is_lost).then(|| row("Next heartbeat", clock(self.run.timetable.next_heartbeat_of(id, self.now())))),
             (stopping > 0).then(|| row("Stopping", self.words.axis.write(stopping))),
         ];
         let subject = Subject::Node(id.0);

@@ -79,12 +79,15 @@ impl Scene<'_> {
         if queue.is_leaf() {
             let masters = self.words.size(queue.holdings[partition].masters);
             let master_limit = self.words.size(self.scheduler.master_limit(id, partition).for_queue);
-            rows.push(row("AMs", format!("{masters} of a limit of {master_limit}")));
+            rows.push(row("Used by AMs", format!("{masters} of a limit of {master_limit}")));
             let limit = self.words.size(self.scheduler.user_limit(id, partition).limit);
             rows.extend(queue.users(partition).take(super::MOST_ROWS).map(|(user, used)| {
                 let name = &self.words.scenario.users[user];
-                row(format!("User {name}"), format!("{} of a limit of {limit}", self.words.size(used)))
+                row(format!("Used by {name}"), format!("{} of a limit of {limit}", self.words.size(used)))
             }));
+        }
+        if partition == PartitionId::DEFAULT && queue.settings.priority != 0 {
+            rows.push(row("Priority", queue.settings.priority.to_string()));
         }
         let title = match self.scheduler.partitions()[partition].label.as_str() {
             "" if has_labels => "On nodes without a label".to_owned(),

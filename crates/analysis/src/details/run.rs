@@ -65,16 +65,16 @@ impl Scene<'_> {
     pub(super) fn waiting_section(&self, title: &str) -> Section {
         let row = |(app, request): (&App, &Request)| {
             let state = match request.reservations.as_slice() {
-                _ if !app.attempt.is_active => phrase!["held back by the AM limit"],
-                [] if app.attempt.awaits_master => phrase!["for its AM"],
+                _ if !app.attempt.is_active => phrase![", held back by the AM limit"],
+                [] if app.attempt.awaits_master => phrase![", for its AM"],
                 [] => phrase![],
                 [first, others @ ..] => {
                     let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-                    phrase!["reserved on ", self.words.node(self.scheduler.container(*first).node), more]
+                    phrase![", reserved on ", self.words.node(self.scheduler.container(*first).node), more]
                 }
             };
-            let asked = format!(" {} × {}", grouped(request.pending.into()), self.words.size(request.size));
-            tinted_row(self.words.palette.app(app.id), phrase![self.words.app(app.id), asked], state)
+            let asked = format!("{} × {}", grouped(request.pending.into()), self.words.size(request.size));
+            tinted_row(self.words.palette.app(app.id), self.words.app(app.id), phrase![asked, state])
         };
         let section = list(title, self.waiting(), row);
         let containers = count(self.waiting().map(|(_, request)| u64::from(request.pending)).sum(), "container");

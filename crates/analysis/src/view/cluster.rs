@@ -45,6 +45,8 @@ pub struct Block {
     pub subject: Subject,
     pub app: String,
     pub number: u32,
+    /// More than 1 on a crowded node, where it also stands for the app's later containers in the same state.
+    pub count: u32,
     pub tint: Tint,
     pub size: Amount,
     pub is_master: bool,

@@ -134,11 +134,8 @@ impl Wording<'_> {
 
     /// What follows the app's name.
     pub(crate) fn app_event(self, event: AppEvent, app: AppId) -> Phrase {
-        let written = &self.scenario.apps[app];
         match event {
-            AppEvent::Submit => {
-                phrase![format!("is submitted to {} by {}", written.queue, self.scenario.users[written.user])]
-            }
+            AppEvent::Submit => phrase![format!("is submitted to queue {}", self.scenario.apps[app].queue)],
             AppEvent::Reject(rejection) => phrase!["is rejected: ", self.rejection(rejection, app)],
             AppEvent::Finish => phrase!["finishes"],
             AppEvent::Fail(request) => phrase!["fails: ", self.invalid(request)],

@@ -17,7 +17,7 @@ pub fn draw(nodes: &[Node], look: Look) -> Html {
     let rack = |nodes: &[Node]| {
         html! {
             <div class="rack-group" style={format!("--count:{}", nodes.len())}>
-                {for nodes.iter().map(|node| column(node, tallest, &sides, look))}
+                for node in nodes { <NodeView node={node.clone()} {tallest} {sides} {look} /> }
                 <div class="rack-name" aria-hidden="true"><span>{format!("rack {}", nodes[0].rack)}</span></div>
             </div>
         }
@@ -33,6 +33,7 @@ pub fn draw(nodes: &[Node], look: Look) -> Html {
 }
 
 /// The node that carries each kind of callout, and on which side.
+#[derive(Clone, Copy, PartialEq)]
 struct Sides {
     kill: Option<(u32, Side)>,
     reservation: Option<(u32, Side)>,
@@ -70,7 +71,16 @@ fn ruler(tallest: Amount, axis: Axis) -> Html {
     }
 }
 
-fn column(node: &Node, tallest: Amount, sides: &Sides, look: Look) -> Html {
+#[derive(PartialEq, Properties)]
+struct Props {
+    node: Node,
+    tallest: Amount,
+    sides: Sides,
+    look: Look,
+}
+
+#[component]
+fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
     let (subject, room) = (Subject::Node(node.id), look.axis.write(node.free + node.killable));
     let place = |from: Amount, size: Amount| {
         let share = |amount: Amount| percent(amount as f64, node.size.max(1) as f64);
@@ -176,10 +186,11 @@ fn lifted(killed: &[Block], look: Look) -> Html {
 
 fn draw_block(block: &Block, class: Classes, style: String, state: &str, note: Html, look: Look) -> Html {
     let role = if block.is_master { ", ApplicationMaster" } else { "" };
-    let label = format!("{} #{}{role}, {}, {state}", block.app, block.number, look.axis.write(block.size));
+    let number = if block.count > 1 { format!("×{}", block.count) } else { format!("#{}", block.number) };
+    let label = format!("{} {number}{role}, {}, {state}", block.app, look.axis.write(block.size));
     let content = html! {
         <div>
-            <span><span>{&block.app}</span>if !block.is_master { {format!("#{}", block.number)} }</span>
+            <span><span>{&block.app}</span>if !block.is_master { {number} }</span>
             {note}
         </div>
     };

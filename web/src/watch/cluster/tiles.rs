@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::Look;
 use crate::watch::percent;
+use crate::watch::phrase::unbroken;
 
 pub fn draw(tiles: &[Tile], rooms: &Histogram, look: Look) -> Html {
     let tile = |tile: &Tile| {
@@ -96,7 +97,7 @@ fn histogram(rooms: &Histogram, axis: Axis) -> Html {
             </div>
             <p class="muted"><span>{"0"}</span><span>{axis.write(width - rooms.step)}</span></p>
             if let Some((size, nodes)) = rooms.request {
-                <p>{format!("{} with room for {}", count(nodes.into(), "node"), axis.write(size))}</p>
+                <p>{unbroken(&format!("{} with room for {}", count(nodes.into(), "node"), axis.write(size)))}</p>
             }
         </div>
     }

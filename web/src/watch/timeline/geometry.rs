@@ -43,18 +43,23 @@ pub fn merge(bursts: &[Burst], gap: Millis) -> Vec<Burst> {
     merged
 }
 
-/// An SVG path through `values`, one unit apart. It starts and ends on the floor, so it can be filled.
-pub fn outline(values: impl Iterator<Item = f32>, peak: f32) -> String {
-    let floor = LANE_UNITS as i32;
-    let (mut path, mut level, mut count) = (format!("M0 {floor}"), floor, 0);
-    for (x, value) in values.enumerate() {
-        let y = floor - (value / peak * LANE_UNITS).round() as i32;
+/// An SVG path through `values`, one unit apart.
+pub fn line(values: impl Iterator<Item = f32>, peak: f32) -> String {
+    let mut levels = values.map(|value| (LANE_UNITS - value / peak * LANE_UNITS).round() as i32);
+    let mut level = levels.next().unwrap_or(LANE_UNITS as i32);
+    let (mut path, mut x) = (format!("M0 {level}"), 1);
+    for y in levels {
         if y != level {
-            write!(path, "H{x}L{x}.9 {y}").ok();
+            write!(path, "H{x}l.9 {}", y - level).ok();
         }
-        (level, count) = (y, x + 1);
+        (level, x) = (y, x + 1);
     }
-    path + &format!("H{count}V{floor}")
+    path + &format!("H{x}")
+}
+
+/// The area beneath a [`line`].
+pub fn area(line: &str) -> String {
+    format!("{line}V{}H0Z", LANE_UNITS as u32)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use headroom_analysis::view::{Axis, Burst, Lane, Sample, Timeline};
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
-use super::geometry::{LANE_UNITS, label_step, merge, outline};
+use super::geometry::{LANE_UNITS, area, label_step, line, merge};
 use crate::watch::glyphs::Glyph;
 use crate::watch::percent;
 use crate::watch::player::Action;
@@ -33,10 +33,14 @@ pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), axis, width, act
     let lane = |lane: &Lane| {
         // A lane must be tall enough for its name.
         let peak = peak(lane).max(tallest * 0.36);
-        let path = |value: fn(&Sample) -> f32| outline(lane.samples(*axis).iter().map(value), peak);
+        let path = |value: fn(&Sample) -> f32| line(lane.samples(*axis).iter().map(value), peak);
         let subject = lane.subject;
         let style = format!("flex-grow:{}", (peak / tallest * 100.0) as u32);
         let (used, guarantee) = (path(|it| it.used), path(|it| it.guarantee));
+        // The dotted line is named once, where there is room above it.
+        let last_guarantee = lane.samples(*axis).last().map_or(peak, |last| last.guarantee);
+        let note = (peak == tallest && last_guarantee < peak * 0.7)
+            .then(|| format!("bottom:{}", percent(last_guarantee.into(), peak.into())));
         let hatching = format!("hatching-{}", lane.tint.hue);
         html! {
             <div class={classes!("lane", "use", lane.tint.class())} {style}>
@@ -46,17 +50,20 @@ pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), axis, width, act
                     <pattern id={hatching.clone()} width="3" height="3" patternUnits="userSpaceOnUse"
                         patternTransform="rotate(45)"><rect width="1" height="3" /></pattern>
                     <mask id={format!("{hatching}-mask")}>
-                        {stretched(html! { <path class="gap" d={format!("{used}Z{}Z", path(|it| it.used - it.killable))} /> })}
+                        {stretched(html! { <path class="gap" d={area(&used) + &area(&path(|it| it.used - it.killable))} /> })}
                     </mask>
                     {stretched(html! {
                         <>
-                            <path class="band" d={guarantee.clone()} />
-                            <path class="area" d={used.clone()} />
+                            <path class="band" d={area(&guarantee)} />
+                            <path class="area" d={area(&used)} />
+                            <path class="edge" d={used.clone()} />
                             <path class="limit" d={guarantee} />
                         </>
                     })}
                     <rect width="100%" height="100%" fill={format!("url(#{hatching})")} mask={format!("url(#{hatching}-mask)")} />
-                </svg></div>
+                </svg>
+                if let Some(style) = note { <span {style}>{"guarantee"}</span> }
+                </div>
             </div>
         }
     };
