@@ -1,7 +1,5 @@
 //! The nodes of a [`Scene`], at the scale that suits their number.
 
-use std::collections::BTreeMap;
-
 use headroom_scheduler::{Container, ContainerEvent, NodeId};
 
 use crate::journal::Record;
@@ -69,7 +67,7 @@ impl Scene<'_> {
             killable,
             containers: self.blocks(id),
             reservation: reservation.map(|reservation| self.block(reservation)),
-            just_killed: self.just_killed_on(id).map(|victim| self.block(victim)).collect(),
+            just_killed: self.just_killed[id].iter().map(|victim| self.block(victim)).collect(),
             kill_callout: self.kill_callout(id),
             reservation_callout: reservation.and_then(|reservation| self.reservation_callout(reservation)),
         }
@@ -77,15 +75,18 @@ impl Scene<'_> {
 
     fn blocks(&self, node: NodeId) -> Vec<Block> {
         let is_crowded = self.scheduler.containers_on(node).nth(MOST_BLOCKS).is_some();
-        let (mut blocks, mut kinds) = (Vec::<Block>::new(), BTreeMap::new());
+        let (mut blocks, mut kinds) = (Vec::<Block>::new(), Vec::new());
         for container in self.scheduler.containers_on(node) {
             let is_selected = self.selected.is_some_and(|selected| selected.id == container.id);
             let Container { id, is_master, marked_at, killable_at, .. } = *container;
             let kind = (id.app, is_master, is_selected, marked_at, killable_at.is_some());
-            let position = if is_crowded { *kinds.entry(kind).or_insert(blocks.len()) } else { blocks.len() };
-            match blocks.get_mut(position) {
+            let like = is_crowded.then(|| kinds.iter().rposition(|other| *other == kind)).flatten();
+            match like.map(|like| &mut blocks[like]) {
                 Some(block) => (block.count, block.size) = (block.count + 1, block.size + self.amount(container.size)),
-                None => blocks.push(self.block(container)),
+                None => {
+                    blocks.push(self.block(container));
+                    kinds.push(kind);
+                }
             }
         }
         blocks
@@ -109,11 +110,6 @@ impl Scene<'_> {
             is_master: container.is_master,
             state,
         }
-    }
-
-    fn just_killed_on(&self, node: NodeId) -> impl Iterator<Item = &Container> {
-        let first = self.just_killed.partition_point(|victim| victim.node < node);
-        self.just_killed[first..].iter().copied().take_while(move |victim| victim.node == node)
     }
 
     fn kill_callout(&self, node: NodeId) -> Option<Callout> {
@@ -183,7 +179,7 @@ impl Scene<'_> {
             load.size += self.amount(node.spec.size);
             load.lost_nodes += u32::from(node.is_lost);
             load.reservations += u32::from(node.reservation.is_some());
-            load.kills += self.just_killed_on(id).count() as u32;
+            load.kills += self.just_killed[id].len() as u32;
             for container in self.scheduler.containers_on(id) {
                 let size = self.amount(container.size);
                 if container.killable_at.is_some() {

@@ -1,6 +1,6 @@
 //! Which colour a queue or an app is drawn in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::settings::QueueSettings;
@@ -44,19 +44,21 @@ impl Palette {
         collect_leaves(&scenario.settings.root, "root".into(), &mut paths);
         if paths.len() > Tint::HUES {
             // Hues are scarce, so they go to the queues in which something happens.
-            let named: BTreeSet<&str> = scenario.apps.iter().map(|app| app.queue.as_str()).collect();
-            paths.sort_by_key(|path| !named.contains(path.as_str()) && !named.contains(short_name(path)));
-            paths.truncate(Tint::HUES - 1);
+            let mut named = BTreeSet::new();
+            named.extend(scenario.apps.iter().map(|app| app.queue.as_str()));
+            let (busy, idle): (Vec<_>, Vec<_>) =
+                paths.into_iter().partition(|path| named.contains(path.as_str()) || named.contains(short_name(path)));
+            paths = busy.into_iter().chain(idle).take(Tint::HUES - 1).collect();
         }
 
-        let mut siblings = BTreeMap::<u8, Vec<AppId>>::new();
+        let mut siblings: [Vec<AppId>; Tint::HUES] = Default::default();
         let mut apps: Table<AppId, Tint> = Table::default();
         for app in scenario.apps.iter() {
             let hue = paths.iter().position(|path| *path == app.queue || short_name(path) == app.queue);
             let tint = hue.map_or(Tint::OTHER, Tint::of_hue);
-            siblings.entry(tint.hue).or_default().push(apps.push(tint));
+            siblings[usize::from(tint.hue)].push(apps.push(tint));
         }
-        for siblings in siblings.values().filter(|siblings| siblings.len() > 1) {
+        for siblings in siblings.iter().filter(|siblings| siblings.len() > 1) {
             siblings.iter().step_by(2).for_each(|&app| apps[app].is_strong = false);
         }
         Self { paths, apps }

@@ -1,9 +1,9 @@
 //! The queue bars of a [`Scene`].
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::BinaryHeap;
 
-use headroom_scheduler::{PartitionId, QueueId, Resources};
+use headroom_scheduler::{PartitionId, QueueId, Resources, Table};
 
 use crate::scene::Scene;
 use crate::view::{PartitionBars, QueueBar, Subject};
@@ -24,15 +24,17 @@ impl Scene<'_> {
             let mut shown: Vec<QueueId> = queues.iter().copied().filter(has_stake).collect();
             let all = shown.len();
             if all > MOST_BARS {
-                let mut busiest = shown.clone();
-                busiest.sort_by_key(|&queue| Reverse(self.amount(holding(queue).used + holding(queue).pending)));
-                let selected = match self.query.selection {
-                    Some(Subject::Queue(queue)) => Some(QueueId(queue)),
-                    _ => None,
-                };
-                let chosen = busiest.into_iter().take(MOST_BARS).chain(selected);
-                let kept: BTreeSet<QueueId> = chosen.flat_map(|queue| self.scheduler.ancestry(queue)).collect();
-                shown.retain(|queue| kept.contains(queue));
+                let busyness = |queue: QueueId| self.amount(holding(queue).used + holding(queue).pending);
+                let mut busiest: BinaryHeap<_> = shown.iter().map(|&queue| (busyness(queue), Reverse(queue))).collect();
+                let busiest = std::iter::from_fn(|| busiest.pop()).map(|(_, Reverse(queue))| queue).take(MOST_BARS);
+                let selected =
+                    shown.iter().copied().filter(|queue| self.query.selection == Some(Subject::Queue(queue.0)));
+                let mut is_kept: Table<QueueId, bool> = self.scheduler.queues().iter().map(|_| false).collect();
+                busiest
+                    .chain(selected)
+                    .flat_map(|queue| self.scheduler.ancestry(queue))
+                    .for_each(|queue| is_kept[queue] = true);
+                shown.retain(|&queue| is_kept[queue]);
             }
             PartitionBars {
                 label: self.scheduler.partitions()[partition].label.clone(),

@@ -38,22 +38,20 @@ pub(crate) struct Scene<'a> {
     pub query: Query,
     /// The selected container or reservation, or the selected task's container, while it is on a node.
     pub selected: Option<&'a Container>,
-    /// In the order of their nodes.
-    pub just_killed: Vec<&'a Container>,
+    pub just_killed: Table<NodeId, Vec<&'a Container>>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(state: State<'a>, run: Outline<'a>, words: Wording<'a>, excerpt: Excerpt<'a>, query: Query) -> Self {
         let query = Query { selection: query.selection.filter(|&subject| exists(subject, words)), ..query };
         let selected = query.selection.and_then(|subject| find(subject, state));
-        let mut scene =
-            Self { state, scheduler: state.scheduler, run, words, excerpt, query, selected, just_killed: Vec::new() };
-        let lingering = excerpt.past().iter().rev().take_while(|record| scene.is_fresh(record));
-        scene.just_killed = match query.linger {
-            0 => scene.fresh_beat().iter().filter_map(Record::killed).collect(),
-            _ => lingering.filter_map(Record::killed).collect(),
+        let just_killed = state.scenario.nodes.iter().map(|_| Vec::new()).collect();
+        let mut scene = Self { state, scheduler: state.scheduler, run, words, excerpt, query, selected, just_killed };
+        let in_picture = match query.linger {
+            0 => scene.fresh_beat(),
+            _ => &excerpt.past()[excerpt.past().partition_point(|record| !scene.is_fresh(record))..],
         };
-        scene.just_killed.sort_by_key(|victim| (victim.node, victim.id));
+        in_picture.iter().filter_map(Record::killed).for_each(|victim| scene.just_killed[victim.node].push(victim));
         scene
     }
 

@@ -1,5 +1,6 @@
 //! Recordings as a viewer uses them. Here the journal's pages are tiny, so its window keeps moving.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
@@ -56,7 +57,7 @@ fn a_lazy_kill_reads_as_one_decision_with_its_arithmetic() {
 
     let [_, n2, _, _, n5, _, _, _, n9, _] = frame.cluster.nodes.as_slice() else { panic!("ten nodes") };
     assert!(n9.is_beating);
-    assert_eq!(n9.just_killed.iter().map(|block| block.number).collect::<Vec<_>>(), [16, 23]);
+    assert_eq!(n9.just_killed.iter().map(|block| block.number).collect::<BTreeSet<_>>(), [16, 23].into());
     assert_eq!(n9.kill_callout.as_ref().unwrap().arithmetic, "2 GB free + 4 GB killable = 6 GB");
     assert_eq!(n9.containers.last().unwrap().state, BlockState::New);
     assert_eq!(n5.containers.last().unwrap().state, BlockState::Marked { left: 11_200, wait: 15_000 });

@@ -51,9 +51,9 @@ impl History {
     }
 
     /// Computes up to `steps` more steps of the run, and tells whether it is over.
-    pub fn extend(&mut self, steps: u64, observer: &mut impl Observer) -> bool {
+    pub fn extend(&mut self, steps: u64, observer: &mut dyn Observer) -> bool {
         for _ in 0..steps {
-            if !self.ahead.step(observer) {
+            if !step_until(&mut self.ahead, Millis::MAX, observer) {
                 break;
             }
             self.steps_since_checkpoint += 1;
@@ -93,7 +93,7 @@ impl History {
         let checkpoint = &self.checkpoints[earlier.saturating_sub(1)];
         let cursor = self.cursor.take().filter(|(before, cursor)| *before <= time && cursor.now() >= checkpoint.now());
         let mut simulation = cursor.map_or_else(|| checkpoint.clone(), |(_, cursor)| cursor);
-        while time > 0 && simulation.step_until(time - 1, &mut ()) {}
+        while time > 0 && step_until(&mut simulation, time - 1, &mut ()) {}
         &self.cursor.insert((time, simulation)).1
     }
 
@@ -106,7 +106,7 @@ impl History {
         }
         let mut simulation = start.clone();
         let mut watch = Watch { decisions: moment.decisions, look: Some(look), seen: None };
-        while watch.seen.is_none() && simulation.step_until(moment.at, &mut watch) {}
+        while watch.seen.is_none() && step_until(&mut simulation, moment.at, &mut watch) {}
         match (watch.seen, watch.look) {
             (Some(seen), _) => seen,
             (None, look) => look.expect("it has not been called")(State { now: moment.at, ..simulation.state() }),
@@ -114,9 +114,27 @@ impl History {
     }
 
     /// Tells `observer` again of all that happens from `from` to `to`, both included.
-    pub fn replay(&mut self, from: Millis, to: Millis, observer: &mut impl Observer) {
+    pub fn replay(&mut self, from: Millis, to: Millis, observer: &mut dyn Observer) {
         let mut simulation = self.just_before(from).clone();
-        while simulation.step_until(to, observer) {}
+        while step_until(&mut simulation, to, observer) {}
+    }
+}
+
+/// Each type of observer compiles a copy of the engine, so a history uses one type for all, which the page downloads once.
+fn step_until(simulation: &mut Simulation, limit: Millis, observer: &mut dyn Observer) -> bool {
+    simulation.step_until(limit, &mut Relay(observer))
+}
+
+/// Passes on no checks. To hear those, step a clone of [`History::just_before`].
+struct Relay<'a>(&'a mut dyn Observer);
+
+impl Observer for Relay<'_> {
+    fn record(&mut self, state: State<'_>, entry: &Entry) {
+        self.0.record(state, entry);
+    }
+
+    fn settled(&mut self, state: State<'_>) {
+        self.0.settled(state);
     }
 }
 
