@@ -14,7 +14,7 @@ use crate::{Failure, problems};
 pub struct Input {
     /// A scenario, a link, a capacity-scheduler.xml or yarn-site.xml, or - for standard input. Several are merged
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Override a value, as in 'queues."root.a".capacity=60' or nodes.0.count=12
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
@@ -33,7 +33,6 @@ pub struct Reading {
 
 /// Input without errors.
 pub struct Valid {
-    #[expect(dead_code, reason = "no command runs it yet")]
     pub scenario: Scenario,
     /// The files and overrides as one scenario.
     pub text: String,

@@ -5,6 +5,7 @@ mod import;
 mod input;
 mod link;
 mod problems;
+mod run;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -21,6 +22,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the scenario, and sum up what was decided
+    Run(run::Run),
     /// Report every problem, and the size that each queue comes to
     Check(check::Check),
     /// Print the files as one scenario
@@ -43,6 +46,7 @@ enum Failure {
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let outcome = match Arguments::parse().command {
+        Command::Run(command) => command.run(&mut out),
         Command::Check(command) => command.run(&mut out),
         Command::Import(command) => command.run(&mut out),
         Command::Link(command) => command.run(&mut out),

@@ -48,7 +48,7 @@ impl Observer for Vec<Entry> {
     }
 }
 
-impl<A: Observer, B: Observer> Observer for (A, B) {
+impl<A: Observer, B: Observer> Observer for (A, &mut B) {
     #[inline]
     fn record(&mut self, state: State<'_>, entry: &Entry) {
         self.0.record(state, entry);

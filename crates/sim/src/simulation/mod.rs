@@ -115,7 +115,9 @@ impl Simulation {
                 self.nodes.lose(node);
             }
             Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
-            Action::KillApp(_) | Action::Refresh(Err(_)) => {}
+            // Hadoop takes a refused refresh back by loading the old settings again.
+            Action::Refresh(Err(_)) => self.scheduler.handle_refresh(&self.scheduler.settings().clone()),
+            Action::KillApp(_) => {}
         }
     }
 

@@ -1,0 +1,76 @@
+//! `cargo xtask compare`: fresh random scenarios on Hadoop and on Headroom.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+use std::{fs, panic};
+
+use anyhow::{Result, anyhow, ensure};
+
+use crate::difference::{first_difference, lines};
+use crate::{generator, load, reference, shrink};
+
+/// How many scenarios share one start of the JVM.
+const BATCH: u64 = 1000;
+
+/// Fails if any scenario differs. Those that do are left in `folder`, the first `shrink` of them cut down too.
+pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path) -> Result<()> {
+    let (mut same, mut thrown, mut different) = (0, 0, Vec::new());
+    let mut decisions: BTreeMap<String, u64> = BTreeMap::new();
+    for first in seeds.clone().step_by(BATCH as usize) {
+        let batch = first..seeds.end.min(first + BATCH);
+        let scenarios: Vec<String> = batch.clone().map(generator::scenario).collect();
+        for ((seed, text), log) in batch.zip(&scenarios).zip(reference::logs(&scenarios)?) {
+            match log.map(|log| (check(text, &log), log)) {
+                Ok((Ok(()), log)) => {
+                    same += 1;
+                    lines(&log).flatten().for_each(|line| *decisions.entry(line.event).or_default() += 1);
+                }
+                Ok((Err(difference), _)) => {
+                    println!("seed {seed}: {difference}");
+                    different.push((seed, text.clone()));
+                }
+                Err(exception) => {
+                    println!("seed {seed}: Hadoop throws {exception}");
+                    thrown += 1;
+                }
+            }
+        }
+        println!(
+            "seeds {}..{}: {same} the same, {} different, {thrown} on which Hadoop throws",
+            seeds.start,
+            first + scenarios.len() as u64,
+            different.len()
+        );
+    }
+    println!(
+        "decisions compared: {}",
+        decisions.iter().map(|(event, count)| format!("{count} {event}")).collect::<Vec<_>>().join(", ")
+    );
+
+    fs::create_dir_all(folder)?;
+    for (position, (seed, text)) in different.iter().enumerate() {
+        fs::write(folder.join(format!("{seed}.toml")), text)?;
+        if position < shrink {
+            let file = folder.join(format!("{seed}-shrunk.toml"));
+            fs::write(&file, shrink::shrink(text, differ)?)?;
+            println!("shrunk to {}", file.display());
+        }
+    }
+    ensure!(different.is_empty(), "the scenarios that differ are in {}", folder.display());
+    Ok(())
+}
+
+/// Fails unless Headroom runs the scenario to the expected log.
+pub fn check(text: &str, expected: &str) -> Result<()> {
+    let scenario = load(text)?;
+    let actual = panic::catch_unwind(|| headroom_sim::log::of(scenario)).map_err(|_| anyhow!("Headroom panics"))?;
+    first_difference(expected, &actual)?.map_or(Ok(()), |difference| Err(anyhow!("{difference}")))
+}
+
+fn differ(scenarios: &[String]) -> Result<Vec<bool>> {
+    let valid: Vec<String> = scenarios.iter().filter(|text| load(text).is_ok()).cloned().collect();
+    let logs = if valid.is_empty() { Vec::new() } else { reference::logs(&valid)? };
+    let logs: BTreeMap<&String, _> = valid.iter().zip(logs).collect();
+    Ok(scenarios.iter().map(|text| matches!(logs.get(text), Some(Ok(log)) if check(text, log).is_err())).collect())
+}

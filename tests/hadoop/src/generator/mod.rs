@@ -1,0 +1,134 @@
+//! Random scenarios, small enough to read and crowded enough for the features to meet.
+
+mod apps;
+mod events;
+mod queues;
+mod settings;
+
+use toml::{Table, Value};
+
+use crate::dice::Dice;
+
+/// The text of the scenario with this seed.
+pub fn scenario(seed: u64) -> String {
+    let mut generator = Generator::new(seed);
+    let mut root = Table::new();
+    root.set("version", 1);
+    root.set("duration", generator.duration);
+    root.set("hadoop", generator.hadoop());
+    root.set("scheduler", generator.scheduler());
+    root.set("preemption", generator.preemption());
+    root.set("nodes", generator.nodes());
+    root.set("labels", generator.labels());
+    root.set("queues", generator.queues());
+    root.set("apps", generator.apps());
+    root.set("events", generator.events());
+    root.retain(|_, value| {
+        !value.as_table().is_some_and(Table::is_empty) && !value.as_array().is_some_and(Vec::is_empty)
+    });
+    toml::to_string(&root).expect("a table is TOML")
+}
+
+/// What the parts of a scenario must agree on.
+struct Generator {
+    dice: Dice,
+    duration: i64,
+    /// The minimum allocation in MB, and the largest container that is valid.
+    step: i64,
+    largest: (i64, i64),
+    /// Whether the scenario goes beyond plain queues and the default selector.
+    is_advanced: bool,
+    has_priorities: bool,
+    labels: Vec<&'static str>,
+    hosts: Vec<String>,
+    racks: Vec<String>,
+    cluster_memory: i64,
+    /// Each leaf's path, and the labels that it may use.
+    leaves: Vec<(String, Vec<&'static str>)>,
+    /// Each parent's path, and its children's names.
+    parents: Vec<(String, Vec<String>)>,
+    apps: Vec<String>,
+}
+
+trait Set {
+    fn set(&mut self, key: &str, value: impl Into<Value>);
+}
+
+impl Set for Table {
+    fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.insert(key.to_owned(), value.into());
+    }
+}
+
+impl Generator {
+    fn new(seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        let is_advanced = dice.chance(60);
+        let labels = if is_advanced && dice.chance(40) {
+            dice.pick(&[&["x"][..], &["x"], &["x", "y"]]).to_vec()
+        } else {
+            Vec::new()
+        };
+        Self {
+            duration: dice.between(60..=300) * 1000,
+            step: dice.pick(&[1024, 1024, 1024, 512, 700, 2048]),
+            largest: (dice.pick(&[8192, 8192, 6000, 16384]), dice.pick(&[4, 4, 8])),
+            has_priorities: is_advanced && dice.chance(50),
+            is_advanced,
+            labels,
+            dice,
+            hosts: Vec::new(),
+            racks: Vec::new(),
+            cluster_memory: 0,
+            leaves: Vec::new(),
+            parents: Vec::new(),
+            apps: Vec::new(),
+        }
+    }
+
+    /// Sets `key` to one of `choices`, `percent` times in a hundred.
+    fn maybe<T: Clone + Into<Value>>(&mut self, table: &mut Table, percent: u32, key: &str, choices: &[T]) {
+        if self.dice.chance(percent) {
+            table.set(key, self.dice.pick(choices));
+        }
+    }
+
+    /// `percent` in an advanced scenario, else never.
+    fn advanced(&self, percent: u32) -> u32 {
+        if self.is_advanced { percent } else { 0 }
+    }
+
+    /// A time in the first `percent` of the run. Half are on a whole second, where many things fall together.
+    fn time(&mut self, percent: i64) -> i64 {
+        let time = self.dice.between(0..=self.duration * percent / 100);
+        if self.dice.chance(50) { time / 1000 * 1000 } else { time }
+    }
+
+    fn nodes(&mut self) -> Vec<Table> {
+        let most_in_group = self.dice.pick(&[2, 3, 3, 5, 12]);
+        let unlabelled = (0..self.dice.between(1..=3)).map(|_| None);
+        let mut largest = (0, 0);
+        let mut groups = Vec::new();
+        for label in unlabelled.chain(self.labels.clone().into_iter().map(Some)) {
+            let (count, rack) = (self.dice.between(1..=most_in_group), format!("r{}", self.dice.between(1..=3)));
+            let memory = self.dice.pick(&[4096, 8192, 8192, 10240, 12288, 16384, 7000, 9999, 15360]);
+            let vcores = self.dice.pick(&[2, 4, 7, 8, 8, 16]);
+            let mut group = toml::toml! { count = count rack = (rack.clone()) memory = memory vcores = vcores };
+            group.extend(label.map(|label| ("label".to_owned(), label.into())));
+            groups.push(group);
+
+            let before = self.hosts.len() as i64;
+            self.hosts.extend((1..=count).map(|number| format!("n{}", before + number)));
+            self.racks.extend((!self.racks.contains(&rack)).then_some(rack));
+            self.cluster_memory += count * memory;
+            largest = (largest.0.max(memory), largest.1.max(vcores));
+        }
+        self.largest = (self.largest.0.min(largest.0), self.largest.1.min(largest.1));
+        groups
+    }
+
+    fn labels(&mut self) -> Table {
+        let exclusive = |dice: &mut Dice| toml::toml! { exclusive = (dice.chance(40)) };
+        self.labels.iter().map(|&label| (label.to_owned(), exclusive(&mut self.dice).into())).collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! The commands behind `cargo xtask compare`, `record` and `bench`.
+
+use std::ops::Range;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::Result;
+use clap::{Args, Parser};
+use headroom_proof::bench::Bench;
+use headroom_proof::{compare, generator, recordings};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Run random scenarios on Hadoop and on Headroom, and shrink those that differ
+    Compare {
+        #[command(flatten)]
+        batch: Batch,
+        /// Shrink at most this many
+        #[arg(long, default_value_t = 3)]
+        shrink: usize,
+    },
+    /// Store random scenarios with Hadoop's logs, as recordings/NAME.jsonl.gz
+    Record {
+        name: String,
+        #[command(flatten)]
+        batch: Batch,
+    },
+    /// Print one random scenario
+    Generate { seed: u64 },
+    /// Time `headroom run` beside Hadoop
+    Bench(Bench),
+}
+
+#[derive(Args)]
+struct Batch {
+    #[arg(long, default_value_t = 200)]
+    count: u64,
+    /// The first seed; by default, one that has not been used
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl Batch {
+    fn seeds(&self) -> Result<Range<u64>> {
+        let first = self.seed.unwrap_or(SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis() as u64);
+        Ok(first..first + self.count)
+    }
+}
+
+fn main() -> Result<()> {
+    let target = headroom_proof::home().ancestors().nth(2).expect("the crate is in the workspace").join("target");
+    match Command::parse() {
+        Command::Compare { batch, shrink } => compare::run(batch.seeds()?, shrink, &target.join("differences"))?,
+        Command::Record { name, batch } => recordings::record(&name, batch.seeds()?)?,
+        Command::Generate { seed } => print!("{}", generator::scenario(seed)),
+        Command::Bench(bench) => bench.run(&target.join("bench"))?,
+    }
+    Ok(())
+}

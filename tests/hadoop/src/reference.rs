@@ -1,0 +1,40 @@
+//! Running the Java driver.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// Hadoop's log of each scenario, or what Hadoop threw.
+pub fn logs(scenarios: &[String]) -> Result<Vec<Result<String, String>>> {
+    let folder = tempfile::tempdir()?;
+    let files: Vec<PathBuf> = (0..scenarios.len()).map(|index| folder.path().join(format!("{index}.toml"))).collect();
+    files.iter().zip(scenarios).try_for_each(|(file, text)| fs::write(file, text))?;
+    let errors =
+        String::from_utf8(driver("--record", &files).output().context("cannot start the Java driver")?.stderr)?;
+    let outcome = |file: &PathBuf| match fs::read_to_string(file.with_extension("jsonl")) {
+        Ok(log) => Ok(Ok(log)),
+        Err(_) => {
+            let heading = format!("{}: ", file.display());
+            let (_, trace) =
+                errors.split_once(&heading).with_context(|| format!("the Java driver failed:\n{errors}"))?;
+            Ok(Err(trace.lines().take(4).map(str::trim).collect::<Vec<_>>().join(" ")))
+        }
+    };
+    files.iter().map(outcome).collect()
+}
+
+/// The seconds that each of `runs` runs takes in one JVM, without its start, the set-up or a log.
+pub fn seconds(file: &Path, runs: usize) -> Result<Vec<f64>> {
+    let output = driver("--time", &vec![file.to_owned(); runs]).output().context("cannot start the Java driver")?;
+    ensure!(output.status.success(), "the Java driver failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    let time = |line: &str| serde_json::from_str::<serde_json::Value>(line)?["seconds"].as_f64().context("no time");
+    String::from_utf8(output.stdout)?.lines().map(time).collect()
+}
+
+fn driver(mode: &str, files: &[PathBuf]) -> Command {
+    let mut command = Command::new("bash");
+    command.arg(crate::home().join("run")).arg(mode).args(files);
+    command
+}

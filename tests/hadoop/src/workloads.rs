@@ -1,0 +1,132 @@
+//! The benchmark scenarios. Another seed gives other inputs of the same shapes.
+
+use anyhow::{Context, Result};
+
+use crate::dice::Dice;
+
+const MB: i64 = 1 << 20;
+
+/// Each shape's name and scenario.
+pub fn synthetic(seed: u64) -> Vec<(&'static str, String)> {
+    let dice = &mut Dice::new(seed);
+    vec![
+        ("small", contended(dice, 20, 40, true)),
+        ("contended-eager", contended(dice, 400, 200, false)),
+        ("contended-lazy", contended(dice, 400, 200, true)),
+        ("churn", churn(dice)),
+        ("stalled", stalled(dice)),
+        ("locality", locality(dice)),
+    ]
+}
+
+struct Cluster {
+    duration: String,
+    nodes: i64,
+    leaves: i64,
+    lazy: bool,
+    user_limit_factor: f64,
+}
+
+impl Cluster {
+    fn new(duration: &str, nodes: i64, leaves: i64) -> Self {
+        Self { duration: duration.to_owned(), nodes, leaves, lazy: false, user_limit_factor: 100.0 }
+    }
+
+    fn text(&self) -> String {
+        let Self { duration, nodes, leaves, lazy, user_limit_factor } = self;
+        let mut text = format!(
+            "version = 1\nduration = \"{duration}\"\n[preemption]\nenabled = true\n[scheduler]\n\
+             lazy-preemption-enabled = {lazy}\nmaximum-applications = 1000000\nmaximum-am-resource-percent = 0.3\n\
+             per-node-heartbeat.maximum-offswitch-assignments = 4\n"
+        );
+        for rack in 1..=(nodes / 40).max(1) {
+            text +=
+                &format!("[[nodes]]\nrack = \"r{rack}\"\ncount = {}\nmemory = \"32GB\"\nvcores = 16\n", nodes.min(&40));
+        }
+        for leaf in 0..*leaves {
+            let (parent, order) = (leaf / 4, if leaf % 2 == 1 { "fair" } else { "fifo" });
+            if leaf % 4 == 0 {
+                text += &format!("[queues.\"root.p{parent}\"]\ncapacity = {}\n", 400.0 / *leaves as f64);
+            }
+            text += &format!(
+                "[queues.\"root.p{parent}.q{leaf}\"]\ncapacity = 25\nuser-limit-factor = {user_limit_factor}\n\
+                 ordering-policy = \"{order}\"\n"
+            );
+        }
+        text
+    }
+
+    /// `job` gives an app's submit time in ms, and its task groups.
+    fn with_jobs(
+        &self,
+        dice: &mut Dice,
+        jobs: usize,
+        mut job: impl FnMut(&mut Dice, usize) -> (i64, String),
+    ) -> String {
+        let mut text = self.text();
+        for number in 0..jobs {
+            let (submit, groups) = job(dice, number);
+            let (leaf, user) = (dice.between(0..=self.leaves - 1), dice.between(0..=4));
+            text += &format!(
+                "[[apps]]\nname = \"job{number}\"\nqueue = \"q{leaf}\"\nuser = \"u{user}\"\nsubmit = \"{submit}ms\"\n{groups}"
+            );
+        }
+        text
+    }
+}
+
+fn tasks(count: i64, gigabytes: i64, seconds: i64, stage: i64) -> String {
+    format!("[[apps.tasks]]\ncount = {count}\nmemory = \"{gigabytes}GB\"\nduration = \"{seconds}s\"\nstage = {stage}\n")
+}
+
+/// More demand than room, in mixed sizes: reservations and preemption all the time.
+fn contended(dice: &mut Dice, nodes: i64, jobs: usize, lazy: bool) -> String {
+    Cluster { lazy, ..Cluster::new("30m", nodes, 8) }.with_jobs(dice, jobs, |dice, _| {
+        (
+            dice.between(0..=1_500_000),
+            tasks(dice.between(1..=nodes * 3), dice.pick(&[1, 2, 2, 4, 8]), dice.between(60..=600), 1),
+        )
+    })
+}
+
+/// Short tasks: nearly every heartbeat ends a container and starts another.
+fn churn(dice: &mut Dice) -> String {
+    Cluster::new("10m", 400, 40)
+        .with_jobs(dice, 200, |dice, number| (number as i64 * 100, tasks(20_000, 2, dice.between(3..=15), 1)))
+}
+
+/// Every user is at a limit, so heartbeats allocate nothing: the shape of Hadoop's own scheduler benchmark.
+fn stalled(dice: &mut Dice) -> String {
+    Cluster { user_limit_factor: 0.2, ..Cluster::new("5m", 1000, 40) }
+        .with_jobs(dice, 100, |_, _| (0, tasks(1000, 2, 7200, 1)))
+}
+
+/// Every job names hosts, so most heartbeats are declined offers that must still be counted.
+fn locality(dice: &mut Dice) -> String {
+    let hosts: Vec<String> = (1..=1000).map(|number| format!("n{number}")).collect();
+    Cluster::new("15m", 1000, 20).with_jobs(dice, 400, |dice, _| {
+        let group = tasks(dice.between(5..=400), 2, dice.between(20..=120), 1);
+        (dice.between(0..=800_000), format!("{group}hosts = {:?}\n", dice.some(30, &hosts)))
+    })
+}
+
+/// The first `hours` of a SWIM trace on 3,000 nodes: a map per 256 MB read, a reduce per 1 GB shuffled.
+///
+/// The trace has no durations, so they are drawn.
+pub fn swim(seed: u64, trace: &str, hours: i64) -> Result<String> {
+    let mut jobs = Vec::new();
+    for (index, line) in trace.lines().enumerate() {
+        let column = |at: usize| line.split('\t').nth(at).and_then(|text| text.trim().parse::<i64>().ok());
+        let job = column(1).zip(column(3)).zip(column(4));
+        jobs.push(job.with_context(|| format!("line {} is not a job of a SWIM trace", index + 1))?);
+    }
+    jobs.retain(|&((submit, _), _)| submit < hours * 3600);
+    Ok(Cluster::new(&format!("{hours}h"), 3000, 20).with_jobs(&mut Dice::new(seed), jobs.len(), |dice, number| {
+        let ((submit, read), shuffled) = jobs[number];
+        let mut groups = tasks((read / (256 * MB) + 1).min(20_000), 2, dice.between(20..=90), 1);
+        if shuffled > 0 {
+            groups += &tasks((shuffled / (1024 * MB) + 1).min(2000), 4, dice.between(60..=300), 2);
+        }
+        (submit * 1000, groups)
+    }))
+}

@@ -1,0 +1,22 @@
+//! Headroom decides what Hadoop was recorded to decide.
+
+use headroom_proof::compare::check;
+use headroom_proof::recordings::{self, Recording};
+
+fn assert_all_match(recordings: &[Recording], at_least: usize) {
+    assert!(recordings.len() >= at_least, "only {} recordings", recordings.len());
+    let differences: Vec<String> = (recordings.iter())
+        .filter_map(|it| check(&it.scenario, &it.log).err().map(|difference| format!("{}: {difference}", it.name)))
+        .collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn the_debates() {
+    assert_all_match(&recordings::written("debates").unwrap(), 22);
+}
+
+#[test]
+fn random_scenarios() {
+    assert_all_match(&recordings::random().unwrap(), 300);
+}
