@@ -1,9 +1,9 @@
 //! A valid scenario, with every name resolved and everything missing supplied.
 
 use headroom_scheduler::settings::Settings;
-pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use headroom_scheduler::{AppId, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
 use serde::{Deserialize, Serialize};
+pub use headroom_scheduler::{NodeSpec as Node, Partition};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {

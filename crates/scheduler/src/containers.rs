@@ -13,6 +13,8 @@ pub(crate) struct Record {
     pub proximity: Proximity,
     /// A reservation can move to another node once.
     pub has_moved: bool,
+    /// A reservation is announced when the input that made or moved it is over, so not at all if it is dropped first.
+    pub is_announced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -70,16 +70,18 @@ impl Scheduler {
     }
 
     pub(crate) fn drop_reservation(&mut self, slot: Slot, observer: &mut impl Observer) {
-        let container = self.containers[slot].container;
-        self.cancel_reservation(slot, &container);
-        self.announce(ContainerEvent::Unreserve, container, observer);
+        self.drop_reservation_as(slot, &self.container(slot).clone(), observer);
     }
 
-    /// Drops a reservation without a word, and refunds it in the name of `refunded`.
-    pub(crate) fn cancel_reservation(&mut self, slot: Slot, refunded: &Container) {
+    /// Drops a reservation, and refunds it in the name of `refunded`.
+    pub(crate) fn drop_reservation_as(&mut self, slot: Slot, refunded: &Container, observer: &mut impl Observer) {
         self.lift_reservation(slot);
         self.containers.free(slot);
         self.refund(refunded);
+        self.changes += 1;
+        if self.containers[slot].is_announced {
+            self.announce(ContainerEvent::Unreserve, *self.container(slot), observer);
+        }
     }
 
     /// Takes a reservation off its node and its app. Its queue still counts it as used.

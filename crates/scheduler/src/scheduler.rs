@@ -118,7 +118,7 @@ impl Scheduler {
     /// An app that was let in and has not ended.
     #[inline]
     pub fn app(&self, app: AppId) -> Option<&App> {
-        self.apps.get(app.0 as usize)?.as_deref()
+        self.apps.get(app.0 as usize)?.as_deref().filter(|app| !app.is_ghost)
     }
 
     pub fn container(&self, slot: Slot) -> &Container {

@@ -118,7 +118,7 @@ pub struct QueueSettings {
     /// One for each partition of the cluster.
     pub shares: Table<PartitionId, Share>,
     /// `default-node-label-expression`
-    pub default_partition: Option<PartitionId>,
+    pub default_label: Option<String>,
     pub state: QueueState,
     pub priority: i32,
     pub preemption_disabled: bool,

@@ -1,6 +1,7 @@
 //! `cargo xtask`: the commands that build, serve and test Headroom. Each installs the tools that it lacks.
 
 mod dist;
+mod proof;
 mod serve;
 mod test;
 mod tools;
@@ -17,7 +18,12 @@ Usage: cargo xtask COMMAND
 
   serve [TRUNK OPTIONS]   serve the page at http://127.0.0.1:8080
   dist                    build the page into dist/, for any static host
-  test [rust|browser]     run every check and test, or one half of them";
+  test [rust|browser]     run every check and test, or one half of them
+  compare [OPTIONS]       run fresh random scenarios on Hadoop too, and shrink any that differ
+  record NAME [OPTIONS]   store random scenarios with Hadoop's logs
+  bench [OPTIONS]         time `headroom run` beside Hadoop
+
+The last three need Java 17 and Maven, and take --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -28,6 +34,8 @@ fn main() -> ExitCode {
         ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
         ["test", "rust"] => in_workspace(test::rust),
         ["test", "browser"] => in_workspace(test::browser),
+        ["compare" | "record" | "generate", ..] => in_workspace(|shell| proof::run(shell, &arguments)),
+        ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())

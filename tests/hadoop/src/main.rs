@@ -1,6 +1,7 @@
 //! The commands behind `cargo xtask compare`, `record` and `bench`.
 
 use std::ops::Range;
+use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
@@ -47,7 +48,11 @@ impl Batch {
     }
 }
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
     let target = headroom_proof::home().ancestors().nth(2).expect("the crate is in the workspace").join("target");
     match Command::parse() {
         Command::Compare { batch, shrink } => compare::run(batch.seeds()?, shrink, &target.join("differences"))?,

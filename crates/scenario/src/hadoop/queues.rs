@@ -98,7 +98,7 @@ impl<'a> Builder<'a, '_> {
             name: path.rsplit('.').next().unwrap_or(path).into(),
             children,
             shares: self.partitions.iter().map(share).collect(),
-            default_partition: own.default_label.and_then(|label| self.partition(label)),
+            default_label: own.default_label.map(Into::into),
             state: own.state,
             priority: self.config.of_queue(&queue::PRIORITY, path, Setting::whole).unwrap_or(0) as i32,
             preemption_disabled: own.preemption_disabled,
@@ -246,12 +246,9 @@ impl<'a> Builder<'a, '_> {
                 .because(format!("{name} has the default label {label}, which it may not use."))
                 .with_hint(format!("Add it to the queue's `{}`.", queue::LABELS.key))
         } else if self.partition(expression).is_none() {
-            ProblemKind::Unmodelled
-                .because(format!("Not modelled: the default label of {name}, since no node has {label}."))
-                .with_hint(
-                    "Hadoop would reject its apps; here they run on unlabelled nodes. Give some nodes the label."
-                        .to_owned(),
-                )
+            ProblemKind::Doubtful
+                .because(format!("{name} has the default label {label}, but no node has it, so its apps are rejected."))
+                .with_hint("Give some nodes the label.".to_owned())
         } else {
             return;
         };

@@ -96,7 +96,7 @@ fn a_queue_has_nothing_of_a_label_that_it_has_no_key_for() {
     assert_eq!(shares.map(|share| share.capacity), [100.0, 100.0, 0.0].map(Capacity::Percent));
     assert_eq!(shares.map(|share| share.maximum_percent), [100.0, 100.0, 0.0]);
     assert_eq!(shares.map(|share| share.maximum_am_share), [0.1, 0.3, 0.0]);
-    assert_eq!(root.children[0].default_partition, Some(gpu));
+    assert_eq!(root.children[0].default_label.as_deref(), Some("gpu"));
 }
 
 #[test]

@@ -39,10 +39,13 @@ impl Scheduler {
             self.kill_for(slot, kills, observer);
         } else {
             let slot = self.create_container(now, offer, proposal);
-            self.reserve(slot, proposal.request, observer);
+            self.reserve(slot, proposal.request);
         }
         if reservation.is_none() {
             self.enforce_maxima(self.live_app(proposal.app).queue, offer.partition, observer);
+        }
+        if let Some(slot) = self.nodes[offer.node].reservation {
+            self.announce_reservation(slot, observer);
         }
         true
     }
@@ -101,7 +104,14 @@ impl Scheduler {
             killable_at: None,
         };
         let (asked_partition, proximity) = (request.partition, proposal.proximity);
-        let record = Record { container, stage: Stage::Reserved, asked_partition, proximity, has_moved: false };
+        let record = Record {
+            container,
+            stage: Stage::Reserved,
+            asked_partition,
+            proximity,
+            has_moved: false,
+            is_announced: false,
+        };
         let slot = self.containers.insert(record);
         self.charge(proposal.app, offer.partition, container.size);
         if offer.mode == Mode::Borrowed {
@@ -131,7 +141,7 @@ impl Scheduler {
         self.announce(ContainerEvent::Allocate { locality: proposal.proximity, was_reserved }, container, observer);
     }
 
-    fn reserve(&mut self, slot: Slot, request: usize, observer: &mut impl Observer) {
+    fn reserve(&mut self, slot: Slot, request: usize) {
         let container = *self.container(slot);
         self.set_reservation(container.node, Some(slot));
         let attempt = &mut self.live_app_mut(container.id.app).attempt;
@@ -143,7 +153,13 @@ impl Scheduler {
         request.reservations.push(slot);
         request.renewals = 0;
         self.book(container.queue, container.partition, |holding| holding.reserved += container.size);
-        self.announce(ContainerEvent::Reserve, container, observer);
+    }
+
+    pub(crate) fn announce_reservation(&mut self, slot: Slot, observer: &mut impl Observer) {
+        if self.containers[slot].stage == Stage::Reserved {
+            self.containers[slot].is_announced = true;
+            self.announce(ContainerEvent::Reserve, *self.container(slot), observer);
+        }
     }
 
     /// Kills the first `kills` killable containers on the node of a new container.

@@ -61,6 +61,7 @@ impl Scheduler {
             attempt: Attempt::default(),
             member: self.find_seat(queue, submission.user)?,
             is_asking: false,
+            is_ghost: false,
         })
     }
 
@@ -83,7 +84,7 @@ impl Scheduler {
         let (percent, factor) = (queue.settings.minimum_user_limit_percent, queue.settings.user_limit_factor);
         let limit = if factor == -1.0 { limit } else { limit.min((limit as f32 * (percent / 100.0) * factor) as i32) };
         let user = queue.leaf.users.get(member);
-        if (user.active_apps + user.held_back_apps) as i32 >= limit {
+        if user.active_apps + user.held_back_apps >= limit {
             return Err(Rejection::UserFull { queue: id, limit });
         }
         Ok(member)
@@ -112,12 +113,13 @@ impl Scheduler {
             return Err(InvalidRequest::TooLarge { asked, maximum });
         }
         let settings = &self.queues[leaf].settings;
-        let partition = match label {
-            None => settings.default_partition.unwrap_or(PartitionId::DEFAULT),
-            Some("") => PartitionId::DEFAULT,
+        let is_default = label.is_none();
+        let partition = match label.or(settings.default_label.as_deref()) {
+            None | Some("") => PartitionId::DEFAULT,
             Some(label) => {
                 let known = self.partitions.entries().find(|(_, partition)| partition.label == label);
-                known.filter(|_| self.settings.labels_enabled).ok_or(InvalidRequest::UnknownLabel)?.0
+                // The switch for labels is tested before the queue's default is filled in.
+                known.filter(|_| self.settings.labels_enabled || is_default).ok_or(InvalidRequest::UnknownLabel)?.0
             }
         };
         if !settings.shares[partition].accessible {

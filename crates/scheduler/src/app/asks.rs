@@ -55,7 +55,8 @@ impl Scheduler {
         }
         self.look_up_headroom(app);
         let weighs_demand = self.queues[leaf].settings.app_order == AppOrder::Fair { size_based_weight: true };
-        if weighs_demand && self.live_app(app).attempt.is_active {
+        if weighs_demand {
+            // Reordering an app that is held back puts it among those that are served, a slip of Hadoop's.
             self.unsettle_app(app);
         }
         Ok(())

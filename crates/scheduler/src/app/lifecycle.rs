@@ -17,7 +17,7 @@ impl Scheduler {
         observer.decided(self, Decision::App(event, app));
         self.end_attempt(app, observer);
         self.set_asking(app, false);
-        self.apps[app] = None;
+        self.apps[app].take_if(|app| !app.is_ghost);
         self.live_apps -= 1;
     }
 
@@ -62,6 +62,9 @@ impl Scheduler {
             let pending = self.live_app(id).attempt.holdings[partition].pending;
             self.add_pending(id, partition, Resources::NONE - pending);
         }
+        let attempt = &mut self.live_app_mut(id).attempt;
+        attempt.requests.clear();
+        attempt.open_requests = 0;
         self.withdraw(id);
         self.changes += 1;
     }

@@ -26,6 +26,8 @@ pub struct App {
     pub(crate) member: Member,
     /// Whether it makes its user active. This outlives an attempt.
     pub(crate) is_asking: bool,
+    /// It has ended, but its leaf has lost track of that; see `Scheduler::withdraw`.
+    pub(crate) is_ghost: bool,
 }
 
 /// What an app's ApplicationMaster is charged against the limit on them.

@@ -54,8 +54,7 @@ impl Scheduler {
         if seen.is_reservation {
             let reserved = self.nodes[seen.node].reservation.map(|slot| *self.container(slot));
             if let Some(reserved) = reserved.filter(|it| it.id.app == seen.id.app && it.request == seen.request) {
-                self.cancel_reservation(reserved.slot, &seen);
-                self.announce(ContainerEvent::Unreserve, reserved, observer);
+                self.drop_reservation_as(reserved.slot, &seen, observer);
             }
         } else if self.containers.stage_of(seen.id, seen.slot).is_live() {
             match cause {

@@ -20,7 +20,6 @@ pub use claims::Claim;
 pub use ledger::{Debt, Ledger};
 use round::{Round, Victim};
 
-use crate::containers::Stage;
 use crate::{Container, ContainerEvent, ContainerId, Millis, Observer, Scheduler, Selector, Slot};
 
 /// What the monitor remembers between rounds.
@@ -55,12 +54,10 @@ impl Scheduler {
             self.select_inside_queues(&mut round);
         }
         if !settings.observe_only {
-            self.carry_out(&round, &moved, observer);
+            self.carry_out(&round, observer);
         }
         for slot in moved {
-            if self.containers[slot].stage == Stage::Reserved {
-                self.announce(ContainerEvent::Reserve, *self.container(slot), observer);
-            }
+            self.announce_reservation(slot, observer);
         }
     }
 
@@ -92,14 +89,9 @@ impl Scheduler {
         self.monitor = Monitor::default();
     }
 
-    fn carry_out(&mut self, round: &Round, moved: &[Slot], observer: &mut impl Observer) {
+    fn carry_out(&mut self, round: &Round, observer: &mut impl Observer) {
         for &slot in &round.dropped_reservations {
-            if moved.contains(&slot) {
-                // It is gone before its new node has been heard of.
-                self.cancel_reservation(slot, &self.container(slot).clone());
-            } else {
-                self.drop_reservation(slot, observer);
-            }
+            self.drop_reservation(slot, observer);
         }
         for victim in round.victims_by_selector() {
             let (id, wait) = (victim.container.id, self.wait_before_kill(victim.selector));

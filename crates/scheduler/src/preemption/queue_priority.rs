@@ -127,7 +127,7 @@ impl Scheduler {
         self.set_reservation(wanted.node, None);
         self.set_reservation(destination, Some(wanted.slot));
         let record = &mut self.containers[wanted.slot];
-        (record.container.node, record.has_moved) = (destination, true);
+        (record.container.node, record.has_moved, record.is_announced) = (destination, true, false);
         let request = self.live_app_mut(wanted.id.app).attempt.request_mut(wanted.request);
         remove(&mut request.reservations, wanted.slot);
         request.reservations.push(wanted.slot);

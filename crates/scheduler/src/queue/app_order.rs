@@ -62,13 +62,13 @@ impl ActiveApps {
     }
 
     pub fn insert(&mut self, place: Place) {
-        self.places.insert(self.places.partition_point(|other| *other < place), place);
+        if let Err(at) = self.places.binary_search(&place) {
+            self.places.insert(at, place);
+        }
     }
 
-    fn remove(&mut self, place: Place) {
-        if let Ok(at) = self.places.binary_search(&place) {
-            self.places.remove(at);
-        }
+    fn remove(&mut self, place: Place) -> bool {
+        self.places.binary_search(&place).map(|at| self.places.remove(at)).is_ok()
     }
 }
 
@@ -80,11 +80,12 @@ impl Scheduler {
         Place::of(app, self.queues[app.queue].settings.app_order)
     }
 
-    pub(crate) fn remove_active_app(&mut self, leaf: QueueId, app: AppId) {
+    /// Tells whether the app was among those that are served.
+    pub(crate) fn remove_active_app(&mut self, leaf: QueueId, app: AppId) -> bool {
         let place = self.place_of(app);
         let active = &mut self.queues[leaf].leaf.active;
-        active.remove(place);
         active.outdated.retain(|&other| other != app);
+        active.remove(place)
     }
 
     /// Notes that an app's place in a fair order may have changed.
@@ -116,8 +117,10 @@ impl Scheduler {
     /// A refresh sorts by the snapshots as they are, and forgets which of them are outdated.
     pub(super) fn reorder_all_apps(&mut self, leaf: QueueId) {
         let active = std::mem::take(&mut self.queues[leaf].leaf.active);
-        for app in active.iter() {
+        for &app in &active.outdated {
             self.live_app_mut(app).attempt.standing.is_outdated = false;
+        }
+        for app in active.iter() {
             let place = self.place_of(app);
             self.queues[leaf].leaf.active.insert(place);
         }

@@ -18,15 +18,18 @@ impl Scheduler {
     fn resize(&mut self, id: QueueId, partition: PartitionId, of_capacity: f32, of_maximum: f32, weights: f32) {
         let whole = self.totals.partitions[partition];
         let share = self.queues[id].settings.shares[partition];
-        let fraction = match share.capacity {
-            Capacity::Percent(percent) => percent / 100.0,
-            Capacity::Weight(weight) if id == QueueId::ROOT => f32::from(weight > 0.0),
-            Capacity::Weight(weight) if weights > 1e-6 => weight / weights,
-            Capacity::Weight(_) => 0.0,
-        };
-        let (capacity, maximum) = (fraction * of_capacity, share.maximum_percent / 100.0 * of_maximum);
         let holding = &mut self.queues[id].holdings[partition];
-        (holding.capacity, holding.maximum_capacity) = (capacity, maximum);
+        let percent = match share.capacity {
+            Capacity::Percent(percent) => percent,
+            Capacity::Weight(weight) => {
+                let weights = if id == QueueId::ROOT { weight } else { weights };
+                holding.weighted_share = if weights > 1e-6 { weight / weights } else { holding.weighted_share };
+                0.0
+            }
+        };
+        let capacity = holding.weighted_share.max(percent / 100.0) * of_capacity;
+        let maximum = share.maximum_percent / 100.0 * of_maximum;
+        holding.capacity = capacity;
         (holding.guarantee, holding.maximum) = match id {
             QueueId::ROOT if capacity > 0.0 => (whole, whole),
             _ => (whole.scaled(capacity), whole.scaled(maximum)),

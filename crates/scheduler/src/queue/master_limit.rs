@@ -55,7 +55,7 @@ impl Scheduler {
         let used_by_queue = queue.holdings[partition].masters;
         let used_by_user = queue.leaf.users.get(app.member).holdings[partition].masters;
         let fits = |used: Resources, limit: Resources| self.settings.calculator.fits(used + size, limit);
-        let passes = used_by_queue == Resources::NONE
+        let passes = !self.cluster_scale().is_positive(used_by_queue)
             || fits(used_by_queue, limit.for_queue) && fits(used_by_user, limit.for_user);
         Activation { limit, size, used_by_queue, used_by_user, passes }
     }
@@ -85,6 +85,8 @@ impl Scheduler {
             let limit = *limits[partition.0 as usize].get_or_insert_with(|| self.master_limit(leaf, partition));
             let passes = self.check_against(app, limit).passes;
             if passes {
+                let user = self.live_app(app).user;
+                self.queues[leaf].leaf.users.join(user);
                 self.set_active(app, true);
                 let (place, member) = (self.place_of(app), self.live_app(app).member);
                 self.queues[leaf].leaf.active.insert(place);
@@ -96,16 +98,20 @@ impl Scheduler {
     }
 
     /// Takes an attempt that has ended out of its leaf.
+    ///
+    /// One that was served while held back is taken for activated. It stays in line, and is activated as a ghost.
     pub(crate) fn withdraw(&mut self, id: AppId) {
         let (leaf, member) = self.live_app(id).seat();
-        if self.live_app(id).attempt.is_active {
+        if self.remove_active_app(leaf, id) {
+            let app = self.live_app_mut(id);
+            app.is_ghost = !app.attempt.is_active;
             self.set_active(id, false);
-            self.remove_active_app(leaf, id);
             self.queues[leaf].leaf.users.count_apps(member, -1, 0);
         } else {
             self.queues[leaf].leaf.held_back.retain(|&other| other != id);
             self.queues[leaf].leaf.users.count_apps(member, 0, -1);
         }
+        self.queues[leaf].leaf.users.leave_if_idle(member);
         self.activate_apps(leaf);
     }
 

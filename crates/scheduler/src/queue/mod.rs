@@ -48,7 +48,8 @@ pub struct Holding {
     pub masters: Resources,
     /// The guarantee as a fraction of the partition.
     pub capacity: f32,
-    pub(crate) maximum_capacity: f32,
+    /// Its part of its siblings' weights, when it last had a weight. Hadoop keeps this as a floor under a percentage.
+    pub(crate) weighted_share: f32,
     pub(crate) rank: Rank,
     /// A parent's children, in the order in which they are offered a node.
     pub(crate) ranked_children: Vec<(Rank, QueueId)>,
@@ -86,7 +87,7 @@ impl Queue {
         self.holdings.iter().map(figure).sum()
     }
 
-    /// A leaf's activated apps, in the order in which they were last offered a node.
+    /// A leaf's activated apps, in the order in which they were last offered a node. Rarely, one has ended.
     pub fn active_apps(&self) -> impl DoubleEndedIterator<Item = AppId> {
         self.leaf.active.iter()
     }

@@ -72,6 +72,12 @@ impl Scheduler {
 
 impl QueueSettings {
     fn without_children(&self) -> Self {
-        Self { name: self.name.clone(), children: Vec::new(), shares: self.shares.clone(), ..*self }
+        Self {
+            name: self.name.clone(),
+            children: Vec::new(),
+            shares: self.shares.clone(),
+            default_label: self.default_label.clone(),
+            ..*self
+        }
     }
 }

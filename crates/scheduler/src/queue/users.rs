@@ -13,8 +13,8 @@ pub(crate) struct Member(usize);
 pub(crate) struct User {
     pub id: UserId,
     pub holdings: Table<PartitionId, UserHolding>,
-    pub active_apps: u32,
-    pub held_back_apps: u32,
+    pub active_apps: i32,
+    pub held_back_apps: i32,
     asking_apps: u32,
     /// Whether it takes a part of the user limit. A user whose only app restarts loses this while it still asks.
     shares_limit: bool,
@@ -91,15 +91,21 @@ impl Users {
         member
     }
 
-    /// Changes a user's numbers of activated and held-back apps. One that has none left leaves.
+    /// Changes a user's numbers of activated and held-back apps.
     pub fn count_apps(&mut self, member: Member, active: i32, held_back: i32) {
         let user = &mut self.members[member.0];
-        let waits = |user: &User| u32::from(user.active_apps == 0 && user.held_back_apps > 0);
+        let waits = |user: &User| u32::from(user.active_apps <= 0 && user.held_back_apps > 0);
         self.only_held_back -= waits(user);
-        user.active_apps = user.active_apps.strict_add_signed(active);
-        user.held_back_apps = user.held_back_apps.strict_add_signed(held_back);
+        user.active_apps += active;
+        user.held_back_apps += held_back;
         self.only_held_back += waits(user);
-        if user.active_apps + user.held_back_apps == 0 {
+    }
+
+    pub fn leave_if_idle(&mut self, member: Member) {
+        let &User { active_apps, held_back_apps, .. } = self.get(member);
+        if active_apps + held_back_apps == 0 {
+            self.count_apps(member, -active_apps, -held_back_apps);
+            self.members[member.0].holdings.iter_mut().for_each(|holding| holding.masters = Resources::NONE);
             self.set_sharing(member, false);
             self.present.retain(|&other| other != member);
         }

@@ -25,7 +25,9 @@ impl Generator {
         app.set("name", name);
         app.set("queue", queue);
         app.set("user", format!("u{}", self.dice.between(1..=users)));
-        app.set("submit", if number == 0 { 0 } else { self.time(45) });
+        // An early app that fills the cluster gives preemption something to do.
+        let is_hog = number < 2 && self.dice.chance(if number == 0 { 80 } else { 35 });
+        app.set("submit", if number == 0 || is_hog { self.time(2) } else { self.time(50) });
         if self.has_priorities {
             self.maybe(&mut app, 60, "priority", &[1, 2, 5]);
         }
@@ -40,7 +42,14 @@ impl Generator {
             app.set("blacklist", self.dice.some(count, &places));
         }
         let groups = self.dice.pick(&[1, 1, 1, 2, 2, 3, 4]);
-        app.set("tasks", (0..groups).map(|_| self.tasks(wishes, &labels)).collect::<Vec<_>>());
+        let mut tasks: Vec<_> = (0..groups).map(|_| self.tasks(wishes, &labels)).collect();
+        if is_hog {
+            let size = self.dice.pick(&[10, 20, 35]);
+            tasks[0].extend(self.size(size));
+            tasks[0].set("count", (self.cluster_memory / self.step).min(120));
+            tasks[0].set("duration", self.duration * self.dice.between(30..=120) / 100);
+        }
+        app.set("tasks", tasks);
         app
     }
 

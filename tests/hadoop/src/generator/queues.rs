@@ -24,7 +24,7 @@ impl Generator {
             self.maybe(&mut own, 70, "ordering-policy", &["priority-utilization"]);
         }
         queues.set(path, own);
-        let count = self.dice.pick(if path == "root" { &[1, 2, 2, 2, 3, 3, 4, 5] } else { &[1, 2, 2, 3] });
+        let count = self.dice.pick(if path == "root" { &[1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5] } else { &[1, 2, 2, 3] });
         // Now and then two leaves share a short name.
         let stem =
             if self.dice.chance(5) { "" } else { path.rsplit('.').next().filter(|&name| name != "root").unwrap_or("") };
@@ -46,7 +46,7 @@ impl Generator {
             let (mut own, capacity) = (self.shared_settings(), capacities[child]);
             let weight = self.dice.pick(&[1.0, 2.0, 3.0, 0.5, 7.0]);
             own.set("capacity", if by_weight { Value::from(format!("{weight}w")) } else { capacity.into() });
-            if self.dice.chance(35) {
+            if self.dice.chance(25) {
                 own.set(
                     "maximum-capacity",
                     self.dice.between(if by_weight { 100 } else { capacity.ceil().max(1.0) as i64 }..=100),
@@ -118,7 +118,7 @@ impl Generator {
 
     pub(super) fn leaf_settings(&mut self) -> Table {
         let mut table = Table::new();
-        self.maybe(&mut table, 85, "user-limit-factor", &[0.5, 1.4, 2.0, 3.0, 10.0, 10.0, 100.0, -1.0]);
+        self.maybe(&mut table, 92, "user-limit-factor", &[0.5, 1.4, 2.0, 3.0, 10.0, 10.0, 10.0, 100.0, 100.0, -1.0]);
         self.maybe(&mut table, 45, "minimum-user-limit-percent", &[10.0, 25.0, 33.3, 50.0]);
         self.maybe(&mut table, 20, "maximum-am-resource-percent", &[0.01, 0.3, 0.6, 1.0]);
         self.maybe(&mut table, 2, "maximum-applications", &[1, 2, 3]);

@@ -54,15 +54,16 @@ impl LeafShares {
 impl Scheduler {
     pub(super) fn share_leaf(&mut self, round: &Round, leaf: QueueId, partition: PartitionId) -> LeafShares {
         let queue = &self.queues[leaf];
-        let apps: Vec<AppId> = queue.held_back_apps().iter().copied().chain(queue.active_apps()).collect();
+        let activated = queue.active_apps().filter(|&app| self.live_app(app).attempt.is_active);
+        let apps: Vec<AppId> = queue.held_back_apps().iter().copied().chain(activated).collect();
         if apps.len() < 2 {
             return LeafShares::default();
         }
         let limit = self.refresh_user_limit(leaf, partition, LimitKind::Everyone);
-        let mut shares = self.list_shares(&apps, partition, limit);
+        let mut shares = self.list_shares(leaf, &apps, partition, limit);
 
         let (claim, target) = (&round.ledger.claims[partition][leaf], round.ledger.debts[partition][leaf].target);
-        let pool = claim.used - target - self.holding(leaf, partition).masters;
+        let pool = claim.used - target - shares.users.values().map(|user| user.masters).sum();
         self.hand_out_pool(round, &mut shares, partition, pool);
 
         let (scale, cap) =
@@ -73,7 +74,7 @@ impl Scheduler {
         shares
     }
 
-    fn list_shares(&self, apps: &[AppId], partition: PartitionId, limit: Resources) -> LeafShares {
+    fn list_shares(&self, leaf: QueueId, apps: &[AppId], partition: PartitionId, limit: Resources) -> LeafShares {
         let mut shares = LeafShares::default();
         for app in apps.iter().map(|&app| self.live_app(app)) {
             let has_master = !app.attempt.awaits_master && app.master.partition == partition;
@@ -90,9 +91,16 @@ impl Scheduler {
                 ..AppShare::default()
             });
 
-            let user = self.queues[app.queue].leaf.users.get(app.member).holdings[partition];
-            let (used, masters) = (user.used - user.masters, user.masters);
-            shares.users.insert(app.user, UserShare { used, masters, limit: limit - masters, ..UserShare::default() });
+            let used = self.queues[leaf].leaf.users.get(app.member).holdings[partition].used;
+            shares.users.insert(app.user, UserShare { used, limit, ..UserShare::default() });
+        }
+        for app in self.queues[leaf]
+            .active_apps()
+            .map(|app| self.live_app(app))
+            .filter(|app| app.master.partition == partition)
+        {
+            let (user, size) = (shares.users.entry(app.user).or_default(), app.master.size);
+            (user.used, user.limit, user.masters) = (user.used - size, user.limit - size, user.masters + size);
         }
         shares
     }
