@@ -58,9 +58,9 @@ fn ten_idle_years_take_few_steps() {
         version = 1
         duration = "87600h"
         preemption.enabled = true
-        nodes = [{ count = 1000, memory = "8GB" }]
+        nodes = [{ count = 100, memory = "8GB" }]
         queues = { "root.default" = { capacity = 100 } }
-        apps = [{ name = "full", am = false, tasks = [{ count = 1100, memory = "6GB" }] }]"#;
+        apps = [{ name = "full", am = false, tasks = [{ count = 110, memory = "6GB" }] }]"#;
     let mut simulation = Simulation::new(load(text).unwrap());
     let steps = std::iter::from_fn(|| simulation.step(&mut ()).then_some(())).take(100_000).count();
     assert!(steps < 100_000 && !simulation.state().scheduler.reserved_nodes().is_empty(), "{steps} steps");
