@@ -2,8 +2,8 @@
 
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{AppId, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
-use serde::{Deserialize, Serialize};
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
