@@ -104,13 +104,13 @@ test("the cluster is one tab stop, with a cursor inside it", async ({ page }) =>
   await expect(title(page)).toHaveText("sql #1");
   await expect(caption(page)).toHaveText(lazyKill);
   await page.keyboard.press("Tab");
-  await expect(button(page, "batch")).toBeFocused();
+  await expect(page.getByRole("rowheader", { name: "batch" }).getByRole("button")).toBeFocused();
 });
 
 test("killing an app adds an event, which undo takes out", async ({ page }) => {
   await visitAtRest(page);
   await button(page, "Kill this app now").click();
-  await expect(caption(page)).toContainText("2:06.801 train is killed by an event");
+  await expect(caption(page)).toHaveText("2:06.801 train is killed by an event, which ends 3 containers and 1 reservation.");
   await expect(thing(page, /^train/)).toHaveCount(0);
   await expect(button(page, "Kill this app now")).toHaveCount(0);
   expect(await toml(page)).toContain('kill-app = "train"');
@@ -135,7 +135,7 @@ test("a hundred nodes are columns, and a click opens one", async ({ page }) => {
   await scrubTo(page, 0.1);
   await cluster(page).locator("canvas").nth(1).click({ position: { x: 20, y: 40 } });
   await expect(title(page)).toHaveText("n22");
-  await expect(thing(page, /^big #/)).toHaveCount(2);
+  await expect(thing(page, /^big #\d+, 3 GB, running/)).toHaveCount(2);
   await expectAccessible(page);
 });
 

@@ -66,9 +66,12 @@ impl Record {
             && match (self.decision, next.decision) {
                 (_, Container(Kill(KillCause::MakeRoom(_)), _)) => true,
                 (Container(Killable, a), Container(Kill(KillCause::Eager) | Unreserve, b)) => a.id == b.id,
-                (Container(Release(AttemptEnded), a), Container(Release(AttemptEnded), b)) => a.id.app == b.id.app,
-                (Container(Release(NodeLost), a), Container(Release(NodeLost), b)) => a.node == b.node,
-                (App(_, app), Container(Release(AttemptEnded), b)) => app == b.id.app,
+                (Container(Release(AttemptEnded), a), Container(Release(AttemptEnded) | Unreserve, b)) => {
+                    a.id.app == b.id.app
+                }
+                (Container(Release(NodeLost), a), Container(Release(NodeLost) | Unreserve, b)) => a.node == b.node,
+                (Container(Unreserve, a), Container(Unreserve, b)) => a.id.app == b.id.app,
+                (App(_, app), Container(Release(AttemptEnded) | Unreserve, b)) => app == b.id.app,
                 _ => self.is_reminder() && next.is_reminder(),
             }
     }

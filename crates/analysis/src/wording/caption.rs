@@ -29,6 +29,9 @@ impl Wording<'_> {
             ContainerEvent::Reserve => {
                 phrase![node, " heartbeats. It has no room for ", app, "’s ", size, ", and is reserved for it."]
             }
+            ContainerEvent::Unreserve if beat.len() > 1 => {
+                phrase![app, format!(" gives up {} reservations.", beat.len())]
+            }
             ContainerEvent::Unreserve => phrase![app, " gives up its reservation of ", size, " on ", node, "."],
             ContainerEvent::Mark { selector, killable_from } => phrase![
                 if container.is_reservation { "A round marks the reservation " } else { "A round marks " },
@@ -53,7 +56,7 @@ impl Wording<'_> {
                 phrase![node, " heartbeats. ", name, " has finished, which frees ", size, "."]
             }
             ContainerEvent::Release(ReleaseCause::NodeLost) => {
-                phrase![node, format!(" is lost, and {} with it.", count(beat.len() as u64, "container"))]
+                phrase![node, " is lost", released(beat), "."]
             }
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => {
                 phrase![format!("Attempt {} of ", container.id.attempt), app, " ends", released(beat), "."]
@@ -175,9 +178,11 @@ impl Wording<'_> {
     }
 }
 
-fn released(releases: &[Record]) -> String {
-    match releases.len() {
-        0 => String::new(),
-        number => format!(", which releases {}", count(number as u64, "container")),
-    }
+fn released(ends: &[Record]) -> Phrase {
+    let is_unreserve = |record: &&Record| matches!(record.container(), Some((ContainerEvent::Unreserve, _)));
+    let reservations = ends.iter().filter(is_unreserve).count();
+    let kinds = [(ends.len() - reservations, "container"), (reservations, "reservation")];
+    let kinds =
+        kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number as u64, noun).into());
+    if ends.is_empty() { phrase![] } else { phrase![", which ends ", Phrase::list(kinds)] }
 }
