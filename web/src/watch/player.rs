@@ -128,6 +128,10 @@ impl Player {
             Action::TogglePlay => {
                 shown.is_playing ^= true;
                 self.is_touring = false;
+                if !shown.is_playing {
+                    // The time goes into links and events, where a round one reads better.
+                    shown.moment = Moment::end_of(shown.moment.at.next_multiple_of(100));
+                }
                 if shown.is_playing && shown.timeline.as_ref().is_some_and(|run| shown.moment.at >= run.end) {
                     shown.moment = Moment::default();
                 }

@@ -56,7 +56,7 @@ impl Scene<'_> {
         let fate = self.run.fates[app];
         let kills = if fate.kills > 0 { format!("{}, ", count(fate.kills, "kill")) } else { String::new() };
         let end = match fate.end {
-            Some((end, event)) => phrase![ending(event).to_lowercase(), " at ", time(end)],
+            Some((end, event)) => phrase![ending(event).to_ascii_lowercase(), " at ", time(end)],
             None => phrase![if fate.start.is_some() { "unfinished" } else { "no container" }],
         };
         tinted_row(self.words.palette.app(app), self.words.app(app), phrase![kills, end])

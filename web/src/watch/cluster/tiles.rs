@@ -16,9 +16,14 @@ pub fn draw(tiles: &[Tile], rooms: &Histogram, look: Look) -> Html {
         let look = Look { selection: own(look.selection), cursor: own(look.cursor), ..look };
         html! { <TileView tile={tile.clone()} {look} /> }
     };
+    let width = match tiles.len() {
+        0..=16 => 130,
+        17..=48 => 92,
+        _ => 74,
+    };
     html! {
         <div class="tiles-and-rooms">
-            <div class="tiles">{for tiles.iter().map(tile)}</div>
+            <div class="tiles" style={format!("--width:{width}px")}>{for tiles.iter().map(tile)}</div>
             {histogram(rooms, look.axis)}
         </div>
     }

@@ -21,6 +21,11 @@ pub fn time_at(x: f64, width: f64, end: Millis) -> Millis {
     (x * per_pixel) as Millis / grain * grain
 }
 
+/// A style that sets `--at` to how far along the run `at` is, from 0 to 1.
+pub fn place(at: Millis, end: Millis) -> String {
+    format!("--at:{}e-5", at * 100_000 / end.max(1))
+}
+
 /// The time between labels that stand at least `spacing` pixels apart.
 pub fn label_step(end: Millis, width: f64, spacing: f64) -> Millis {
     let least = (end as f64 * spacing / width.max(spacing)) as Millis;

@@ -5,7 +5,7 @@ use headroom_analysis::view::{Axis, Burst, Lane, Sample, Timeline};
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
-use super::geometry::{LANE_UNITS, area, label_step, line, merge};
+use super::geometry::{LANE_UNITS, area, label_step, line, merge, place};
 use crate::watch::glyphs::Glyph;
 use crate::watch::percent;
 use crate::watch::player::Action;
@@ -73,7 +73,8 @@ pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), axis, width, act
                 <b />
                 <div>
                     for at in labels {
-                        <span style={format!("left:{}", percent(at as f64, timeline.end as f64))}>{clock(at)}</span>
+                        <span style={place(at, timeline.end)}>{clock(at)}</span>
+                        <i style={place(at, timeline.end)} />
                     }
                 </div>
             </div>

@@ -58,7 +58,7 @@ pub(super) fn TimelineView(
 
     // In play the digits would blur, and the label would change its width.
     let now = clock(if *is_playing { at / 1000 * 1000 } else { at });
-    let left = format!("left:{}", percent(at as f64, end as f64));
+    let left = geometry::place(at, end);
     html! {
         <div class="timeline">
             <Lanes timeline={ByPointer(timeline.clone())} axis={frame.axis} {width} {act} />
