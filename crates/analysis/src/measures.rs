@@ -67,7 +67,7 @@ impl Tally {
 impl Measures {
     pub fn new(scenario: &Scenario) -> Self {
         let mut event_times: Vec<_> = scenario.events.iter().map(|event| event.at).collect();
-        event_times.sort_unstable();
+        headroom_scheduler::sort::by(&mut event_times, Ord::cmp);
         Self {
             queues: Table::default(),
             apps: scenario.apps.iter().map(|_| AppTally::default()).collect(),

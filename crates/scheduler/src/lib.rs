@@ -20,6 +20,7 @@ mod release;
 mod resources;
 mod scheduler;
 pub mod settings;
+pub mod sort;
 mod tie_order;
 
 pub use allocation::{LocalityCheck, LocalityDelays, checks};

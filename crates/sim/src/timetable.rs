@@ -86,7 +86,7 @@ impl Rounds {
             _ => None,
         });
         let mut changes: Vec<_> = std::iter::once((0, scenario.settings.preemption)).chain(refreshes).collect();
-        changes.sort_by_key(|&(at, _)| at);
+        headroom_scheduler::sort::by_key(&mut changes, |&(at, _)| at);
 
         let (mut rounds, mut is_on) = (Self(Vec::new()), false);
         for (at, settings) in changes {

@@ -40,8 +40,8 @@ impl Scheduler {
 
     pub fn handle_blacklist(&mut self, app: AppId, hosts: &[NodeId], racks: &[RackId]) {
         let mut blacklist = Blacklist { hosts: hosts.to_vec(), racks: racks.to_vec() };
-        blacklist.hosts.sort_unstable();
-        blacklist.racks.sort_unstable();
+        crate::sort::by(&mut blacklist.hosts, Ord::cmp);
+        crate::sort::by(&mut blacklist.racks, Ord::cmp);
         self.changes += u64::from(!blacklist.is_empty());
         self.live_app_mut(app).attempt.blacklist = blacklist;
     }

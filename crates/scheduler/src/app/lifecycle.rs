@@ -51,7 +51,7 @@ impl Scheduler {
 
     fn end_attempt(&mut self, id: AppId, observer: &mut impl Observer) {
         let mut live: Vec<Slot> = self.containers_of(id).collect();
-        live.sort_unstable_by_key(|&slot| self.container(slot).id);
+        crate::sort::by_key(&mut live, |&slot| self.container(slot).id);
         for slot in live {
             self.revoke_container(slot, ContainerEvent::Release(ReleaseCause::AttemptEnded), observer);
         }

@@ -102,7 +102,7 @@ impl Places {
 /// Sorted by place; of two entries for one place, the first stays.
 fn wishes<P: Ord + Copy>(entries: impl Iterator<Item = (P, bool)>) -> Vec<Wish<P>> {
     let mut wishes: Vec<_> = entries.map(|(place, will_do)| Wish { place, count: 0, will_do }).collect();
-    wishes.sort_by_key(|wish| wish.place);
+    crate::sort::by_key(&mut wishes, |wish| wish.place);
     wishes.dedup_by_key(|wish| wish.place);
     wishes
 }

@@ -85,7 +85,7 @@ impl Scheduler {
         let leaves = self.subtree(parent).into_iter();
         let mut victims: Vec<_> =
             leaves.flat_map(|leaf| self.holding(leaf, partition).killables.values()).copied().collect();
-        victims.sort_unstable_by_key(|victim| victim.id);
+        crate::sort::by_key(&mut victims, |victim| victim.id);
         for victim in victims {
             let holding = self.holding(parent, partition);
             if !self.partition_scale(partition).greater(holding.used, holding.maximum) {

@@ -20,7 +20,7 @@ impl Scheduler {
             .iter()
             .filter_map(|node| Some((self.cost_of_clearing(round, &excess, node)?, node)))
             .collect();
-        nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        crate::sort::by(&mut nodes, |a, b| a.0.total_cmp(&b.0));
         for (_, node) in nodes {
             let (victims, is_enough) = self.clear(node, |container| {
                 let is_affordable = self.is_affordable(round, &excess, container);
@@ -62,7 +62,7 @@ impl Scheduler {
             .map(|&slot| self.container(slot))
             .filter(|container| !container.is_master)
             .collect();
-        candidates.sort_unstable_by_key(|container| Reverse(container.id));
+        crate::sort::by_key(&mut candidates, |container| Reverse(container.id));
 
         let (mut room, fits) = (node.room(), |room| self.settings.calculator.fits(wanted, room));
         candidates.retain(|container| {

@@ -45,7 +45,7 @@ impl Scheduler {
     pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
         let mut ranked: Vec<_> =
             self.queues[parent].children.iter().map(|&child| (self.rank(child, partition), child)).collect();
-        ranked.sort_unstable();
+        crate::sort::by(&mut ranked, Ord::cmp);
         for &(rank, child) in &ranked {
             self.queues[child].holdings[partition].rank = rank;
         }

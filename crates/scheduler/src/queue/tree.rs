@@ -52,7 +52,7 @@ impl Scheduler {
 
         let mut children: Vec<QueueId> =
             settings.children.iter().map(|child| self.configure_queue(child, Some(id))).collect();
-        children.sort_unstable();
+        crate::sort::by(&mut children, Ord::cmp);
         self.queues[id].children = children;
         id
     }

@@ -48,7 +48,7 @@ impl Agenda {
         let events = scenario.events.iter().enumerate().map(|(position, event)| (event.at, Step::Event(position)));
         let submissions = scenario.apps.entries().map(|(id, app)| (app.submit, Step::Submission(id)));
         let mut script: Vec<_> = events.chain(submissions).collect();
-        script.sort();
+        headroom_scheduler::sort::by(&mut script, Ord::cmp);
         let rounds = Rounds::of(scenario);
         Self {
             skips: true,
