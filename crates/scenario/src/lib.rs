@@ -19,10 +19,12 @@ pub mod limits;
 pub mod link;
 mod load;
 mod model;
+mod order;
 mod problem;
 pub mod units;
 
 pub use field::{Field, Section};
 pub use load::{Loaded, Supplied, load};
 pub use model::*;
+pub use order::sort_by_rank;
 pub use problem::{Problem, ProblemKind, Severity};

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::order::sort_by_rank;
 use crate::{Field, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,7 +116,9 @@ impl Problems {
 
     /// Errors first, each severity in file order.
     pub fn finish(mut self) -> Vec<Problem> {
-        self.kept.sort_by_key(|problem| (problem.severity(), problem.span.as_ref().map(|span| span.start)));
+        sort_by_rank(&mut self.kept, |problem| {
+            (problem.severity() as u64, problem.span.as_ref().map_or(0, |span| span.start + 1))
+        });
         let left_out = self.errors.saturating_sub(limits::PROBLEMS) + self.others.saturating_sub(limits::PROBLEMS);
         if left_out > 0 {
             self.kept.push(ProblemKind::Doubtful.because(format!("{left_out} more problems are not shown.")));

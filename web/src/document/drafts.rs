@@ -2,6 +2,7 @@
 //!
 //! A tab writes only under an id that it made itself, so two tabs never overwrite each other.
 
+use headroom_scenario::sort_by_rank;
 use idb::{Database, DatabaseEvent, Factory, KeyPath, ObjectStore, ObjectStoreParams, TransactionMode};
 use js_sys::Array;
 use serde::{Deserialize, Serialize};
@@ -54,7 +55,7 @@ impl Drafts {
         for record in store.get_all(None, None)?.await? {
             drafts.push(serde_wasm_bindgen::from_value(record)?);
         }
-        drafts.sort_unstable_by_key(|draft| std::cmp::Reverse(draft.saved as u64));
+        sort_by_rank(&mut drafts, |draft| (u64::MAX - draft.saved as u64, 0));
         Ok(drafts)
     }
 

@@ -1,5 +1,5 @@
 use headroom_scenario::catalog::{self, Scope, Setting, Support, queue};
-use headroom_scenario::{Field, Section};
+use headroom_scenario::{Field, Section, sort_by_rank};
 use yew::prelude::*;
 
 use super::fields::{Described, actions, labelled, name_entry};
@@ -107,7 +107,7 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
     inner.retain(|(_, (setting, _))| {
         ![&queue::MAXIMUM_CAPACITY, &queue::USER_LIMIT_FACTOR, &queue::CHILDREN].contains(setting)
     });
-    inner.sort_by_key(|(_, (setting, _))| *setting != &queue::CAPACITY);
+    sort_by_rank(&mut inner, |(_, (setting, _))| (u64::from(*setting != &queue::CAPACITY), 0));
     let label = html! {
         <>
             <span class={classes!("swatch", form.cluster.palette.queue(path).class())} />

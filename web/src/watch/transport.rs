@@ -35,7 +35,7 @@ pub fn Transport(Props { is_playing, speed, act, show_help }: &Props) -> Html {
         let onclick = act.reform(move |click: MouseEvent| {
             Action::Step(stride, if click.shift_key() { Direction::Back } else { Direction::Forward })
         });
-        let title = format!("Next {}; with Shift, the previous one", name.to_lowercase());
+        let title = format!("Next {}; with Shift, the previous one", name.to_ascii_lowercase());
         html! { <button type="button" {title} {onclick}>{name}<kbd aria-hidden="true">{key}</kbd></button> }
     };
     let (glyph, verb) = if *is_playing { (Glyph::Pause, "Pause") } else { (Glyph::Play, "Play") };

@@ -62,7 +62,7 @@ impl<'c> Audit<'_, '_, 'c> {
         restricts(resolved, &property.value).then(|| {
             let (first, rest) = setting.title.split_at(1);
             let of_queue = queue.map(|path| format!(" of {}", quoted(path))).unwrap_or_default();
-            let feature = first.to_lowercase() + rest;
+            let feature = first.to_ascii_lowercase() + rest;
             ProblemKind::Unmodelled
                 .because(format!("Not modelled: {feature}. This run leaves out {}{of_queue}.", quoted(key)))
         })

@@ -8,6 +8,7 @@ use headroom_scheduler::{Id, PartitionId};
 use super::Config;
 use super::capacities::{Capacities, ConfiguredLabels, configured_labels};
 use crate::catalog::{Setting, queue, scheduler};
+use crate::order::set_of;
 use crate::problem::quoted;
 use crate::{Partition, Problem, ProblemKind, limits};
 
@@ -25,7 +26,7 @@ pub(super) fn tree(config: &mut Config<'_>, partitions: &[Partition]) -> QueueSe
     };
     let above_root = Heritage {
         depth: 0,
-        labels: BTreeSet::from(["*"]),
+        labels: set_of(["*"]),
         default_label: None,
         state: QueueState::Running,
         preemption_disabled: false,
@@ -168,9 +169,9 @@ impl<'a> Builder<'a, '_> {
     fn accessible_labels(&mut self, path: &str, parent: &Heritage<'a>) -> BTreeSet<&'a str> {
         let field = queue::LABELS.of_queue(path);
         let Some(list) = self.config.text(&field).filter(|_| path != "root") else { return parent.labels.clone() };
-        let mut labels: BTreeSet<_> = list.split(',').map(str::trim).filter(|label| !label.is_empty()).collect();
+        let mut labels = set_of(list.split(',').map(str::trim).filter(|label| !label.is_empty()));
         if labels.contains("*") {
-            labels = BTreeSet::from(["*"]);
+            labels = set_of(["*"]);
         }
         if labels.len() > limits::LABELS {
             let message = format!("A queue may list at most {} labels.", limits::LABELS);

@@ -7,6 +7,7 @@ use headroom_scheduler::settings::{QueueSettings, QueueState, Settings};
 use super::queues::{running_under_stopped, written_state};
 use super::{Config, settings, walk};
 use crate::catalog::{queue, yarn};
+use crate::order::sort_by_rank;
 use crate::problem::quoted;
 use crate::{Partition, ProblemKind};
 
@@ -54,8 +55,9 @@ fn carry_over(
         return reshaped(config, path, changed, format!("turn {} from a leaf into a parent or back", quoted(path)));
     }
     let stops = stopped_from_above || (old.state, new.state) == (QueueState::Running, QueueState::Stopped);
-    let places: BTreeMap<_, _> = old.children.iter().enumerate().map(|(place, child)| (&child.name, place)).collect();
-    new.children.sort_by_key(|child| places.get(&child.name).copied().unwrap_or(usize::MAX));
+    let mut places = BTreeMap::new();
+    places.extend(old.children.iter().enumerate().map(|(place, child)| (child.name.as_str(), place)));
+    sort_by_rank(&mut new.children, |child| (0, places.get(child.name.as_str()).copied().unwrap_or(usize::MAX)));
     for (place, before) in old.children.iter().enumerate() {
         let child_path = format!("{path}.{}", before.name);
         match new.children.get_mut(place).filter(|after| after.name == before.name) {

@@ -10,6 +10,7 @@ use super::entries::{Entries, Value};
 use super::properties::{TABLES, flatten};
 use crate::catalog::{Scope, Setting, own, scheduler, yarn};
 use crate::hadoop::{self, Config, Properties};
+use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
 use crate::{Action, App, Event, Problem, ProblemKind, Section, limits};
 
@@ -65,7 +66,7 @@ pub(super) fn read(
             refreshes.push((at, index, changes));
         }
     }
-    refreshes.sort_by_key(|&(at, index, _)| (at, index));
+    sort_by_rank(&mut refreshes, |&(at, index, _)| (at, index));
     if let Some(mut running) = start {
         let mut work = 0;
         for (at, index, changes) in refreshes {
@@ -80,7 +81,7 @@ pub(super) fn read(
             events.push((index, Event { at, action }));
         }
     }
-    events.sort_by_key(|&(index, _)| index);
+    sort_by_rank(&mut events, |&(index, _)| (0, index));
     events.into_iter().map(|(_, event)| event).collect()
 }
 

@@ -8,8 +8,6 @@ mod properties;
 mod supply;
 mod syntax;
 
-use std::collections::BTreeSet;
-
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{AppId, Millis, Table};
 use toml::de::DeTable;
@@ -23,6 +21,7 @@ use self::syntax::parse;
 pub(crate) use self::syntax::{check_size, check_toml_size, syntax_error};
 use crate::catalog::{Scope, own, queue, yarn};
 use crate::hadoop::{self, Config, Properties, Property};
+use crate::order::{set_of, sort_by_rank};
 use crate::problem::{Problems, quoted};
 use crate::{Action, App, Problem, ProblemKind, Scenario, Section, limits};
 
@@ -102,7 +101,7 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
         workload =
             read_supplied(text, "apps", top.problems, |apps, problems| Workload::read(apps, &mut cluster, problems));
     }
-    workload.apps.sort_by_key(|(_, app)| app.submit);
+    sort_by_rank(&mut workload.apps, |(_, app)| (app.submit, 0));
     let (positions, apps): (Vec<usize>, Vec<App>) = workload.apps.into_iter().unzip();
     let apps: Table<AppId, App> = apps.into_iter().collect();
 
@@ -173,7 +172,7 @@ fn check_queue_names<'a>(
     });
     let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| hadoop::walk(&settings.root));
     let leaves = queues.filter(|(_, queue)| queue.children.is_empty());
-    let names: BTreeSet<String> = leaves.flat_map(|(path, queue)| [path, queue.name.clone()]).collect();
+    let names = set_of(leaves.flat_map(|(path, queue)| [path, queue.name.clone()]));
     for (app, (position, value)) in scenario.apps.iter().zip(written).filter(|(app, _)| !names.contains(&app.queue)) {
         let hint = problems.suggest(&app.queue, names.iter().map(String::as_str));
         let message =
