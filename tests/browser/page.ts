@@ -63,3 +63,7 @@ export async function openScenario(page: Page, text: string) {
   await drop(page, { "scenario.toml": text });
   await expect(button(page, "Undo")).toBeEnabled();
 }
+
+export const caption = (page: Page) => page.locator(".caption");
+export const time = (page: Page) => page.getByRole("slider", { name: "Time", exact: true });
+export const details = (page: Page) => page.getByRole("complementary", { name: "Details" });

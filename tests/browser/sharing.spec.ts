@@ -1,0 +1,99 @@
+import { expect, test } from "./fixtures";
+import {
+  box,
+  button,
+  caption,
+  copyLink,
+  details,
+  drop,
+  notice,
+  openMenu,
+  openScenario,
+  time,
+  toml,
+  visit,
+  visitBlank,
+} from "./page";
+
+test("a cluster built from the forms steps to a mark and a kill, and its link shows that moment", async ({
+  page,
+  strangersPage,
+}) => {
+  await visitBlank(page);
+  await button(page, "One more in node group 1").click();
+  await button(page, "Add a queue").click();
+  await box(page, "Name").fill("urgent");
+  await box(page, "User factor of default").fill("2");
+  await button(page, /^app1 10/).click();
+  await box(page, "Tasks").fill("60");
+  await box(page, "Duration").fill("10m");
+  await button(page, "Add an app").click();
+  await page.getByRole("combobox", { name: "Queue" }).selectOption("urgent");
+  await box(page, "Submitted at").fill("20");
+  await button(page, "Eager").click();
+
+  const cluster = page.getByRole("listbox", { name: "Cluster" });
+  await expect(async () => {
+    await button(page, "Round").click();
+    await expect(cluster.getByRole("option", { name: /marked/ }).first()).toBeVisible({ timeout: 300 });
+  }).toPass({ intervals: [0] });
+  await button(page, "Kill").click();
+  await cluster.getByRole("option", { name: /just killed/ }).click();
+  await expect(details(page).getByRole("heading", { level: 2 })).toContainText("app1 #");
+
+  const link = await copyLink(page);
+  await expect(page).toHaveURL(link);
+  await strangersPage.goto(link);
+  for (const place of [caption, details]) {
+    await expect(place(strangersPage)).toHaveText(`${await place(page).textContent()}`);
+  }
+  await expect(strangersPage.getByRole("option", { name: /just killed/, selected: true })).toBeVisible();
+  await expect(button(strangersPage, "Play")).toBeVisible();
+  expect(await toml(strangersPage)).toBe(await toml(page));
+});
+
+test("a reload comes back to the same moment", async ({ page }) => {
+  await visit(page);
+  await box(page, "Maximum of ml").fill("80");
+  const before = await time(page).getAttribute("aria-valuenow");
+  await button(page, "Round").click();
+  await expect(time(page)).not.toHaveAttribute("aria-valuenow", `${before}`);
+  await expect(page).toHaveURL(await copyLink(page));
+  const words = await caption(page).textContent();
+  await page.reload();
+  await expect(caption(page)).toHaveText(`${words}`);
+});
+
+test("markup in names stays text, through a link too", async ({ page, strangersPage }) => {
+  const markup = "<img src=x><b>";
+  const text = [
+    `# ${markup}`,
+    `nodes = [{ rack = "${markup}" }]`,
+    `apps = [{ name = "${markup}", queue = "${markup}", user = "${markup}" }]`,
+    `events = [{ at = "1m", kill-app = "${markup}" }]`,
+  ].join("\n");
+  await openScenario(page, text);
+  await strangersPage.goto(await copyLink(page));
+  await expect(strangersPage).toHaveTitle(`${markup} · Headroom`);
+  await expect(box(strangersPage, `Maximum of ${markup}`)).toBeVisible();
+  await expect(button(strangersPage, `Kill ${markup} 1:00`)).toBeVisible();
+  await drop(strangersPage, { [markup]: "<not-hadoop/>" });
+  await expect(notice(strangersPage)).toContainText(`${markup}, line 1`);
+  await expect(strangersPage.locator("img, b")).toHaveCount(0);
+});
+
+test("every example in the menu plays", async ({ page }) => {
+  test.slow();
+  await page.goto("./");
+  const titles = await (await openMenu(page)).locator("strong").allTextContents();
+  expect(titles.length).toBeGreaterThan(20);
+  await page.keyboard.press("Escape");
+  for (const title of titles.reverse()) {
+    await (await openMenu(page)).getByText(title, { exact: true }).click();
+    await expect(page).toHaveTitle(`${title} · Headroom`);
+    await expect(button(page, "Pause")).toBeVisible();
+    await page.keyboard.press("End");
+    await expect(button(page, "Play")).toBeVisible();
+    await expect(time(page)).toHaveAttribute("aria-valuenow", /^[1-9]/);
+  }
+});
