@@ -1,5 +1,7 @@
 //! What the scheduler decides.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AppId, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +29,13 @@ pub struct Container {
     pub marked_at: Option<Millis>,
     /// The round that first found its wait over.
     pub killable_at: Option<Millis>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Execution {
+    Guaranteed,
+    /// Charged to no queue. It runs in what room its node has, and gives way to guaranteed containers.
+    Opportunistic,
 }
 
 /// Names a request within an attempt. The order is that in which requests are served.

@@ -12,6 +12,7 @@ mod containers;
 mod decision;
 mod ids;
 mod node;
+pub mod node_queue;
 mod node_set;
 mod observer;
 mod preemption;

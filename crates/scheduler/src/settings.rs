@@ -108,6 +108,32 @@ pub enum IntraQueueOrder {
     PriorityFirst,
 }
 
+/// How every NodeManager queues the containers that are sent to it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeManager {
+    pub policy: QueuePolicy,
+    /// Whether an opportunistic container that must give way is told to pause, not killed.
+    pub pauses: bool,
+    pub checks_virtual_memory: bool,
+    pub virtual_memory_ratio: f32,
+}
+
+/// Which opportunistic containers a node lets wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum QueuePolicy {
+    /// Up to so many.
+    ByLength(u32),
+    /// Those that would fit beside all that runs and waits.
+    ByResources,
+}
+
+impl NodeManager {
+    /// Without a queue, every guaranteed container starts at once and every opportunistic one is refused.
+    pub fn has_queue(&self) -> bool {
+        self.policy != QueuePolicy::ByLength(0)
+    }
+}
+
 /// One queue, with everything that it inherits already resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QueueSettings {
