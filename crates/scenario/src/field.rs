@@ -21,6 +21,7 @@ pub enum Section {
     /// An app, and one of its task groups.
     Tasks(usize, usize),
     Event(usize),
+    Policy,
 }
 
 impl Field {

@@ -1,7 +1,7 @@
 //! A valid scenario, with every name resolved and everything missing supplied.
 
 use headroom_scheduler::settings::Settings;
-use headroom_scheduler::{AppId, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
+use headroom_scheduler::{AppId, Execution, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ pub struct Scenario {
     pub duration: Millis,
     pub heartbeat_interval: Millis,
     pub settings: Settings,
+    pub policy: Policy,
     /// The default partition, then each label in the order in which nodes first carry it.
     pub partitions: Table<PartitionId, Partition>,
     /// The racks of the nodes in order of first use, then any that only apps name.
@@ -21,6 +22,28 @@ pub struct Scenario {
     pub apps: Table<AppId, App>,
     /// In file order.
     pub events: Vec<Event>,
+}
+
+impl Scenario {
+    /// Whether these tasks get opportunistic containers, for which the ResourceManager must allow them.
+    #[inline]
+    pub fn is_opportunistic(&self, tasks: &TaskGroup) -> bool {
+        self.settings.placement.enabled && tasks.execution == Execution::Opportunistic
+    }
+}
+
+/// Behaviour that Hadoop has no property for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    pub executor: Executor,
+}
+
+/// What starts and stops the containers on a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Executor {
+    /// Any that comes with Hadoop. It kills a container that it is told to pause.
+    Stock,
+    Pausing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +75,10 @@ pub struct TaskGroup {
     pub relax_locality: bool,
     /// As written: the scheduler decides whether it exists. Empty means the default partition.
     pub label: Option<String>,
+    /// As asked for; see [`Scenario::is_opportunistic`].
+    pub execution: Execution,
+    /// Counted from when an opportunistic container is placed.
+    pub promote_after: Option<Millis>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

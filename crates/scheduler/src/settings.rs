@@ -22,6 +22,8 @@ pub struct Settings {
     pub locality: Locality,
     pub per_heartbeat: PerHeartbeat,
     pub preemption: Preemption,
+    pub placement: Placement,
+    pub node_manager: NodeManager,
     pub root: QueueSettings,
 }
 
@@ -108,6 +110,33 @@ pub enum IntraQueueOrder {
     PriorityFirst,
 }
 
+/// How the ResourceManager places opportunistic containers, and limits the lines that they form.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    /// Without it, a request for opportunistic containers is served with guaranteed ones.
+    pub enabled: bool,
+    /// How many of the least loaded nodes take containers that are not placed by host or rack. Negative means all.
+    pub nodes_used: i32,
+    /// No limit unless positive.
+    pub per_master_heartbeat: i32,
+    pub ranking_interval: Millis,
+    pub load: LoadMeasure,
+    /// The limit is so many standard deviations above the mean length, within the two bounds.
+    pub limit_deviations: f32,
+    pub lowest_limit: i32,
+    pub highest_limit: i32,
+}
+
+/// What makes one node less loaded than another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LoadMeasure {
+    Length,
+    /// A container that fits in a node's free room then takes no place in its line.
+    LengthThenResources,
+    /// No NodeManager reports this, so no node is ever chosen.
+    WaitTime,
+}
+
 /// How every NodeManager queues the containers that are sent to it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NodeManager {
@@ -127,7 +156,22 @@ pub enum QueuePolicy {
     ByResources,
 }
 
+impl Settings {
+    /// Whether a node can ever do anything with a container but start it at once.
+    pub fn has_node_queues(&self) -> bool {
+        self.placement.enabled || self.node_manager.has_queue()
+    }
+}
+
 impl NodeManager {
+    /// The places in line that a node tells the ResourceManager it has.
+    pub fn places(&self) -> u32 {
+        match self.policy {
+            QueuePolicy::ByLength(places) => places,
+            QueuePolicy::ByResources => 0,
+        }
+    }
+
     /// Without a queue, every guaranteed container starts at once and every opportunistic one is refused.
     pub fn has_queue(&self) -> bool {
         self.policy != QueuePolicy::ByLength(0)

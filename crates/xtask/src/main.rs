@@ -21,9 +21,11 @@ Usage: cargo xtask COMMAND
   test [rust|browser]     run every check and test, or one half of them
   compare [OPTIONS]       run fresh random scenarios on Hadoop too, and shrink any that differ
   record NAME [OPTIONS]   store random scenarios with Hadoop's logs
+  compare-node [OPTIONS]  as compare, with scripts for one node's queue
+  record-node [OPTIONS]   as record, with such scripts
   bench [OPTIONS]         time `headroom run` beside Hadoop
 
-The last three need Java 17 and Maven, and take --help.";
+The last five need Java 17 and Maven, and take --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -34,7 +36,9 @@ fn main() -> ExitCode {
         ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
         ["test", "rust"] => in_workspace(test::rust),
         ["test", "browser"] => in_workspace(test::browser),
-        ["compare" | "record" | "generate", ..] => in_workspace(|shell| proof::run(shell, &arguments)),
+        ["compare" | "record" | "compare-node" | "record-node" | "generate", ..] => {
+            in_workspace(|shell| proof::run(shell, &arguments))
+        }
         ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

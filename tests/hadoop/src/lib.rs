@@ -5,6 +5,7 @@ pub mod compare;
 mod dice;
 pub mod difference;
 pub mod generator;
+pub mod node;
 pub mod recordings;
 pub mod reference;
 mod shrink;

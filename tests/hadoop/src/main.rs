@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use clap::{Args, Parser};
 use headroom_proof::bench::Bench;
-use headroom_proof::{compare, generator, recordings};
+use headroom_proof::{compare, generator, node, recordings};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -26,6 +26,16 @@ enum Command {
         #[command(flatten)]
         batch: Batch,
     },
+    /// Play random scripts on one of Hadoop's nodes and on Headroom's, and shrink those that differ
+    CompareNode {
+        #[command(flatten)]
+        batch: Batch,
+        /// Shrink at most this many
+        #[arg(long, default_value_t = 3)]
+        shrink: usize,
+    },
+    /// Store random node scripts with Hadoop's output, as node-scripts/random.jsonl.gz
+    RecordNode(Batch),
     /// Print one random scenario
     Generate { seed: u64 },
     /// Time `headroom run` beside Hadoop
@@ -57,6 +67,8 @@ fn run() -> Result<()> {
     match Command::parse() {
         Command::Compare { batch, shrink } => compare::run(batch.seeds()?, shrink, &target.join("differences"))?,
         Command::Record { name, batch } => recordings::record(&name, batch.seeds()?)?,
+        Command::CompareNode { batch, shrink } => node::compare(batch.seeds()?, shrink, &target.join("differences"))?,
+        Command::RecordNode(batch) => node::record(batch.seeds()?)?,
         Command::Generate { seed } => print!("{}", generator::scenario(seed)),
         Command::Bench(bench) => bench.run(&target.join("bench"))?,
     }

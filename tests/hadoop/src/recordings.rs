@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufReader, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::Result;
 use flate2::Compression;
@@ -24,30 +25,32 @@ pub struct Recording {
 pub fn record(name: &str, seeds: Range<u64>) -> Result<()> {
     let scenarios: Vec<String> = seeds.clone().map(generator::scenario).collect();
     let logs = reference::logs(&scenarios)?;
-    let mut file =
-        GzEncoder::new(File::create(home().join(format!("recordings/{name}.jsonl.gz")))?, Compression::best());
-    for ((seed, scenario), log) in seeds.zip(scenarios).zip(logs) {
-        match log {
-            Ok(log) => writeln!(
-                file,
-                "{}",
-                serde_json::to_string(&Recording { name: format!("{name} {seed}"), scenario, log })?
-            )?,
-            Err(exception) => println!("seed {seed}: Hadoop throws {exception}"),
-        }
+    let recordings = seeds.zip(scenarios).zip(logs).filter_map(|((seed, scenario), log)| {
+        let log = log.inspect_err(|exception| println!("seed {seed}: Hadoop throws {exception}")).ok()?;
+        Some(Recording { name: format!("{name} {seed}"), scenario, log })
+    });
+    write(&home().join(format!("recordings/{name}.jsonl.gz")), recordings)
+}
+
+pub(crate) fn write(path: &Path, recordings: impl Iterator<Item = Recording>) -> Result<()> {
+    let mut file = GzEncoder::new(File::create(path)?, Compression::best());
+    for recording in recordings {
+        writeln!(file, "{}", serde_json::to_string(&recording)?)?;
     }
     file.finish()?;
     Ok(())
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<Recording>> {
+    let text = BufReader::new(GzDecoder::new(File::open(path)?));
+    Ok(serde_json::Deserializer::from_reader(text).into_iter().collect::<Result<_, _>>()?)
 }
 
 /// Everything in `recordings/`.
 pub fn random() -> Result<Vec<Recording>> {
     let mut recordings = Vec::new();
     for entry in fs::read_dir(home().join("recordings"))? {
-        let text = BufReader::new(GzDecoder::new(File::open(entry?.path())?));
-        for recording in serde_json::Deserializer::from_reader(text).into_iter() {
-            recordings.push(recording?);
-        }
+        recordings.extend(read(&entry?.path())?);
     }
     Ok(recordings)
 }

@@ -25,6 +25,18 @@ pub fn logs(scenarios: &[String]) -> Result<Vec<Result<String, String>>> {
     files.iter().map(outcome).collect()
 }
 
+/// Hadoop's output for each node script.
+pub fn node_outputs(scripts: &[String]) -> Result<Vec<String>> {
+    let folder = tempfile::tempdir()?;
+    let files: Vec<PathBuf> = (0..scripts.len()).map(|index| folder.path().join(format!("{index}.txt"))).collect();
+    files.iter().zip(scripts).try_for_each(|(file, text)| fs::write(file, text))?;
+    for batch in files.chunks(5000) {
+        let output = driver("--node", batch).output().context("cannot start the Java driver")?;
+        ensure!(output.status.success(), "the Java driver failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    }
+    Ok(files.iter().map(fs::read_to_string).collect::<Result<_, _>>()?)
+}
+
 /// The seconds that each of `runs` runs takes in one JVM, without its start, the set-up or a log.
 pub fn seconds(file: &Path, runs: usize) -> Result<Vec<f64>> {
     let output = driver("--time", &vec![file.to_owned(); runs]).output().context("cannot start the Java driver")?;

@@ -1,9 +1,10 @@
 //! Headroom decides what Hadoop was recorded to decide.
 
 use headroom_proof::compare::check;
+use headroom_proof::node;
 use headroom_proof::recordings::{self, Recording};
 
-fn assert_all_match(recordings: &[Recording], at_least: usize) {
+fn assert_all_match(recordings: &[Recording], at_least: usize, check: fn(&str, &str) -> anyhow::Result<()>) {
     assert!(recordings.len() >= at_least, "only {} recordings", recordings.len());
     let differences: Vec<String> = (recordings.iter())
         .filter_map(|it| check(&it.scenario, &it.log).err().map(|difference| format!("{}: {difference}", it.name)))
@@ -13,10 +14,20 @@ fn assert_all_match(recordings: &[Recording], at_least: usize) {
 
 #[test]
 fn the_debates() {
-    assert_all_match(&recordings::written("debates").unwrap(), 22);
+    assert_all_match(&recordings::written("debates").unwrap(), 22, check);
 }
 
 #[test]
 fn random_scenarios() {
-    assert_all_match(&recordings::random().unwrap(), 300);
+    assert_all_match(&recordings::random().unwrap(), 300, check);
+}
+
+#[test]
+fn the_node_cases() {
+    assert_all_match(&node::cases().unwrap(), 15, node::check);
+}
+
+#[test]
+fn random_node_scripts() {
+    assert_all_match(&node::random_recordings().unwrap(), 400, node::check);
 }

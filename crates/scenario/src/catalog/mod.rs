@@ -66,6 +66,8 @@ pub enum Scope {
     App,
     Tasks,
     Event,
+    /// Behaviour that Hadoop has no property for.
+    Policy,
     Hadoop,
     Scheduler,
     Preemption,
@@ -165,6 +167,7 @@ pub fn describe(field: &Field) -> Option<&'static Setting> {
         Section::App(_) => Scope::App,
         Section::Tasks(..) => Scope::Tasks,
         Section::Event(_) => Scope::Event,
+        Section::Policy => Scope::Policy,
     };
     in_scope(scope).find(|setting| setting.key == field.key)
 }
@@ -182,7 +185,11 @@ impl Setting {
 
     /// The field of a setting that a scenario has once.
     pub fn field(&self) -> Field {
-        if self.scope == Scope::Top { self.of(Section::Top) } else { Field::property(self.property()) }
+        match self.scope {
+            Scope::Top => self.of(Section::Top),
+            Scope::Policy => self.of(Section::Policy),
+            _ => Field::property(self.property()),
+        }
     }
 
     pub fn of(&self, section: Section) -> Field {

@@ -1,6 +1,6 @@
 //! The scenario's own keys: the cluster, the workload and what happens to them.
 
-use super::Kind::{Flag, List, Size, Text, Time, Whole};
+use super::Kind::{Flag, List, Size, Text, Time, Whole, Word};
 use super::{INT, Scope, Setting, Support};
 use crate::limits;
 
@@ -52,11 +52,19 @@ settings! {
         TASK_RELAX_LOCALITY "relax-locality" "May run elsewhere": Flag => "true",
             "If false, they run only on the hosts and racks named.";
         TASK_LABEL "label" "Label": Text, "The partition that they ask for. Without it, the queue's default.";
+        TASK_EXECUTION "execution" "Execution": Word(&["guaranteed", "opportunistic"]) => "guaranteed",
+            "An opportunistic container counts against no queue, waits on its node, and gives way to guaranteed ones.";
+        TASK_PROMOTE_AFTER "promote-after" "Promote after": Time,
+            "This long after an opportunistic container is placed, its app asks for it to become guaranteed.";
     }
     Modelled in Event {
         EVENT_AT "at" "At": Time => "0s", "When it happens.";
         KILL_APP "kill-app" "Kill app": Text, "Kills the app of this name, if it has been submitted and has not ended.";
         REMOVE_NODE "remove-node" "Remove node": Text, "Takes this node out of the cluster, with its containers.";
         SET "set" "Set": Text, "Changes Hadoop properties and refreshes the queues. Holds any of their four tables.";
+    }
+    Modelled in Policy {
+        EXECUTOR "executor" "Container executor": Word(&["stock", "pausing"]) => "stock",
+            "No executor that comes with Hadoop can pause: it kills instead. `pausing` stands for one that can.";
     }
 }

@@ -2,13 +2,14 @@
 
 use super::{Kind, PREEMPTION_PREFIX, RELEASE, SCHEDULER_PREFIX, Scope, Setting, Support, all, in_scope};
 
-const SCOPES: [(Scope, &str, &str); 12] = [
+const SCOPES: [(Scope, &str, &str); 13] = [
     (Scope::Top, "The top of the file", ""),
     (Scope::Nodes, "`[[nodes]]`", ""),
     (Scope::Label, "`[labels.NAME]`", ""),
     (Scope::App, "`[[apps]]`", ""),
     (Scope::Tasks, "`[[apps.tasks]]`", ""),
     (Scope::Event, "`[[events]]`", ""),
+    (Scope::Policy, "`[policy]`", ""),
     (Scope::Hadoop, "`[hadoop]`", ""),
     (Scope::Scheduler, "`[scheduler]`", SCHEDULER_PREFIX),
     (Scope::Preemption, "`[preemption]`", PREEMPTION_PREFIX),

@@ -66,7 +66,8 @@ impl Setting {
     }
 
     fn is_hadoop_property(&self) -> bool {
-        !matches!(self.scope, Scope::Top | Scope::Nodes | Scope::Label | Scope::App | Scope::Tasks | Scope::Event)
+        use Scope::{Hadoop, Leaf, Parent, Preemption, Queue, Scheduler};
+        matches!(self.scope, Hadoop | Scheduler | Preemption | Queue | Parent | Leaf)
     }
 
     fn not_whole(&self, text: &str) -> Problem {

@@ -1,7 +1,7 @@
 //! Properties outside the scheduler's and the monitor's prefixes, mostly from yarn-site.xml.
 
-use super::Kind::{Flag, List, Text, Whole};
-use super::{INT, INTERVAL, Scope, Setting, Support};
+use super::Kind::{Choice, Flag, List, Number, Text, Whole};
+use super::{FRACTION, INT, INTERVAL, Scope, Setting, Support};
 use crate::limits;
 
 settings! {
@@ -24,6 +24,37 @@ settings! {
             Whole { min: -1, max: limits::MEMORY_MB }, "Sizes the nodes supplied to a scenario that has none.";
         NODE_VCORES "yarn.nodemanager.resource.cpu-vcores" "Supplied nodes' vcores":
             Whole { min: -1, max: limits::VCORES }, "Sizes the nodes supplied to a scenario that has none.";
+        OPPORTUNISTIC "yarn.resourcemanager.opportunistic-container-allocation.enabled" "Opportunistic containers":
+            Flag => "false", "Places opportunistic containers on nodes at once, outside all queues and their limits.";
+        NODES_USED "yarn.resourcemanager.opportunistic-container-allocation.nodes-used" "Least loaded nodes used":
+            INT => "10", "Opportunistic containers that get no host or rack of their choice go to this many nodes.";
+        PLACEMENTS "yarn.resourcemanager.opportunistic.max.container-allocation.per.am.heartbeat"
+            "Placed per AM heartbeat": INT => "-1",
+            "The most opportunistic containers that an app gets at one heartbeat. -1 means no limit.";
+        RANKING_INTERVAL "yarn.resourcemanager.nm-container-queuing.sorting-nodes-interval-ms" "Rank nodes every (ms)":
+            INTERVAL => "1000", "How often nodes are ranked by load, and the shedding limit is worked out.";
+        LOAD_MEASURE "yarn.resourcemanager.nm-container-queuing.load-comparator" "Measure of load":
+            Choice(&["QUEUE_LENGTH", "QUEUE_LENGTH_THEN_RESOURCES", "QUEUE_WAIT_TIME"]) => "QUEUE_LENGTH",
+            "What ranks nodes for opportunistic containers. No node reports a wait time, so the last places none.";
+        LIMIT_DEVIATIONS "yarn.resourcemanager.nm-container-queuing.queue-limit-stdev" "Shedding limit (deviations)":
+            FRACTION => "1.0",
+            "Nodes shed what waits beyond the mean length of line plus this many standard deviations.";
+        LOWEST_LIMIT "yarn.resourcemanager.nm-container-queuing.min-queue-length" "Lowest shedding limit": INT => "5",
+            "No node sheds its line to fewer opportunistic containers than this.";
+        HIGHEST_LIMIT "yarn.resourcemanager.nm-container-queuing.max-queue-length" "Highest shedding limit":
+            INT => "15", "Every node sheds the opportunistic containers that wait beyond this many.";
+        NODE_QUEUE_LENGTH "yarn.nodemanager.opportunistic-containers-max-queue-length" "Places in a node's line":
+            INT => "0",
+            "How many opportunistic containers may wait on a node. Above 0, a guaranteed one too waits until it fits.";
+        NODE_QUEUE_POLICY "yarn.nodemanager.opportunistic-containers-queue-policy" "A node admits":
+            Choice(&["BY_QUEUE_LEN", "BY_RESOURCES"]) => "BY_QUEUE_LEN",
+            "By resources, a node takes an opportunistic container only if it fits beside all that runs and waits.";
+        PAUSE "yarn.nodemanager.opportunistic-containers-use-pause-for-preemption" "Pause, not evict": Flag => "false",
+            "A node pauses an opportunistic container that must give way, if its `executor` can.";
+        VIRTUAL_MEMORY_CHECK "yarn.nodemanager.vmem-check-enabled" "Check virtual memory": Flag => "true",
+            "A node with a queue starts a container only if its virtual memory fits too.";
+        VIRTUAL_MEMORY_RATIO "yarn.nodemanager.vmem-pmem-ratio" "Virtual memory per MB":
+            Number { min: 1.0, max: 1000.0 } => "2.1", "Gives a container's virtual memory, and a node's.";
     }
     Unmodelled in Hadoop {
         SCHEDULER_CLASS "yarn.resourcemanager.scheduler.class" "Other schedulers":
@@ -41,10 +72,12 @@ settings! {
             "Chooses the rules that place apps in queues.";
         APP_NAME_MAPPINGS "yarn.scheduler.queue-placement-rules.app-name" "Queue mappings": List,
             "Places apps in queues by their names.";
-        OPPORTUNISTIC "yarn.resourcemanager.opportunistic-container-allocation.enabled" "Opportunistic containers":
-            Flag => "false", "Grants containers that wait on a node until it has room.";
-        DISTRIBUTED "yarn.nodemanager.distributed-scheduling.enabled" "Opportunistic containers": Flag => "false",
+        DISTRIBUTED "yarn.nodemanager.distributed-scheduling.enabled" "Distributed scheduling": Flag => "false",
             "Lets nodes place opportunistic containers themselves.";
+        AUTO_UPDATE "yarn.resourcemanager.auto-update.containers" "Promotion without the AM": Flag => "false",
+            "Sends a promotion to the node with its next heartbeat, not by way of the ApplicationMaster.";
+        ELASTIC_MEMORY "yarn.nodemanager.elastic-memory-control.enabled" "Elastic memory": Flag => "false",
+            "Kills containers, opportunistic ones first, when a node's memory is really used up.";
         CONSTRAINTS "yarn.resourcemanager.placement-constraints.handler" "Placement constraints": Text => "disabled",
             "Honours affinity and anti-affinity between containers.";
         RESERVATION_SYSTEM "yarn.resourcemanager.reservation-system.enable" "Advance reservations": Flag => "false",
@@ -55,5 +88,11 @@ settings! {
             "Keeps all of an app's requests inside or outside these partitions.";
         MASTER_LABEL "yarn.resourcemanager.node-labels.am.default-node-label-expression" "A label for all AMs": Text,
             "Sends ApplicationMasters that name no label to this partition.";
+    }
+    Irrelevant in Hadoop {
+        LOWEST_WAIT "yarn.resourcemanager.nm-container-queuing.min-queue-wait-time-ms" "Lowest limit on waiting":
+            INT => "10", "Bounds a limit on waiting time, which nodes ignore.";
+        HIGHEST_WAIT "yarn.resourcemanager.nm-container-queuing.max-queue-wait-time-ms" "Highest limit on waiting":
+            INT => "100", "Bounds a limit on waiting time, which nodes ignore.";
     }
 }

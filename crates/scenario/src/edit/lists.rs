@@ -70,7 +70,7 @@ impl Document {
     /// Removes a node group, label, app, task group or event. The events that kill an app go with it.
     pub fn remove(&mut self, section: &Section) {
         let (list, index) = match *section {
-            Section::Top | Section::Hadoop => return,
+            Section::Top | Section::Hadoop | Section::Policy => return,
             Section::Label(ref name) => return drop(tree::remove(self.root_mut(), &["labels", name])),
             Section::Nodes(index) => (List::Nodes, index),
             Section::App(index) => (List::Apps, index),

@@ -82,6 +82,8 @@ impl Document {
     pub fn unset(&mut self, field: &Field) {
         if field.section == Section::Hadoop {
             properties::unset(self.root_mut(), &field.key);
+        } else if field.section == Section::Policy {
+            tree::remove(self.root_mut(), &["policy", &field.key]);
         } else if let Some(section) = tree::section_mut(self.root_mut(), &field.section) {
             tree::remove(section, &field.key.split('.').collect::<Vec<_>>());
         }
@@ -157,6 +159,8 @@ impl Document {
         if let Section::Label(name) = &field.section {
             tree::table(self.root_mut(), "labels", Style::Implicit)
                 .and_then(|all| tree::table(all, name, Style::Header));
+        } else if field.section == Section::Policy {
+            tree::table(self.root_mut(), "policy", Style::Header);
         }
         let section = tree::section_mut(self.root_mut(), &field.section).ok_or_else(EditError::no_place)?;
         // `am = true` is what a size says already.

@@ -5,6 +5,7 @@ use toml_edit::{Item, Key, Value};
 use super::queues::prefix_of;
 use super::{Document, EditError, List, properties, tree};
 use crate::catalog::{self, queue};
+use crate::load::TOP_TABLES;
 use crate::problem::{did_you_mean, quoted};
 use crate::{Field, Section};
 
@@ -86,6 +87,7 @@ impl Document {
             ["apps", app, "tasks", index, ref rest @ ..] => (self.entry(List::Tasks(self.app(app)?), index)?, rest),
             ["apps", app, ref rest @ ..] => (Section::App(self.app(app)?), rest),
             ["labels", name, ref rest @ ..] => (Section::Label(name.into()), rest),
+            ["policy", ref rest @ ..] => (Section::Policy, rest),
             _ => (Section::Top, &keys[..]),
         };
         match (&section, rest) {
@@ -96,9 +98,8 @@ impl Document {
                 Ok(Field::new(section, "set"))
             }
             (Section::Top, [_, _, ..]) => {
-                let tables = ["hadoop", "scheduler", "preemption", "queues", "nodes", "apps", "labels", "events"];
-                let hint = did_you_mean(rest[0], tables)
-                    .unwrap_or_else(|| format!("A key starts with one of {}.", tables.join(", ")));
+                let hint = did_you_mean(rest[0], TOP_TABLES)
+                    .unwrap_or_else(|| format!("A key starts with one of {}.", TOP_TABLES.join(", ")));
                 Err(EditError(format!("A scenario has no table {}. {hint}", quoted(rest[0]))))
             }
             _ => {

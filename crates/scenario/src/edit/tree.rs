@@ -13,6 +13,7 @@ pub(crate) fn section<'a>(root: &'a Item, section: &Section) -> Option<&'a Item>
         Section::App(index) => root.get("apps")?.get(index),
         Section::Tasks(app, index) => root.get("apps")?.get(app)?.get("tasks")?.get(index),
         Section::Event(index) => root.get("events")?.get(index),
+        Section::Policy => root.get("policy"),
     }
 }
 
@@ -24,6 +25,7 @@ pub(super) fn section_mut<'a>(root: &'a mut Item, section: &Section) -> Option<&
         Section::App(index) => child_mut(root, "apps")?.get_mut(index),
         Section::Tasks(app, index) => child_mut(child_mut(root, "apps")?.get_mut(app)?, "tasks")?.get_mut(index),
         Section::Event(index) => child_mut(root, "events")?.get_mut(index),
+        Section::Policy => child_mut(root, "policy"),
     }
 }
 

@@ -31,6 +31,8 @@ pub(crate) fn refresh(config: &mut Config<'_>, partitions: &[Partition], old: &S
         calculator: old.calculator,
         minimum_allocation: old.minimum_allocation,
         maximum_app_priority: old.maximum_app_priority,
+        placement: old.placement,
+        node_manager: old.node_manager,
         ..new
     }
 }

@@ -2,7 +2,8 @@
 
 use headroom_scheduler::Resources;
 use headroom_scheduler::settings::{
-    Balance, ByQueuePriority, Calculator, IntraQueue, IntraQueueOrder, Locality, PerHeartbeat, Preemption, Settings,
+    Balance, ByQueuePriority, Calculator, IntraQueue, IntraQueueOrder, LoadMeasure, Locality, NodeManager,
+    PerHeartbeat, Placement, Preemption, QueuePolicy, Settings,
 };
 
 use super::{Config, queues};
@@ -36,6 +37,8 @@ pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition]) -> Set
             maximum_off_switch_assignments: config.int(&scheduler::MAXIMUM_OFF_SWITCH),
         },
         preemption: monitor(config),
+        placement: placement(config),
+        node_manager: node_manager(config),
         root: queues::tree(config, partitions),
     }
 }
@@ -85,5 +88,35 @@ fn monitor(config: &mut Config<'_>) -> Preemption {
             },
             conservative_dominant: config.flag(&preemption::INTRA_QUEUE_CONSERVATIVE),
         },
+    }
+}
+
+fn placement(config: &mut Config<'_>) -> Placement {
+    Placement {
+        enabled: config.flag(&yarn::OPPORTUNISTIC),
+        nodes_used: config.int(&yarn::NODES_USED),
+        per_master_heartbeat: config.int(&yarn::PLACEMENTS),
+        ranking_interval: config.millis(&yarn::RANKING_INTERVAL),
+        load: match config.global(&yarn::LOAD_MEASURE, Setting::choice) {
+            "QUEUE_LENGTH_THEN_RESOURCES" => LoadMeasure::LengthThenResources,
+            "QUEUE_WAIT_TIME" => LoadMeasure::WaitTime,
+            _ => LoadMeasure::Length,
+        },
+        limit_deviations: config.number(&yarn::LIMIT_DEVIATIONS),
+        lowest_limit: config.int(&yarn::LOWEST_LIMIT),
+        highest_limit: config.int(&yarn::HIGHEST_LIMIT),
+    }
+}
+
+fn node_manager(config: &mut Config<'_>) -> NodeManager {
+    let places = config.int(&yarn::NODE_QUEUE_LENGTH).max(0) as u32;
+    NodeManager {
+        policy: match config.global(&yarn::NODE_QUEUE_POLICY, Setting::choice) {
+            "BY_RESOURCES" => QueuePolicy::ByResources,
+            _ => QueuePolicy::ByLength(places),
+        },
+        pauses: config.flag(&yarn::PAUSE),
+        checks_virtual_memory: config.flag(&yarn::VIRTUAL_MEMORY_CHECK),
+        virtual_memory_ratio: config.number(&yarn::VIRTUAL_MEMORY_RATIO),
     }
 }

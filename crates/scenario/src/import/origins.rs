@@ -44,7 +44,7 @@ fn span_in(root: &Item, field: &Field, [nodes, apps, events]: [usize; 3]) -> Opt
     let section = match field.section {
         Section::Hadoop => return properties::find(root, &field.key)?.span(),
         Section::Top => return root.get(&field.key)?.span(),
-        Section::Label(_) => field.section.clone(),
+        Section::Label(_) | Section::Policy => field.section.clone(),
         Section::Nodes(index) => Section::Nodes(index.checked_sub(nodes)?),
         Section::App(index) => Section::App(index.checked_sub(apps)?),
         Section::Tasks(app, index) => Section::Tasks(app.checked_sub(apps)?, index),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use headroom_scheduler::{Millis, NodeId, RackId, Resources, UserId};
+use headroom_scheduler::{Execution, Millis, NodeId, RackId, Resources, UserId};
 use toml::de::DeValue;
 
 use super::cluster::{Cluster, Names, check_rack_name};
@@ -74,9 +74,12 @@ impl Workload {
             group.report(own::TASK_COUNT.key, ProblemKind::BadInput.because(message));
         }
         let label = group.name(&own::TASK_LABEL).map(String::from);
-        if let Some(label) =
-            label.as_deref().filter(|&label| cluster.partitions.iter().all(|known| known.label != label))
-        {
+        let execution = match group.choice(&own::TASK_EXECUTION) {
+            "opportunistic" => Execution::Opportunistic,
+            _ => Execution::Guaranteed,
+        };
+        let is_unknown = |label: &&str| cluster.partitions.iter().all(|known| known.label != *label);
+        if let Some(label) = label.as_deref().filter(is_unknown).filter(|_| execution == Execution::Guaranteed) {
             let problem = cluster.unknown_label(label, "so this request will fail its app", group.problems);
             group.report(own::TASK_LABEL.key, problem);
         }
@@ -90,6 +93,8 @@ impl Workload {
             racks: racks(group, cluster),
             relax_locality: group.flag(&own::TASK_RELAX_LOCALITY),
             label,
+            execution,
+            promote_after: group.optional_whole(&own::TASK_PROMOTE_AFTER).map(|wait| wait as Millis),
         }
     }
 }

@@ -93,6 +93,11 @@ impl<'a, 'p> Entries<'a, 'p> {
         self.read(setting, |text| setting.flag(&text)).unwrap_or_default()
     }
 
+    /// The choice as the catalog spells it.
+    pub fn choice(&mut self, setting: &Setting) -> &'static str {
+        self.read(setting, |text| setting.choice(&text)).unwrap_or_default()
+    }
+
     pub fn name(&mut self, setting: &Setting) -> Option<Cow<'a, str>> {
         self.read(setting, |text| checked_name(setting, text))
     }

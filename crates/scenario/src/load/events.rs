@@ -14,13 +14,26 @@ use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
 use crate::{Action, App, Event, Problem, ProblemKind, Section, limits};
 
-/// A running ResourceManager keeps the value that it started with.
-static READ_AT_START: [&Setting; 5] = [
+/// A running ResourceManager or NodeManager keeps the value that it started with.
+static READ_AT_START: &[&Setting] = &[
     &scheduler::CALCULATOR,
     &yarn::MINIMUM_MEMORY,
     &yarn::MINIMUM_VCORES,
     &yarn::MAXIMUM_APP_PRIORITY,
     &yarn::HEARTBEAT_INTERVAL,
+    &yarn::OPPORTUNISTIC,
+    &yarn::NODES_USED,
+    &yarn::PLACEMENTS,
+    &yarn::RANKING_INTERVAL,
+    &yarn::LOAD_MEASURE,
+    &yarn::LIMIT_DEVIATIONS,
+    &yarn::LOWEST_LIMIT,
+    &yarn::HIGHEST_LIMIT,
+    &yarn::NODE_QUEUE_LENGTH,
+    &yarn::NODE_QUEUE_POLICY,
+    &yarn::PAUSE,
+    &yarn::VIRTUAL_MEMORY_CHECK,
+    &yarn::VIRTUAL_MEMORY_RATIO,
 ];
 
 /// The configuration that refreshes change.

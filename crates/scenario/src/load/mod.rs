@@ -4,6 +4,8 @@ mod apps;
 mod cluster;
 mod entries;
 mod events;
+mod opportunistic;
+mod policy;
 mod properties;
 mod supply;
 mod syntax;
@@ -25,7 +27,8 @@ use crate::order::{set_of, sort_by_rank};
 use crate::problem::{Problems, quoted};
 use crate::{Action, App, Problem, ProblemKind, Scenario, Section, limits};
 
-const TOP_TABLES: [&str; 8] = ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events"];
+pub(crate) const TOP_TABLES: [&str; 9] =
+    ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy"];
 
 #[derive(Clone, Debug)]
 pub struct Loaded {
@@ -70,6 +73,7 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     }
     top.allow_only(Scope::Top, &TOP_TABLES);
     let duration = top.whole(&own::DURATION) as Millis;
+    let policy = policy::read(&mut top);
     let mut properties = properties::flatten(document, top.problems);
 
     let mut cluster = match top.list("nodes", "nodes", limits::NODES) {
@@ -114,9 +118,12 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     };
     let Cluster { nodes, racks, partitions } = cluster;
     let (racks, users) = (racks.table, workload.users.table);
-    let scenario = Scenario { duration, heartbeat_interval, settings, partitions, racks, nodes, users, apps, events };
+    let scenario =
+        Scenario { duration, heartbeat_interval, settings, policy, partitions, racks, nodes, users, apps, events };
     if let Some(written) = written_apps.filter(|_| is_configured) {
-        check_queue_names(&scenario, positions.iter().map(|&position| (position, &written[position])), problems);
+        let written = || positions.iter().map(|&position| (position, &written[position]));
+        check_queue_names(&scenario, written(), problems);
+        opportunistic::check_tasks(&scenario, written(), problems);
     }
     Some(scenario)
 }

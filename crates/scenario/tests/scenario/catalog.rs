@@ -20,7 +20,7 @@ fn writing_a_default_changes_nothing() {
     let plain = valid(TWO_QUEUES);
     for setting in catalog::all().filter(|setting| setting.key != "capacity" && !setting.key.contains('*')) {
         let field = match setting.scope {
-            Scope::Top | Scope::Hadoop | Scope::Scheduler | Scope::Preemption => setting.field(),
+            Scope::Top | Scope::Policy | Scope::Hadoop | Scope::Scheduler | Scope::Preemption => setting.field(),
             Scope::Queue | Scope::Leaf => setting.of_queue("root.a"),
             Scope::Parent => setting.of_queue("root"),
             _ => continue,
@@ -36,7 +36,9 @@ fn writing_a_default_changes_nothing() {
 fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
     use catalog::Kind::{Choice, Flag, Word};
     let plain = valid(TWO_QUEUES);
-    for setting in [Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope) {
+    for setting in
+        [Scope::Policy, Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope)
+    {
         let other = match setting.kind {
             Flag => (setting.default == Some("false")).to_string(),
             Choice(choices) | Word(choices) => choices[1].into(),

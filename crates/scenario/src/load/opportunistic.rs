@@ -1,0 +1,64 @@
+//! Opportunistic tasks that will not go as their writer expects. Hadoop says nothing of any of these.
+
+use headroom_scheduler::Execution;
+use headroom_scheduler::settings::{LoadMeasure, QueuePolicy, Settings};
+
+use super::entries::{Entries, Value};
+use crate::catalog::{Setting, own, yarn};
+use crate::problem::Problems;
+use crate::{Problem, ProblemKind, Scenario, Section, TaskGroup};
+
+/// `written` has each app's position and table in the file.
+pub(super) fn check_tasks<'a>(
+    scenario: &Scenario,
+    written: impl Iterator<Item = (usize, &'a Value<'a>)>,
+    problems: &mut Problems,
+) {
+    for (app, (position, value)) in scenario.apps.iter().zip(written) {
+        for (index, tasks) in app.tasks.iter().enumerate() {
+            if let Some((setting, problem)) = doubt(&scenario.settings, tasks)
+                && let Some(table) = value.get_ref().get("tasks").and_then(|groups| groups.get_ref().get(index))
+                && let Some(mut entries) = Entries::of(table, Section::Tasks(position, index), problems)
+            {
+                entries.report(setting.key, problem);
+            }
+        }
+    }
+}
+
+fn doubt(settings: &Settings, tasks: &TaskGroup) -> Option<(&'static Setting, Problem)> {
+    let ignored = |setting, message| Some((setting, ProblemKind::Doubtful.because(message)));
+    if tasks.execution == Execution::Guaranteed {
+        tasks.promote_after.and(ignored(&own::TASK_PROMOTE_AFTER, "Only opportunistic tasks can be promoted."))
+    } else if let Some((message, setting, value)) = obstacle(settings) {
+        let hint = format!("Set `{}` to {value}.", setting.key);
+        Some((&own::TASK_EXECUTION, ProblemKind::Doubtful.because(message).with_hint(hint)))
+    } else if tasks.label.as_deref().is_some_and(|label| !label.is_empty()) {
+        ignored(&own::TASK_LABEL, "Hadoop places opportunistic containers on any node, whatever its label.")
+    } else if !tasks.relax_locality {
+        ignored(&own::TASK_RELAX_LOCALITY, "Hadoop sends opportunistic containers elsewhere once these nodes are full.")
+    } else {
+        None
+    }
+}
+
+/// What keeps every opportunistic container from running, and the setting that mends it.
+fn obstacle(settings: &Settings) -> Option<(&'static str, &'static Setting, &'static str)> {
+    Some(match (settings.node_manager.policy, settings.placement.load) {
+        _ if !settings.placement.enabled => {
+            ("Opportunistic containers are off, so these tasks get guaranteed ones.", &yarn::OPPORTUNISTIC, "true")
+        }
+        (QueuePolicy::ByLength(0), _) => {
+            ("No node has a place in line, so these tasks will never run.", &yarn::NODE_QUEUE_LENGTH, "1 or more")
+        }
+        (_, LoadMeasure::WaitTime) => {
+            ("No node reports a wait time, so these tasks will never be placed.", &yarn::LOAD_MEASURE, "QUEUE_LENGTH")
+        }
+        (QueuePolicy::ByResources, LoadMeasure::Length) => (
+            "Nodes that admit by resources report no places in line, so these tasks will never be placed.",
+            &yarn::LOAD_MEASURE,
+            "QUEUE_LENGTH_THEN_RESOURCES",
+        ),
+        _ => return None,
+    })
+}
