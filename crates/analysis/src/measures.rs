@@ -17,7 +17,7 @@ pub struct Summary {
     pub finished_tasks: u64,
     /// Over preempted containers, memory times the time since allocation.
     pub lost_work: f64,
-    /// The same over containers that were released with a preempted ApplicationMaster.
+    /// The same over containers that were handed back, or released with a preempted ApplicationMaster.
     pub other_lost_work: f64,
     /// Over leaves and time, what use lacks of the smaller of demand and guarantee.
     pub starvation: f64,
@@ -127,7 +127,7 @@ impl Measures {
             }
             ContainerEvent::Release(cause) => {
                 tally.used -= memory;
-                if follows_master && cause == ReleaseCause::AttemptEnded {
+                if cause == ReleaseCause::HandedBack || follows_master && cause == ReleaseCause::AttemptEnded {
                     tally.other_lost_work += work();
                 }
             }

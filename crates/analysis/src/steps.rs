@@ -38,7 +38,7 @@ impl Timetable {
 
     /// The nodes that beat in this millisecond.
     pub fn beating(&self, at: Millis, scheduler: &Scheduler) -> impl Iterator<Item = NodeId> {
-        self.heartbeats.at(at).filter(|&node| !scheduler.nodes()[node].is_lost)
+        self.heartbeats.at(at).filter(|&node| scheduler.nodes()[node].is_up())
     }
 
     /// The time of the nearest heartbeat of the node given, or of any that is up.
@@ -49,9 +49,9 @@ impl Timetable {
         only: Option<NodeId>,
         scheduler: &Scheduler,
     ) -> Option<Millis> {
-        let beats = self.heartbeats;
+        let beats = &self.heartbeats;
         let nodes =
-            scheduler.nodes().entries().filter(|&(id, node)| !node.is_lost && only.is_none_or(|only| only == id));
+            scheduler.nodes().entries().filter(|&(id, node)| node.is_up() && only.is_none_or(|only| only == id));
         match direction {
             Direction::Forward => {
                 let earliest = from.at + Millis::from(from != Moment::default());

@@ -53,7 +53,7 @@ struct QueueSize {
 
 /// Root first, and each parent before its children.
 fn sizes(scenario: &Scenario) -> Vec<QueueSize> {
-    let scheduler = Scheduler::new(&scenario.settings, &scenario.partitions, &scenario.nodes);
+    let scheduler = scenario.scheduler();
     let queues = scheduler.subtree(QueueId::ROOT).into_iter().map(|id| &scheduler.queues()[id]);
     let size = |queue: &Queue| {
         let holding = &queue.holdings[PartitionId::DEFAULT];

@@ -134,3 +134,27 @@ fn a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+const DEBATE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hadoop/debates/4108-big-victim");
+
+#[test]
+fn run_sums_up_what_its_log_says() {
+    let file = format!("{DEBATE}.toml");
+    let recorded = fs::read_to_string(format!("{DEBATE}.jsonl")).unwrap();
+    let log = headroom(&["run", &file, "--log", "-"], "").out;
+    assert_eq!(log.lines().count(), recorded.lines().count());
+    assert!(log.lines().zip(recorded.lines()).all(|(ours, theirs)| ours.starts_with(theirs.trim_end_matches('}'))));
+
+    let summary = headroom(&["run", &file, "--json"], "").json();
+    assert_eq!([&summary["allocations"], &summary["kills"], &summary["lost-work"]], [4.0, 0.0, 0.0]);
+    let raised = ["--set", "preemption.total_preemption_per_round=1.0"];
+    assert_eq!(headroom(&[&["run", &file, "--json"][..], &raised].concat(), "").json()["kills"], 1);
+    assert!(headroom(&["run", &file], "").out.contains("\nall "));
+}
+
+#[test]
+fn run_does_not_write_its_log_over_its_input() {
+    let outcome = headroom(&["run", "in", "--log", "./in"], SCENARIO);
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.errors.contains("it is one of the input files"), "{}", outcome.errors);
+}

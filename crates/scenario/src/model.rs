@@ -1,7 +1,10 @@
 //! A valid scenario, with every name resolved and everything missing supplied.
 
 use headroom_scheduler::settings::Settings;
-use headroom_scheduler::{AppId, Execution, Millis, NodeId, PartitionId, RackId, Resources, Table, UserId};
+use headroom_scheduler::{
+    AppId, Attributes, AttributesId, Constraint, Execution, Millis, NodeId, PartitionId, RackId, Resources, Scheduler,
+    Table, UserId,
+};
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +18,8 @@ pub struct Scenario {
     pub partitions: Table<PartitionId, Partition>,
     /// The racks of the nodes in order of first use, then any that only apps name.
     pub racks: Table<RackId, String>,
-    /// A node's name is `n` and its position, counted from 1.
+    pub attributes: Table<AttributesId, Attributes>,
+    /// A node's name is `n` and its position, counted from 1. Those that events add come last, in the order in which they join.
     pub nodes: Table<NodeId, Node>,
     pub users: Table<UserId, String>,
     /// By submit time, then file order.
@@ -25,6 +29,11 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// The scheduler as it is just before time 0.
+    pub fn scheduler(&self) -> Scheduler {
+        Scheduler::new(&self.settings, &self.partitions, &self.attributes, &self.nodes)
+    }
+
     /// Whether these tasks get opportunistic containers, for which the ResourceManager must allow them.
     #[inline]
     pub fn is_opportunistic(&self, tasks: &TaskGroup) -> bool {
@@ -46,7 +55,18 @@ pub enum Executor {
     Pausing,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How an ApplicationMaster goes about its tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MasterKind {
+    /// A container for each task, one stage after another.
+    Stages,
+    /// The next stage starts early, once this share of the present one has finished, and waits for the rest.
+    MapReduce { slow_start: f64 },
+    /// A group's containers share its work, and all end when that is done.
+    Pool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct App {
     pub name: String,
     /// A short name or a path, as written: the scheduler decides whether it exists.
@@ -56,6 +76,9 @@ pub struct App {
     pub priority: i32,
     /// The size of the ApplicationMaster's container; `None` for an unmanaged one.
     pub master: Option<Resources>,
+    pub master_kind: MasterKind,
+    /// Whether it releases the containers that it is warned about, instead of waiting for their death.
+    pub hands_back: bool,
     pub blacklisted_hosts: Vec<NodeId>,
     pub blacklisted_racks: Vec<RackId>,
     pub tasks: Vec<TaskGroup>,
@@ -79,6 +102,8 @@ pub struct TaskGroup {
     pub execution: Execution,
     /// Counted from when an opportunistic container is placed.
     pub promote_after: Option<Millis>,
+    /// All must hold. With any, there are no hosts, racks or label.
+    pub constraints: Vec<Constraint>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +116,7 @@ pub struct Event {
 pub enum Action {
     KillApp(AppId),
     RemoveNode(NodeId),
+    AddNodes(Vec<NodeId>),
     /// A queue refresh: all settings as they stand after it, or Hadoop's reason for refusing it.
     Refresh(Result<Box<Settings>, String>),
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::Resources;
 use crate::resources::KINDS;
-use crate::settings::Calculator;
+use crate::settings::{Calculator, Settings};
 
 /// Whatever the memory calculator computes has one vcore, or none if it has no memory.
 #[inline]
@@ -61,8 +61,10 @@ impl Calculator {
         self.any(amount, |value| value > 0)
     }
 
-    pub(crate) fn any_exhausted(self, amount: Resources) -> bool {
-        self.any(amount, |value| value <= 0)
+    /// Whether a request for `size` fits, looking only at the resources that it asks for.
+    #[inline]
+    pub(crate) fn has_all_asked(self, size: Resources, room: Resources) -> bool {
+        !self.any_positive(size.zip(room, |size, room| i64::from(size > 0 && size > room)))
     }
 
     /// Whether `free` is below zero by a whole `size` or more.
@@ -125,6 +127,14 @@ impl Calculator {
     #[inline]
     pub(crate) fn percent(self, amount: Resources, percent: f32) -> Resources {
         self.each(amount.scaled(percent), amount, |hundredfold, _| (hundredfold + 99) / 100)
+    }
+}
+
+impl Settings {
+    /// Whether `amount` has nothing left of some resource that counts.
+    pub(crate) fn is_any_exhausted(&self, amount: Resources) -> bool {
+        let kinds = if self.calculator == Calculator::Memory { 1 } else { 2 + self.custom_resources.len() };
+        amount.amounts()[..kinds].iter().any(|&value| value <= 0)
     }
 }
 

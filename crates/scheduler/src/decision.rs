@@ -103,6 +103,8 @@ pub enum KillCause {
 pub enum ReleaseCause {
     AttemptEnded,
     NodeLost,
+    /// Its ApplicationMaster gave it up.
+    HandedBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

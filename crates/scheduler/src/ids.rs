@@ -42,6 +42,8 @@ ids! {
     UserId,
     /// The nodes that share a label.
     PartitionId,
+    /// The nodes that have the same attributes.
+    AttributesId,
     /// Where the scheduler keeps a container. It is reused once the container's node has let go of it.
     Slot,
 }

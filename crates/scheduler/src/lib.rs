@@ -7,6 +7,7 @@
 
 mod allocation;
 mod app;
+mod attributes;
 mod calculator;
 mod containers;
 mod decision;
@@ -26,6 +27,7 @@ mod tie_order;
 
 pub use allocation::{LocalityCheck, LocalityDelays, checks};
 pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission};
+pub use attributes::{Attributes, Constraint};
 pub use decision::*;
 pub use ids::*;
 pub use node::{Node, NodeSpec, Partition};
@@ -33,7 +35,7 @@ pub use node_set::NodeSet;
 pub use observer::{Observer, Subject};
 pub use preemption::{Claim, Debt, Ledger};
 pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
-pub use resources::Resources;
+pub use resources::{CUSTOM_KINDS, Resources};
 pub use scheduler::Scheduler;
 
 /// Milliseconds: an instant counted from the start of a run, or a span.

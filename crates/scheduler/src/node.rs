@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{NodeId, PartitionId, RackId, Resources, Scheduler, Slot};
+use crate::{AttributesId, Millis, NodeId, PartitionId, RackId, Resources, Scheduler, Slot};
 
 /// What a node registers with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,6 +10,9 @@ pub struct NodeSpec {
     pub rack: RackId,
     pub size: Resources,
     pub partition: PartitionId,
+    pub attributes: AttributesId,
+    /// `None` for a node that is there from the start.
+    pub joins_at: Option<Millis>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +26,7 @@ pub struct Partition {
 #[derive(Clone, Debug)]
 pub struct Node {
     pub spec: NodeSpec,
+    pub has_joined: bool,
     pub is_lost: bool,
     /// Negative until the node reports that lazily killed containers have stopped.
     pub free: Resources,
@@ -40,6 +44,7 @@ impl Node {
     pub(crate) fn new(spec: NodeSpec) -> Self {
         Self {
             spec,
+            has_joined: spec.joins_at.is_none(),
             is_lost: false,
             free: spec.size,
             killable: Resources::NONE,
@@ -50,6 +55,11 @@ impl Node {
         }
     }
 
+    #[inline]
+    pub fn is_up(&self) -> bool {
+        self.has_joined && !self.is_lost
+    }
+
     /// What a container could have, if every killable one died.
     #[inline]
     pub fn room(&self) -> Resources {
@@ -58,6 +68,14 @@ impl Node {
 }
 
 impl Scheduler {
+    /// A node that was not there from the start registers.
+    pub fn handle_node_arrival(&mut self, node: NodeId) {
+        self.nodes[node].has_joined = true;
+        self.totals.add(self.nodes[node].spec);
+        self.index_room(node);
+        self.resize_queues();
+    }
+
     pub(crate) fn put_on_node(&mut self, slot: Slot) {
         let container = &self.containers[slot].container;
         let (id, node) = (container.node, &mut self.nodes[container.node]);
@@ -88,7 +106,7 @@ impl Scheduler {
 
     #[inline]
     pub(crate) fn index_room(&mut self, node: NodeId) {
-        self.roomy_nodes.set(node, self.check_node_room(node).passes && !self.nodes[node].is_lost);
+        self.roomy_nodes.set(node, self.check_node_room(node).passes && self.nodes[node].is_up());
     }
 }
 

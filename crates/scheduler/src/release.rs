@@ -2,7 +2,9 @@
 
 use crate::containers::Stage;
 use crate::node::remove;
-use crate::{Container, ContainerEvent, NodeId, Observer, PartitionId, ReleaseCause, Resources, Scheduler, Slot};
+use crate::{
+    AppId, Container, ContainerEvent, NodeId, Observer, PartitionId, ReleaseCause, Resources, Scheduler, Slot,
+};
 
 impl Scheduler {
     /// A node reports that a container has started. From now on only the node can free its room.
@@ -22,10 +24,19 @@ impl Scheduler {
         }
     }
 
+    /// An ApplicationMaster gives up containers that it has collected.
+    pub fn handle_releases(&mut self, app: AppId, slots: &[Slot], observer: &mut impl Observer) {
+        for &slot in slots {
+            self.end_container(slot, ContainerEvent::Release(ReleaseCause::HandedBack), observer);
+        }
+        self.look_up_headroom(app);
+    }
+
     pub fn handle_node_loss(&mut self, node: NodeId, observer: &mut impl Observer) {
-        if std::mem::replace(&mut self.nodes[node].is_lost, true) {
+        if !self.nodes[node].is_up() {
             return;
         }
+        self.nodes[node].is_lost = true;
         for slot in self.nodes[node].containers.clone() {
             if self.containers[slot].stage.is_live() {
                 self.revoke_container(slot, ContainerEvent::Release(ReleaseCause::NodeLost), observer);

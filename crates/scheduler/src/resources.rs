@@ -1,12 +1,13 @@
-//! Amounts of memory and CPU.
+//! Amounts of memory, CPU and custom resources.
 
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
 
-/// How many kinds of resource an amount has.
-pub(crate) const KINDS: usize = 2;
+/// How many custom resources, such as GPUs, a cluster may have.
+pub const CUSTOM_KINDS: usize = 2;
+pub(crate) const KINDS: usize = 2 + CUSTOM_KINDS;
 
 /// An amount of every resource. Differences may be negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,23 +15,25 @@ pub struct Resources {
     /// In MB.
     pub memory: i64,
     pub vcores: i64,
+    /// In the order of `Settings::custom_resources`.
+    pub custom: [i64; CUSTOM_KINDS],
 }
 
 impl Resources {
     pub const NONE: Self = Self::new(0, 0);
 
     pub const fn new(memory: i64, vcores: i64) -> Self {
-        Self { memory, vcores }
+        Self { memory, vcores, custom: [0; CUSTOM_KINDS] }
     }
 
     #[inline]
     pub(crate) fn amounts(self) -> [i64; KINDS] {
-        [self.memory, self.vcores]
+        [self.memory, self.vcores, self.custom[0], self.custom[1]]
     }
 
     #[inline]
     pub(crate) fn from_fn(mut amount: impl FnMut(usize) -> i64) -> Self {
-        Self::new(amount(0), amount(1))
+        Self { memory: amount(0), vcores: amount(1), custom: [amount(2), amount(3)] }
     }
 
     #[inline]
@@ -59,6 +62,11 @@ impl Resources {
     #[inline]
     pub fn non_negative(self) -> Self {
         self.each_max(Self::NONE)
+    }
+
+    /// The same, but custom resources stay as they are, as in Hadoop's subtraction that is meant to stop at zero.
+    pub(crate) fn floored(self) -> Self {
+        Self { custom: self.custom, ..self.non_negative() }
     }
 
     /// Whether no resource is above its amount in `other`, whatever the calculator.

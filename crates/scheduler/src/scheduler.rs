@@ -9,8 +9,8 @@ use crate::containers::{Containers, Stage};
 use crate::preemption::Monitor;
 use crate::settings::Settings;
 use crate::{
-    App, AppId, Container, ContainerEvent, Decision, Node, NodeId, NodeSet, NodeSpec, Observer, Partition, PartitionId,
-    Queue, QueueId, Resources, Slot, Table,
+    App, AppId, Attributes, AttributesId, Container, ContainerEvent, Decision, Node, NodeId, NodeSet, NodeSpec,
+    Observer, Partition, PartitionId, Queue, QueueId, Resources, Slot, Table,
 };
 
 /// A ResourceManager's Capacity Scheduler and its preemption monitor.
@@ -21,6 +21,7 @@ use crate::{
 pub struct Scheduler {
     pub(crate) settings: Arc<Settings>,
     pub(crate) partitions: Arc<Table<PartitionId, Partition>>,
+    pub(crate) attributes: Arc<Table<AttributesId, Attributes>>,
     pub(crate) totals: Totals,
     pub(crate) nodes: Table<NodeId, Node>,
     pub(crate) roomy_nodes: NodeSet,
@@ -48,12 +49,27 @@ pub(crate) struct Totals {
     pub has_shared_partition: bool,
 }
 
+impl Totals {
+    pub fn add(&mut self, node: NodeSpec) {
+        self.nodes += 1;
+        self.cluster += node.size;
+        self.partitions[node.partition] += node.size;
+        self.largest = Some(node.size.each_max(self.largest.unwrap_or_default()));
+    }
+}
+
 impl Scheduler {
-    /// A scheduler with all its nodes registered and no apps.
-    pub fn new(settings: &Settings, partitions: &Table<PartitionId, Partition>, nodes: &[NodeSpec]) -> Self {
+    /// A scheduler with no apps. `nodes` includes those that join later.
+    pub fn new(
+        settings: &Settings,
+        partitions: &Table<PartitionId, Partition>,
+        attributes: &Table<AttributesId, Attributes>,
+        nodes: &[NodeSpec],
+    ) -> Self {
         let mut scheduler = Self {
             settings: Arc::new(settings.clone()),
             partitions: Arc::new(partitions.clone()),
+            attributes: Arc::new(attributes.clone()),
             totals: Totals::default(),
             nodes: nodes.iter().copied().map(Node::new).collect(),
             roomy_nodes: NodeSet::new(nodes.len()),
@@ -79,12 +95,7 @@ impl Scheduler {
             has_shared_partition: self.partitions.iter().skip(1).any(|partition| !partition.exclusive),
             ..Totals::default()
         };
-        for spec in self.nodes.iter().filter(|node| !node.is_lost).map(|node| node.spec) {
-            totals.nodes += 1;
-            totals.cluster += spec.size;
-            totals.partitions[spec.partition] += spec.size;
-            totals.largest = Some(spec.size.each_max(totals.largest.unwrap_or_default()));
-        }
+        self.nodes.iter().filter(|node| node.is_up()).for_each(|node| totals.add(node.spec));
         self.totals = totals;
     }
 
@@ -110,7 +121,6 @@ impl Scheduler {
         &self.nodes
     }
 
-    /// Every queue that there has been; see [`Queue::is_removed`].
     pub fn queues(&self) -> &Table<QueueId, Queue> {
         &self.queues
     }

@@ -7,6 +7,8 @@ use crate::{Millis, PartitionId, Resources, Table};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub calculator: Calculator,
+    /// The names of the resources beyond memory and vcores. They need the dominant calculator.
+    pub custom_resources: Vec<String>,
     pub minimum_allocation: Resources,
     /// As configured. The largest node caps it too.
     pub maximum_allocation: Resources,

@@ -2,28 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use headroom_scheduler::{Id, Millis, NodeId, NodeSet, Slot, Table};
+use headroom_scheduler::{Millis, NodeId, NodeSet, Slot, Table};
 
-use crate::Heartbeats;
+use crate::timetable::Turn;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Nodes {
-    heartbeats: Heartbeats,
+    interval: Millis,
     /// In the order in which they were started.
     processes: Table<NodeId, Vec<Process>>,
     /// The nodes with something to report at their next heartbeat.
     pub reporting: NodeSet,
     /// By the start of a cycle, the nodes that will report a finished task in it.
     calendar: BTreeMap<Millis, Vec<NodeId>>,
-    /// The next heartbeat is that of the node at `position`, in the cycle that starts at `cycle`.
+    /// The next heartbeat is the first that is not before `turn`, in the cycle that starts at `cycle`.
     pub cycle: Millis,
-    pub position: usize,
+    pub turn: Turn,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Process {
     slot: Slot,
     is_reported: bool,
+    is_in_calendar: bool,
     ends_at: Millis,
 }
 
@@ -35,20 +36,25 @@ pub(crate) enum Report {
 }
 
 impl Nodes {
-    pub fn new(heartbeats: Heartbeats, count: usize) -> Self {
+    pub fn new(interval: Millis, count: usize) -> Self {
         Self {
-            heartbeats,
+            interval,
             processes: (0..count).map(|_| Vec::new()).collect(),
             reporting: NodeSet::new(count),
             calendar: BTreeMap::new(),
             cycle: 0,
-            position: 0,
+            turn: Turn::default(),
         }
     }
 
     #[inline]
     pub fn start(&mut self, node: NodeId, slot: Slot, ends_at: Option<Millis>) {
-        self.processes[node].push(Process { slot, is_reported: false, ends_at: ends_at.unwrap_or(Millis::MAX) });
+        self.processes[node].push(Process {
+            slot,
+            is_reported: false,
+            is_in_calendar: false,
+            ends_at: ends_at.unwrap_or(Millis::MAX),
+        });
         self.reporting.set(node, true);
     }
 
@@ -63,6 +69,14 @@ impl Nodes {
         self.reporting.set(node, true);
     }
 
+    /// Changes when a running task will be done.
+    pub fn retime(&mut self, node: NodeId, slot: Slot, ends_at: Millis) {
+        for process in self.processes[node].iter_mut().filter(|process| process.slot == slot) {
+            (process.ends_at, process.is_in_calendar) = (ends_at, false);
+        }
+        self.reporting.set(node, true);
+    }
+
     pub fn lose(&mut self, node: NodeId) {
         self.processes[node].clear();
     }
@@ -71,7 +85,7 @@ impl Nodes {
     #[inline]
     pub fn report(&mut self, now: Millis, node: NodeId, reports: &mut Vec<Report>) {
         self.reporting.set(node, false);
-        let interval = self.heartbeats.interval;
+        let interval = self.interval;
         self.processes[node].retain_mut(|process| {
             if process.ends_at <= now {
                 reports.push(Report::Exited(process.slot));
@@ -79,10 +93,10 @@ impl Nodes {
             }
             if !std::mem::replace(&mut process.is_reported, true) {
                 reports.push(Report::Started(process.slot));
-                if process.ends_at != Millis::MAX {
-                    let cycle = self.cycle + (process.ends_at - now).next_multiple_of(interval);
-                    self.calendar.entry(cycle).or_default().push(node);
-                }
+            }
+            if !std::mem::replace(&mut process.is_in_calendar, true) && process.ends_at != Millis::MAX {
+                let cycle = self.cycle + (process.ends_at - now).next_multiple_of(interval);
+                self.calendar.entry(cycle).or_default().push(node);
             }
             true
         });
@@ -94,7 +108,7 @@ impl Nodes {
     }
 
     pub fn begin_cycle(&mut self, cycle: Millis) {
-        (self.cycle, self.position) = (cycle, 0);
+        (self.cycle, self.turn) = (cycle, Turn::default());
         for node in self.calendar.remove(&cycle).unwrap_or_default() {
             self.reporting.set(node, true);
         }
@@ -103,11 +117,11 @@ impl Nodes {
     /// Passes the heartbeats of this cycle that fall before `time`.
     #[inline]
     pub fn skip_to(&mut self, time: Millis) {
-        self.position = self.position.max(self.heartbeats.first_from(time.saturating_sub(self.cycle)));
+        self.turn = self.turn.max((time.saturating_sub(self.cycle), NodeId(0)));
     }
 
     #[inline]
-    pub fn pass(&mut self, node: NodeId) {
-        self.position = node.index() + 1;
+    pub fn pass(&mut self, now: Millis, node: NodeId) {
+        self.turn = (now - self.cycle, NodeId(node.0 + 1));
     }
 }

@@ -1,54 +1,74 @@
 //! When nodes beat and when preemption rounds fall. Both follow from the scenario alone.
 
-use headroom_scenario::{Action, Scenario};
-use headroom_scheduler::{Id, Millis, NodeId};
+use std::sync::Arc;
 
-/// The nodes' heartbeats, spread evenly over each interval. One interval's worth is a cycle.
-#[derive(Clone, Copy, Debug)]
+use headroom_scenario::{Action, Node, Scenario};
+use headroom_scheduler::{Id, Millis, NodeId, Table};
+
+/// The nodes' heartbeats. One interval's worth is a cycle, over which the first nodes are spread evenly.
+#[derive(Clone, Debug)]
 pub struct Heartbeats {
     pub interval: Millis,
-    nodes: u64,
+    /// How many nodes are there from the start.
+    pub(crate) founders: usize,
+    offsets: Arc<Table<NodeId, Millis>>,
+    /// The nodes that join later, in the order in which they beat.
+    latecomers: Arc<[Turn]>,
 }
+
+/// How far into each cycle a node beats, and the node.
+pub(crate) type Turn = (Millis, NodeId);
 
 impl Heartbeats {
     pub fn of(scenario: &Scenario) -> Self {
-        Self { interval: scenario.heartbeat_interval, nodes: scenario.nodes.len() as u64 }
+        let (interval, founders) =
+            (scenario.heartbeat_interval, scenario.nodes.partition_point(|node| node.joins_at.is_none()));
+        let offset = |(index, node): (usize, &Node)| match node.joins_at {
+            Some(at) => at % interval,
+            None => index as u64 * interval / founders as u64,
+        };
+        let offsets: Table<NodeId, Millis> = scenario.nodes.iter().enumerate().map(offset).collect();
+        let mut latecomers: Vec<Turn> =
+            offsets.entries().skip(founders).map(|(node, &offset)| (offset, node)).collect();
+        latecomers.sort_unstable();
+        Self { interval, founders, offsets: Arc::new(offsets), latecomers: latecomers.into() }
     }
 
     /// How far into each cycle the node beats.
     #[inline]
-    pub fn offset(self, node: NodeId) -> Millis {
-        node.index() as u64 * self.interval / self.nodes
+    pub fn offset(&self, node: NodeId) -> Millis {
+        self.offsets[node]
     }
 
-    /// The position of the first node that beats `offset` or more into a cycle; past the last node if none does.
+    /// The position of the first founder whose turn is not before `from`; `founders` if there is none.
     #[inline]
-    pub fn first_from(self, offset: Millis) -> usize {
-        (offset * self.nodes).div_ceil(self.interval) as usize
+    pub(crate) fn first_founder(&self, (offset, node): Turn) -> usize {
+        let from =
+            |offset: Millis| ((offset * self.founders as u64).div_ceil(self.interval) as usize).min(self.founders);
+        match self.offsets.get(node.index()).filter(|_| node.index() < self.founders) {
+            Some(&own) if own == offset => node.index(),
+            _ => node.index().clamp(from(offset), from(offset + 1)),
+        }
     }
 
-    /// The nodes that beat at this millisecond.
-    pub fn at(self, time: Millis) -> impl Iterator<Item = NodeId> {
+    /// The turns of latecomers that are not before `from`.
+    #[inline]
+    pub(crate) fn latecomers(&self, from: Turn) -> &[Turn] {
+        &self.latecomers[self.latecomers.partition_point(|&turn| turn < from)..]
+    }
+
+    /// The nodes whose turn falls on this millisecond, whether or not they are up.
+    pub fn at(&self, time: Millis) -> impl Iterator<Item = NodeId> {
         let offset = time % self.interval;
-        (self.first_from(offset)..self.first_from(offset + 1)).map(NodeId::at)
+        let (from, to) = ((offset, NodeId(0)), (offset + 1, NodeId(0)));
+        let latecomers = self.latecomers(from).iter().take_while(move |&&turn| turn < to).map(|&(_, node)| node);
+        (self.first_founder(from)..self.first_founder(to)).map(NodeId::at).chain(latecomers)
     }
 
-    /// The node's first heartbeat at or after `time`.
-    pub fn next_of(self, node: NodeId, time: Millis) -> Millis {
+    /// The node's first turn at or after `time`.
+    pub fn next_of(&self, node: NodeId, time: Millis) -> Millis {
         let offset = self.offset(node);
         offset + time.saturating_sub(offset).next_multiple_of(self.interval)
-    }
-
-    /// The first heartbeat of any node at or after `time`.
-    pub fn next(self, time: Millis) -> Option<Millis> {
-        let position = self.first_from(time % self.interval) as u64;
-        Some(self.next_of(NodeId::at(position.checked_rem(self.nodes)? as usize), time))
-    }
-
-    /// The last heartbeat of any node at or before `time`.
-    pub fn previous(self, time: Millis) -> Option<Millis> {
-        let offset = time % self.interval;
-        Some(time - offset + self.offset(NodeId::at(self.first_from(offset + 1).checked_sub(1)?)))
     }
 }
 

@@ -49,14 +49,17 @@ impl Workload {
         self.task_of(container).and_then(|_| self.work[container.slot].ends_at)
     }
 
+    pub fn retime(&mut self, slot: Slot, ends_at: Millis) {
+        self.work[slot].ends_at = Some(ends_at);
+    }
+
     /// Starts what a newly collected container is for, and returns when that will end.
     #[inline]
     pub fn start(&mut self, now: Millis, container: &Container, scenario: &Scenario) -> Option<Millis> {
         let (app, work) = (container.id.app, &mut self.work[container.slot]);
         work.has_started = true;
         let group = usize::try_from(container.request.group).ok()?;
-        self.masters[app].start_task(group);
-        work.ends_at = scenario.apps[app].tasks[group].duration.map(|duration| now + duration);
+        work.ends_at = self.masters[app].start_task(now, group, &scenario.apps[app]);
         work.ends_at
     }
 
@@ -75,17 +78,21 @@ impl Workload {
                 while self.work.len() <= slot.index() {
                     self.work.push(Work::default());
                 }
-                self.work[slot] = Work { task: group.map_or(0, |group| master.assign_task(group)), ..Work::default() };
+                self.work[slot] = Work {
+                    task: group.map_or(0, |group| master.assign_task(group, &scenario.apps[app])),
+                    ..Work::default()
+                };
                 if container.is_master {
                     self.granted_master.push(app);
                 }
             }
+            (ContainerEvent::Mark { .. }, _) => master.has_news = true,
             (ContainerEvent::Finish, Some(group)) => master.finish_task(group, &scenario.apps[app]),
             (ContainerEvent::Kill(_) | ContainerEvent::Release(_), _) => {
                 let work = self.work[slot];
                 nodes.stop(container.node, slot);
                 match group {
-                    Some(group) => master.interrupt_task(group, work.task, work.has_started),
+                    Some(group) => master.interrupt_task(group, &scenario.apps[app], work.task, work.has_started),
                     None if work.has_started && master.status == Status::Live => self.lost_master.push(app),
                     None => self.granted_master.retain(|&other| other != app),
                 }

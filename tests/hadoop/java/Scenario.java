@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,16 +21,25 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
     List<Node> nodes, List<App> apps, List<Event> events) {
   static final long NEVER = Long.MAX_VALUE / 2;
 
-  record Node(String name, String rack, Resource size, String label) {}
+  /** Hadoop's {@code Resource} cannot be made until Hadoop knows which resources there are. */
+  record Size(long memory, int vcores, Map<String, String> custom) {
+    Resource resource() {
+      Resource resource = Resource.newInstance(memory, vcores);
+      custom.forEach((name, amount) -> resource.setResourceValue(name, Long.parseLong(amount)));
+      return resource;
+    }
+  }
+
+  record Node(String name, String rack, Size size, String label, Map<String, String> attributes, boolean joinsLater) {}
 
   /** {@code am} is null for an unmanaged ApplicationMaster. */
-  record App(String name, String queue, String user, long submit, int priority, Resource am,
-      List<String> blacklist, List<Tasks> tasks) {}
+  record App(String name, String queue, String user, long submit, int priority, Size am,
+      String kind, double slowStart, boolean handsBack, List<String> blacklist, List<Tasks> tasks) {}
 
-  record Tasks(int count, Resource size, long duration, int priority, int stage, List<String> hosts,
-      List<String> racks, boolean relaxLocality, String label) {}
+  record Tasks(int count, Size size, long duration, int priority, int stage, List<String> hosts,
+      List<String> racks, boolean relaxLocality, String label, List<String> constraints) {}
 
-  record Event(long at, String killApp, String removeNode, Map<String, String> set) {}
+  record Event(long at, String killApp, String removeNode, List<Node> addNodes, Map<String, String> set) {}
 
   private static final String SCHEDULER = "yarn.scheduler.capacity.";
   private static final String PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption.";
@@ -50,16 +60,27 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
     children.forEach((parent, names) -> properties.putIfAbsent(SCHEDULER + parent + ".queues", String.join(",", names)));
 
     List<Node> nodes = new ArrayList<>();
+    root.path("nodes").forEach(group -> addNodes(group, false, nodes));
+    List<JsonNode> written = new ArrayList<>();
+    root.path("events").forEach(written::add);
+    written.sort(Comparator.comparingLong(e -> quantity(e.path("at"), 0)));
+    List<Event> events = new ArrayList<>();
+    for (JsonNode e : written) {
+      events.add(new Event(quantity(e.path("at"), 0), e.path("kill-app").asText(null), e.path("remove-node").asText(null),
+          e.has("add-node") ? addNodes(e.path("add-node"), true, nodes) : null, properties(e.path("set"))));
+    }
+
     Map<String, Boolean> labels = new LinkedHashMap<>();
-    for (JsonNode group : root.path("nodes")) {
-      String label = group.path("label").asText("");
-      if (!label.isEmpty()) {
-        labels.put(label, root.path("labels").path(label).path("exclusive").asBoolean(true));
+    Set<String> resources = new LinkedHashSet<>();
+    for (Node node : nodes) {
+      resources.addAll(node.size().custom().keySet());
+      if (!node.label().isEmpty()) {
+        labels.put(node.label(), root.path("labels").path(node.label()).path("exclusive").asBoolean(true));
         properties.putIfAbsent("yarn.node-labels.enabled", "true");
       }
-      for (int i = 0; i < group.path("count").asInt(1); i++) {
-        nodes.add(new Node("n" + (nodes.size() + 1), group.path("rack").asText("r1"), size(group, 8192, 8), label));
-      }
+    }
+    if (!resources.isEmpty()) {
+      properties.putIfAbsent("yarn.resource-types", String.join(",", resources));
     }
 
     List<App> apps = new ArrayList<>();
@@ -68,19 +89,15 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
       for (JsonNode t : app.path("tasks")) {
         groups.add(new Tasks(t.path("count").asInt(1), size(t, 1024, 1), quantity(t.path("duration"), NEVER),
             t.path("priority").asInt(1), t.path("stage").asInt(1), strings(t.path("hosts")), strings(t.path("racks")),
-            t.path("relax-locality").asBoolean(true), t.path("label").asText(null)));
+            t.path("relax-locality").asBoolean(true), t.path("label").asText(null), terms(t.path("constraints"))));
       }
       JsonNode am = app.path("am");
       apps.add(new App(app.path("name").asText(), app.path("queue").asText("default"), app.path("user").asText("user"),
           quantity(app.path("submit"), 0), app.path("priority").asInt(0),
-          am.isBoolean() && !am.asBoolean() ? null : size(am, 1024, 1), strings(app.path("blacklist")), groups));
+          am.isBoolean() && !am.asBoolean() ? null : size(am, 1024, 1), app.path("kind").asText("stages"),
+          app.path("slow-start").asDouble(0.05), app.path("hands-back").asBoolean(false), strings(app.path("blacklist")), groups));
     }
 
-    List<Event> events = new ArrayList<>();
-    for (JsonNode e : root.path("events")) {
-      events.add(new Event(quantity(e.path("at"), 0), e.path("kill-app").asText(null),
-          e.path("remove-node").asText(null), properties(e.path("set"))));
-    }
     return new Scenario(quantity(root.path("duration"), 3_600_000), properties, labels, nodes, apps, events);
   }
 
@@ -110,8 +127,31 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
     });
   }
 
-  private static Resource size(JsonNode table, long memory, int vcores) {
-    return Resource.newInstance(quantity(table.path("memory"), memory), table.path("vcores").asInt(vcores));
+  private static List<Node> addNodes(JsonNode group, boolean later, List<Node> nodes) {
+    int first = nodes.size();
+    for (int i = 0; i < group.path("count").asInt(1); i++) {
+      nodes.add(new Node("n" + (nodes.size() + 1), group.path("rack").asText("r1"), size(group, 8192, 8),
+          group.path("label").asText(""), pairs(group.path("attributes")), later));
+    }
+    return List.copyOf(nodes.subList(first, nodes.size()));
+  }
+
+  private static Size size(JsonNode table, long memory, int vcores) {
+    return new Size(quantity(table.path("memory"), memory), table.path("vcores").asInt(vcores), pairs(table.path("resources")));
+  }
+
+  /** A table, an array or one string with commas, as a list of {@code name=value}. */
+  private static List<String> terms(JsonNode value) {
+    List<String> out = value.isTextual() ? new ArrayList<>(List.of(value.asText().split(","))) : new ArrayList<>();
+    value.fields().forEachRemaining(field -> out.add(field.getKey() + "=" + field.getValue().asText()));
+    out.addAll(value.isArray() ? strings(value) : List.of());
+    return out.stream().map(term -> term.replace(" ", "")).toList();
+  }
+
+  private static Map<String, String> pairs(JsonNode value) {
+    Map<String, String> out = new LinkedHashMap<>();
+    terms(value).forEach(term -> out.put(term.split("=")[0], term.split("=")[1]));
+    return out;
   }
 
   private static long quantity(JsonNode value, long absent) {

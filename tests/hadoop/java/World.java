@@ -2,10 +2,14 @@ package headroom;
 
 import java.io.PrintWriter;
 import java.util.*;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.*;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint.AbstractConstraint;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.*;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.*;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.*;
 
@@ -57,10 +61,13 @@ final class World implements AutoCloseable {
     this.log = log;
     VirtualClock.elapsed = -3_600_000;
     hadoop = new Hadoop(scenario, this::allocated, this::ended);
+    long founders = scenario.nodes().stream().filter(spec -> !spec.joinsLater()).count();
     for (Scenario.Node spec : scenario.nodes()) {
       Node node = new Node(nodes.size(), spec);
       nodes.put(spec.name(), node);
-      schedule(node.index * hadoop.heartbeatInterval / scenario.nodes().size(), Phase.NODE, node.index, node::beat);
+      if (!spec.joinsLater()) {
+        node.join(node.index * hadoop.heartbeatInterval / founders);
+      }
     }
     for (Scenario.App spec : scenario.apps().stream().sorted(Comparator.comparingLong(Scenario.App::submit)).toList()) {
       App app = new App(apps.size(), spec);
@@ -100,8 +107,12 @@ final class World implements AutoCloseable {
       apps.stream().filter(app -> app.spec.name().equals(event.killApp()) && app.live).forEach(app -> app.end("app-kill"));
     } else if (event.removeNode() != null) {
       Node node = nodes.get(event.removeNode());
-      node.removed = true;
-      hadoop.scheduler.handle(new NodeRemovedSchedulerEvent(node.handle));
+      if (node.up) {
+        node.up = false;
+        hadoop.scheduler.handle(new NodeRemovedSchedulerEvent(node.handle));
+      }
+    } else if (event.addNodes() != null) {
+      event.addNodes().forEach(spec -> nodes.get(spec.name()).join(now));
     } else {
       boolean wasOff = hadoop.monitor == null;
       hadoop.refreshQueues(event.set());
@@ -202,26 +213,33 @@ final class World implements AutoCloseable {
   private final class Node {
     final int index;
     final String name;
-    final RMNode handle;
+    final Scenario.Node spec;
     final List<Process> processes = new ArrayList<>();
-    boolean removed;
+    RMNode handle;
+    boolean up;
 
     private final List<UpdatedContainerInfo> reports = new ArrayList<>();
-    private final SchedulerNode view;
+    private SchedulerNode view;
 
     Node(int index, Scenario.Node spec) {
       this.index = index;
+      this.spec = spec;
       name = spec.name();
+    }
+
+    void join(long firstBeat) {
+      up = true;
       handle = hadoop.addNode(spec, reports);
       view = hadoop.scheduler.getSchedulerNode(handle.getNodeID());
+      schedule(firstBeat, Phase.NODE, index, this::beat);
     }
 
     RMContainer reservation() {
-      return removed ? null : view.getReservedContainer();
+      return up ? view.getReservedContainer() : null;
     }
 
     void beat() {
-      if (removed) {
+      if (!up) {
         return;
       }
       List<ContainerStatus> launched = new ArrayList<>();
@@ -255,20 +273,14 @@ final class World implements AutoCloseable {
 
     private final Hadoop.Application handle;
     private final Map<ContainerId, Process> running = new HashMap<>();
-    private final int[] finished;
-    /** Per task group: tasks that have no container, and tasks to add to those at the next beat. */
-    private final int[] waiting;
-    private final int[] toAsk;
-    private int stage;
+    private final List<TaskGroup> groups;
     private boolean blacklistSent;
 
     App(int index, Scenario.App spec) {
       this.index = index;
       this.spec = spec;
       handle = hadoop.new Application(index + 1, spec);
-      finished = new int[spec.tasks().size()];
-      waiting = new int[finished.length];
-      toAsk = new int[finished.length];
+      groups = spec.tasks().stream().map(TaskGroup::new).toList();
     }
 
     void submit() {
@@ -286,9 +298,7 @@ final class World implements AutoCloseable {
     }
 
     private void startAttempt() {
-      Arrays.fill(waiting, 0);
-      Arrays.fill(toAsk, 0);
-      stage = Integer.MIN_VALUE;
+      groups.forEach(TaskGroup::restart);
       blacklistSent = false;
       handle.startAttempt();
       if (spec.am() == null) {
@@ -316,10 +326,8 @@ final class World implements AutoCloseable {
       if (process.group < 0) {
         handle.endAttempt();
         startAttempt();
-      } else if (container.getContainerExitStatus() == 0) {
-        finished[process.group]++;
       } else {
-        toAsk[process.group]++;
+        groups.get(process.group).ended(container.getContainerExitStatus() == 0, spec);
       }
     }
 
@@ -334,46 +342,74 @@ final class World implements AutoCloseable {
     }
 
     private void beat() {
-      for (Container granted : handle.allocate(List.of(), blacklistSent ? null : spec.blacklist())) {
+      Allocation reply = handle.allocate(List.of(), blacklistSent ? null : spec.blacklist());
+      for (Container granted : reply.getContainers()) {
         int group = (int) granted.getAllocationRequestId();
-        waiting[group]--;
-        start(granted, group, spec.tasks().get(group).duration());
+        start(granted, group, groups.get(group).started());
       }
       blacklistSent = true;
 
-      int firstUnfinished = Integer.MAX_VALUE;
-      for (int group = 0; group < finished.length; group++) {
-        if (finished[group] < spec.tasks().get(group).count()) {
-          firstUnfinished = Math.min(firstUnfinished, spec.tasks().get(group).stage());
-        }
-      }
-      if (firstUnfinished == Integer.MAX_VALUE) {
+      Stages stages = Stages.of(spec, groups);
+      if (stages == null) {
         end("app-finish");
         return;
       }
+      try {
+        ask(stages);
+      } catch (YarnException refusal) {
+        System.err.println(spec.name() + ": " + refusal.getMessage());
+        end("app-fail");
+        return;
+      }
 
+      Set<ContainerId> handedBack = new LinkedHashSet<>(spec.handsBack() ? reply.getContainerPreemptions() : Set.of());
+      handedBack.removeIf(id -> running.get(id).group < 0);
+      stages.groupToShed().ifPresent(group -> handedBack.add(Collections.max(processes(group).map(p -> p.id).toList())));
+      if (!handedBack.isEmpty()) {
+        handle.release(List.copyOf(handedBack));
+      }
+    }
+
+    private Stream<Process> processes(int group) {
+      return running.values().stream().filter(process -> process.group == group);
+    }
+
+    private void ask(Stages stages) throws YarnException {
       List<ResourceRequest> asks = new ArrayList<>();
-      for (int group = 0; group < finished.length; group++) {
-        Scenario.Tasks tasks = spec.tasks().get(group);
-        if (firstUnfinished != stage && tasks.stage() == firstUnfinished) {
-          toAsk[group] = tasks.count() - finished[group];
+      List<SchedulingRequest> constrained = new ArrayList<>();
+      for (int position = 0; position < groups.size(); position++) {
+        TaskGroup group = groups.get(position);
+        OptionalLong end = group.spec.stage() == stages.current() ? group.newEnd(now, spec) : OptionalLong.empty();
+        if (end.isPresent()) {
+          processes(position).forEach(process -> process.endsAt = end.getAsLong());
         }
-        if (toAsk[group] > 0) {
-          waiting[group] += toAsk[group];
-          toAsk[group] = 0;
-          asks.addAll(requests(group, tasks));
+        int count = Math.max(0, stages.wanted(group) - group.running);
+        if (count != group.waiting) {
+          group.waiting = count;
+          if (group.spec.constraints().isEmpty()) {
+            asks.addAll(requests(position, group.spec));
+          } else {
+            constrained.add(constrainedRequest(position, group));
+          }
         }
       }
-      stage = firstUnfinished;
       if (!asks.isEmpty()) {
-        try {
-          handle.validate(asks);
-          handle.allocate(asks, null);
-        } catch (YarnException refusal) {
-          System.err.println(spec.name() + ": " + refusal.getMessage());
-          end("app-fail");
-        }
+        handle.validate(asks);
+        handle.allocate(asks, null);
       }
+      if (!constrained.isEmpty()) {
+        handle.askWithConstraints(constrained);
+      }
+    }
+
+    private SchedulingRequest constrainedRequest(int position, TaskGroup group) {
+      AbstractConstraint[] terms = group.spec.constraints().stream().map(term -> PlacementConstraints.targetNodeAttribute(
+          PlacementConstraints.NODE, term.contains("!=") ? NodeAttributeOpCode.NE : NodeAttributeOpCode.EQ,
+          PlacementConstraints.PlacementTargets.nodeAttribute(term.split("!?=")[0], term.split("!?=")[1])))
+          .toArray(AbstractConstraint[]::new);
+      return SchedulingRequest.newBuilder().priority(Priority.newInstance(group.spec.priority())).allocationRequestId(position)
+          .resourceSizing(ResourceSizing.newInstance(group.waiting, group.spec.size().resource()))
+          .placementConstraintExpression(PlacementConstraints.build(PlacementConstraints.and(terms))).build();
     }
 
     /** One entry per host, per rack and for `*`, relaxed as Hadoop's AMRMClient does it. */
@@ -381,12 +417,12 @@ final class World implements AutoCloseable {
       Map<String, Boolean> relaxed = new LinkedHashMap<>();
       tasks.hosts().forEach(host -> relaxed.put(host, true));
       tasks.racks().forEach(rack -> relaxed.put(rack, true));
-      tasks.hosts().forEach(host -> relaxed.putIfAbsent(nodes.get(host).handle.getRackName(), tasks.relaxLocality()));
+      tasks.hosts().forEach(host -> relaxed.putIfAbsent(nodes.get(host).spec.rack(), tasks.relaxLocality()));
       relaxed.put(ResourceRequest.ANY, tasks.relaxLocality());
       return relaxed.entrySet().stream().map(place -> ResourceRequest.newBuilder()
           .priority(Priority.newInstance(tasks.priority())).allocationRequestId(group)
           .resourceName(place.getKey()).relaxLocality(place.getValue())
-          .capability(Resource.newInstance(tasks.size())).numContainers(waiting[group])
+          .capability(tasks.size().resource()).numContainers(groups.get(group).waiting)
           .nodeLabelExpression(place.getKey().equals(ResourceRequest.ANY) ? tasks.label() : null).build()).toList();
     }
 

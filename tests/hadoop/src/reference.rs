@@ -1,5 +1,6 @@
 //! Running the Java driver.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,8 +12,16 @@ pub fn logs(scenarios: &[String]) -> Result<Vec<Result<String, String>>> {
     let folder = tempfile::tempdir()?;
     let files: Vec<PathBuf> = (0..scenarios.len()).map(|index| folder.path().join(format!("{index}.toml"))).collect();
     files.iter().zip(scenarios).try_for_each(|(file, text)| fs::write(file, text))?;
-    let errors =
-        String::from_utf8(driver("--record", &files).output().context("cannot start the Java driver")?.stderr)?;
+    // A JVM holds only one list of custom resources.
+    let mut batches: BTreeMap<Vec<String>, Vec<PathBuf>> = BTreeMap::new();
+    for (file, text) in files.iter().zip(scenarios) {
+        batches.entry(crate::load(text)?.settings.custom_resources.clone()).or_default().push(file.clone());
+    }
+    let mut errors = String::new();
+    for batch in batches.values() {
+        errors +=
+            &String::from_utf8(driver("--record", batch).output().context("cannot start the Java driver")?.stderr)?;
+    }
     let outcome = |file: &PathBuf| match fs::read_to_string(file.with_extension("jsonl")) {
         Ok(log) => Ok(Ok(log)),
         Err(_) => {

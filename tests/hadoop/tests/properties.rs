@@ -149,7 +149,10 @@ fn audit_queue(state: State<'_>, scheduler: &Scheduler, id: QueueId, placed: &[&
         assert_eq!(holding.used, of_apps().map(|app| app.used + app.reserved).sum());
         assert_eq!(holding.reserved, total(own().filter(|it| it.is_reservation)));
         let requests = apps().flat_map(|app| &app.attempt.requests).filter(|request| request.partition == partition);
-        assert_eq!(holding.pending, requests.map(|request| request.size * request.pending).sum());
+        let wanted: Resources = requests.map(|request| request.size * request.pending).sum();
+        let has_constraints =
+            state.scenario.apps.iter().flat_map(|app| &app.tasks).any(|tasks| !tasks.constraints.is_empty());
+        assert!(holding.pending == wanted || has_constraints && wanted.is_within(holding.pending));
         for (user, used) in scheduler.queues()[id].users(partition) {
             assert_eq!(used, total(own().filter(|it| state.scenario.apps[it.id.app].user == user)));
         }

@@ -116,6 +116,9 @@ impl Scene<'_> {
         let (status, deed, age) = match event {
             ContainerEvent::Kill(cause) => ("Killed", phrase!["it was ", self.words.death(cause)], "of work lost"),
             ContainerEvent::Finish => ("Finished", phrase!["it finished"], "in all"),
+            ContainerEvent::Release(ReleaseCause::HandedBack) => {
+                ("Handed back", phrase!["its AM gave it up"], "of work lost")
+            }
             ContainerEvent::Release(ReleaseCause::NodeLost) => ("Lost", phrase!["its node was lost"], "of work lost"),
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => ("Released", phrase!["its attempt ended"], "in all"),
             _ => ("Given up", phrase!["the reservation was given up"], "reserved"),

@@ -55,6 +55,9 @@ impl Wording<'_> {
             ContainerEvent::Finish => {
                 phrase![node, " heartbeats. ", name, " has finished, which frees ", size, "."]
             }
+            ContainerEvent::Release(ReleaseCause::HandedBack) => {
+                phrase![app, format!(" hands back container #{} on ", container.id.number), node, "."]
+            }
             ContainerEvent::Release(ReleaseCause::NodeLost) => {
                 phrase![node, " is lost", released(beat), "."]
             }
@@ -69,6 +72,10 @@ impl Wording<'_> {
         match action {
             Action::KillApp(app) => phrase!["An event would kill ", self.app(*app), ", but it is not running."],
             Action::RemoveNode(node) => phrase![self.node(*node), " is lost, with nothing on it."],
+            Action::AddNodes(nodes) => match nodes[..] {
+                [node] => phrase![self.node(node), " joins the cluster."],
+                _ => phrase![format!("{} join the cluster.", count(nodes.len() as u64, "node"))],
+            },
             Action::Refresh(Ok(_)) => phrase!["The queues are refreshed with new settings."],
             Action::Refresh(Err(reason)) => phrase!["Hadoop refuses a queue refresh. ", reason.as_str()],
         }

@@ -31,6 +31,7 @@ impl Wording<'_> {
             ContainerEvent::Kill(cause) => phrase!["is ", self.death(cause)],
             ContainerEvent::Finish => phrase!["finishes"],
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => phrase!["is released as its attempt ends"],
+            ContainerEvent::Release(ReleaseCause::HandedBack) => phrase!["is handed back by its AM"],
             ContainerEvent::Release(ReleaseCause::NodeLost) => phrase!["is lost with its node"],
         };
         let name = if subject == container.id.into() { phrase!["It"] } else { self.container(container.id) };

@@ -169,6 +169,9 @@ pub fn describe(field: &Field) -> Option<&'static Setting> {
         Section::Event(_) => Scope::Event,
         Section::Policy => Scope::Policy,
     };
+    if let Some(key) = field.key.strip_prefix("add-node.").filter(|_| scope == Scope::Event) {
+        return in_scope(Scope::Nodes).find(|setting| setting.key == key);
+    }
     in_scope(scope).find(|setting| setting.key == field.key)
 }
 

@@ -1,6 +1,6 @@
 //! The scenario's own keys: the cluster, the workload and what happens to them.
 
-use super::Kind::{Flag, List, Size, Text, Time, Whole, Word};
+use super::Kind::{Choice, Flag, List, Number, Size, Text, Time, Whole, Word};
 use super::{INT, Scope, Setting, Support};
 use crate::limits;
 
@@ -18,6 +18,8 @@ settings! {
         NODE_MEMORY "memory" "Memory": Size { min: 1 } => "8GB", "The memory that each offers to containers.";
         NODE_VCORES "vcores" "Vcores": Whole { min: 1, max: limits::VCORES } => "8",
             "The virtual cores that each offers to containers.";
+        NODE_RESOURCES "resources" "Other resources": List, "What else each offers, as in `gpu=2`.";
+        NODE_ATTRIBUTES "attributes" "Attributes": List, "Facts that constraints can test, as in `os=linux`.";
         NODE_LABEL "label" "Label": Text, "Puts them in a partition of their own, and turns node labels on.";
     }
     Modelled in Label {
@@ -32,6 +34,12 @@ settings! {
         APP_PRIORITY "priority" "Priority": INT => "0",
             "Higher goes first in a fifo queue. Capped by `yarn.cluster.max-application-priority`.";
         APP_BLACKLIST "blacklist" "Blacklist": List, "Hosts and racks on which it takes no task.";
+        APP_KIND "kind" "Kind": Choice(&["stages", "mapreduce", "pool"]) => "stages",
+            "How it runs its tasks: a stage at a time, with reduces that start early, or in executors that share the work.";
+        APP_SLOW_START "slow-start" "Slow start": Number { min: 0.0, max: 1.0 } => "0.05",
+            "The share of its maps that a `mapreduce` app finishes before it asks for reduces.";
+        APP_HANDS_BACK "hands-back" "Hands back": Flag => "false",
+            "If true, it releases a container as soon as it hears that the container is marked.";
         APP_MASTER "am" "Managed AM": Flag => "true",
             "If false, its ApplicationMaster runs outside the cluster and needs no container.";
         MASTER_MEMORY "am.memory" "AM memory": Size { min: 0 } => "1GB", "The memory of its ApplicationMaster.";
@@ -44,6 +52,7 @@ settings! {
         TASK_MEMORY "memory" "Memory": Size { min: 0 } => "1GB", "The memory that each asks for.";
         TASK_VCORES "vcores" "Vcores": Whole { min: 0, max: limits::VCORES } => "1",
             "The virtual cores that each asks for.";
+        TASK_RESOURCES "resources" "Other resources": List, "What else each asks for, as in `gpu=1`.";
         TASK_DURATION "duration" "Duration": Time, "How long each runs. Without it, they never end.";
         TASK_PRIORITY "priority" "Priority": INT => "1", "Within an app, lower numbers are served first.";
         TASK_STAGE "stage" "Stage": INT => "1", "The app asks for a stage once all lower stages have finished.";
@@ -51,6 +60,8 @@ settings! {
         TASK_RACKS "racks" "Racks": List, "The racks that they prefer.";
         TASK_RELAX_LOCALITY "relax-locality" "May run elsewhere": Flag => "true",
             "If false, they run only on the hosts and racks named.";
+        TASK_CONSTRAINTS "constraints" "Constraints": List,
+            "The attributes that their node must have or lack, as in `os=linux` or `disk!=hdd`.";
         TASK_LABEL "label" "Label": Text, "The partition that they ask for. Without it, the queue's default.";
         TASK_EXECUTION "execution" "Execution": Word(&["guaranteed", "opportunistic"]) => "guaranteed",
             "An opportunistic container counts against no queue, waits on its node, and gives way to guaranteed ones.";
@@ -61,6 +72,7 @@ settings! {
         EVENT_AT "at" "At": Time => "0s", "When it happens.";
         KILL_APP "kill-app" "Kill app": Text, "Kills the app of this name, if it has been submitted and has not ended.";
         REMOVE_NODE "remove-node" "Remove node": Text, "Takes this node out of the cluster, with its containers.";
+        ADD_NODE "add-node" "Add nodes": Text, "Adds nodes to the cluster. Holds the keys of a `[[nodes]]` table.";
         SET "set" "Set": Text, "Changes Hadoop properties and refreshes the queues. Holds any of their four tables.";
     }
     Modelled in Policy {

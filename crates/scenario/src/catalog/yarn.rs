@@ -20,6 +20,11 @@ settings! {
             "An app that asks for a higher priority gets this one.";
         LABELS_ENABLED "yarn.node-labels.enabled" "Node labels": Flag => "false",
             "Lets requests name a label. A node with a label turns it on.";
+        RESOURCE_TYPES "yarn.resource-types" "Custom resources": List,
+            "Resources beyond memory and vcores, such as GPUs. Without it, those that the nodes have.";
+        CONSTRAINTS "yarn.resourcemanager.placement-constraints.handler" "Placement constraints":
+            Choice(&["disabled", "scheduler", "placement-processor"]) => "disabled",
+            "Who honours a request's constraints. A task with constraints needs `scheduler`, and sets it.";
         NODE_MEMORY "yarn.nodemanager.resource.memory-mb" "Supplied nodes' memory (MB)":
             Whole { min: -1, max: limits::MEMORY_MB }, "Sizes the nodes supplied to a scenario that has none.";
         NODE_VCORES "yarn.nodemanager.resource.cpu-vcores" "Supplied nodes' vcores":
@@ -65,9 +70,10 @@ settings! {
             "Chooses what the monitor runs. Headroom always runs the proportional preemption policy.";
         CONFIGURATION_STORE "yarn.scheduler.configuration.store.class" "Configuration stores": Text => "file",
             "Keeps the queues in a store, so that capacity-scheduler.xml may be out of date.";
-        RESOURCE_TYPES "yarn.resource-types" "Custom resources": List, "Adds resources such as GPUs.";
-        RESOURCE_TYPE "yarn.resource-types.*" "Custom resources": Text, "Gives a resource its unit and bounds.";
-        NODE_RESOURCE "yarn.nodemanager.resource-type.*" "Custom resources": Text, "Gives nodes a custom resource.";
+        RESOURCE_TYPE "yarn.resource-types.*" "Units and bounds of resources": Text,
+            "Gives a resource a unit, or memory and vcores other bounds.";
+        NODE_RESOURCE "yarn.nodemanager.resource-type.*" "Supplied nodes' custom resources": Text,
+            "Gives a node a custom resource. Use `resources` in `[[nodes]]` instead.";
         PLACEMENT_RULES "yarn.scheduler.queue-placement-rules" "Queue mappings": List => "user-group",
             "Chooses the rules that place apps in queues.";
         APP_NAME_MAPPINGS "yarn.scheduler.queue-placement-rules.app-name" "Queue mappings": List,
@@ -78,8 +84,6 @@ settings! {
             "Sends a promotion to the node with its next heartbeat, not by way of the ApplicationMaster.";
         ELASTIC_MEMORY "yarn.nodemanager.elastic-memory-control.enabled" "Elastic memory": Flag => "false",
             "Kills containers, opportunistic ones first, when a node's memory is really used up.";
-        CONSTRAINTS "yarn.resourcemanager.placement-constraints.handler" "Placement constraints": Text => "disabled",
-            "Honours affinity and anti-affinity between containers.";
         RESERVATION_SYSTEM "yarn.resourcemanager.reservation-system.enable" "Advance reservations": Flag => "false",
             "Lets users book capacity ahead of time.";
         HEARTBEAT_SCALING "yarn.resourcemanager.nodemanagers.heartbeat-interval-scaling-enable" "Scaled heartbeats":

@@ -13,7 +13,7 @@ use crate::{Partition, ProblemKind};
 
 /// The settings after `config` replaces `old`. Meaningful only if no error was reported.
 pub(crate) fn refresh(config: &mut Config<'_>, partitions: &[Partition], old: &Settings) -> Settings {
-    let mut new = settings(config, partitions);
+    let mut new = settings(config, partitions, &old.custom_resources);
     if config.problems.errors() > 0 {
         return new;
     }

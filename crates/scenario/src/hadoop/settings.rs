@@ -11,16 +11,24 @@ use crate::catalog::{Setting, preemption, scheduler, yarn};
 use crate::{Partition, ProblemKind};
 
 /// Meaningful only if no error was reported.
-pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition]) -> Settings {
+pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition], resources: &[String]) -> Settings {
     let memory = allocation_bounds(config, &yarn::MINIMUM_MEMORY, &yarn::MAXIMUM_MEMORY);
     let vcores = allocation_bounds(config, &yarn::MINIMUM_VCORES, &yarn::MAXIMUM_VCORES);
+    let calculator = match config.global(&scheduler::CALCULATOR, Setting::choice) {
+        scheduler::DOMINANT_CALCULATOR => Calculator::Dominant,
+        _ => Calculator::Memory,
+    };
+    if calculator == Calculator::Memory && !resources.is_empty() {
+        let problem = ProblemKind::Refused.because("Custom resources need the dominant resource calculator.");
+        let hint = format!("Set `{}` to \"{}\".", scheduler::CALCULATOR.key, scheduler::DOMINANT_CALCULATOR);
+        config.report(scheduler::CALCULATOR.field(), problem.with_hint(hint));
+    }
+    let unbounded = std::array::from_fn(|kind| if kind < resources.len() { i64::MAX } else { 0 });
     Settings {
-        calculator: match config.global(&scheduler::CALCULATOR, Setting::choice) {
-            scheduler::DOMINANT_CALCULATOR => Calculator::Dominant,
-            _ => Calculator::Memory,
-        },
+        calculator,
+        custom_resources: resources.to_vec(),
         minimum_allocation: Resources::new(memory.0, vcores.0),
-        maximum_allocation: Resources::new(memory.1, vcores.1),
+        maximum_allocation: Resources { custom: unbounded, ..Resources::new(memory.1, vcores.1) },
         maximum_applications: config.int(&scheduler::MAXIMUM_APPLICATIONS),
         global_queue_maximum_applications: config.int(&scheduler::QUEUE_MAXIMUM_APPLICATIONS),
         maximum_app_priority: config.int(&yarn::MAXIMUM_APP_PRIORITY),

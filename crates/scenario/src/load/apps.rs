@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use headroom_scheduler::{Execution, Millis, NodeId, RackId, Resources, UserId};
+use headroom_scheduler::{Constraint, Execution, Millis, NodeId, RackId, Resources, UserId};
 use toml::de::DeValue;
 
 use super::cluster::{Cluster, Names, check_rack_name};
 use super::entries::{Entries, Value};
 use crate::catalog::{Scope, own};
 use crate::problem::{Problems, quoted};
-use crate::{App, ProblemKind, Section, TaskGroup, limits};
+use crate::{App, MasterKind, ProblemKind, Section, TaskGroup, limits};
 
 #[derive(Default)]
 pub(super) struct Workload {
@@ -58,6 +58,8 @@ impl Workload {
             submit: app.whole(&own::APP_SUBMIT) as Millis,
             priority: app.whole(&own::APP_PRIORITY) as i32,
             master: master(app),
+            master_kind: master_kind(app),
+            hands_back: app.flag(&own::APP_HANDS_BACK),
             blacklisted_hosts,
             blacklisted_racks,
             tasks,
@@ -83,9 +85,11 @@ impl Workload {
             let problem = cluster.unknown_label(label, "so this request will fail its app", group.problems);
             group.report(own::TASK_LABEL.key, problem);
         }
+        let size = Resources::new(group.whole(&own::TASK_MEMORY), group.whole(&own::TASK_VCORES));
         TaskGroup {
             count,
-            size: Resources::new(group.whole(&own::TASK_MEMORY), group.whole(&own::TASK_VCORES)),
+            size: cluster.resources.read(group, &own::TASK_RESOURCES, size),
+            constraints: constraints(group, cluster),
             duration: group.optional_whole(&own::TASK_DURATION).map(|duration| duration as Millis),
             priority: group.whole(&own::TASK_PRIORITY) as i32,
             stage: group.whole(&own::TASK_STAGE) as i32,
@@ -118,6 +122,32 @@ fn master(app: &mut Entries<'_, '_>) -> Option<Resources> {
         }
     }
     Some(Resources::new(app.whole(&own::MASTER_MEMORY), app.whole(&own::MASTER_VCORES)))
+}
+
+fn master_kind(app: &mut Entries<'_, '_>) -> MasterKind {
+    let slow_start = app.number(&own::APP_SLOW_START);
+    match app.choice(&own::APP_KIND) {
+        "mapreduce" => MasterKind::MapReduce { slow_start },
+        "pool" => MasterKind::Pool,
+        _ => MasterKind::Stages,
+    }
+}
+
+fn constraints(group: &mut Entries<'_, '_>, cluster: &Cluster) -> Vec<Constraint> {
+    let constraints = group.terms(&own::TASK_CONSTRAINTS);
+    let places = [&own::TASK_HOSTS, &own::TASK_RACKS, &own::TASK_RELAX_LOCALITY, &own::TASK_LABEL];
+    let problem = match places.iter().find(|place| group.get(place.key).is_some()) {
+        _ if constraints.is_empty() => return constraints,
+        Some(place) => {
+            ProblemKind::BadInput.because(format!("Tasks with `constraints` cannot have `{}` too.", place.key))
+        }
+        None if cluster.attributes.iter().any(|node| constraints.iter().all(|it| it.admits(node))) => {
+            return constraints;
+        }
+        None => ProblemKind::Doubtful.because("No node meets these constraints, so the tasks will wait for ever."),
+    };
+    group.report(own::TASK_CONSTRAINTS.key, problem);
+    constraints
 }
 
 fn blacklist(app: &mut Entries<'_, '_>, cluster: &Cluster) -> (Vec<NodeId>, Vec<RackId>) {

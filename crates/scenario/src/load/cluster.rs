@@ -1,10 +1,11 @@
 //! Nodes, racks and labels.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use headroom_scheduler::{Id, NodeId, PartitionId, RackId, Resources, Table};
+use headroom_scheduler::{Attributes, AttributesId, Id, Millis, NodeId, PartitionId, RackId, Resources, Table};
 
 use super::entries::{Entries, Value};
+use super::resources::CustomResources;
 use crate::catalog::{Scope, own};
 use crate::problem::{Problems, quoted};
 use crate::{Field, Node, Partition, Problem, ProblemKind, Section, limits};
@@ -35,24 +36,54 @@ pub(super) struct Cluster {
     pub nodes: Table<NodeId, Node>,
     pub racks: Names<RackId>,
     pub partitions: Table<PartitionId, Partition>,
+    pub resources: CustomResources,
+    pub attributes: Table<AttributesId, Attributes>,
+    /// The nodes that each event adds, by its position in the file.
+    pub added: BTreeMap<usize, Vec<NodeId>>,
 }
 
 impl Cluster {
-    pub fn read(groups: &[Value<'_>], problems: &mut Problems) -> Self {
-        let mut cluster = Self::default();
+    pub fn read(groups: &[Value<'_>], resources: CustomResources, problems: &mut Problems) -> Self {
+        let mut cluster = Self { resources, ..Self::default() };
+        cluster.attributes.push(Attributes::new());
         cluster.partitions.push(Partition { label: String::new(), exclusive: true });
         for (index, group) in groups.iter().enumerate() {
             if let Some(mut group) = Entries::of(group, Section::Nodes(index), problems) {
-                cluster.add_group(&mut group);
+                cluster.add_group(&mut group, None);
             }
         }
         cluster
     }
 
-    fn add_group(&mut self, group: &mut Entries<'_, '_>) {
+    /// The nodes that events add are numbered on from the others, in the order in which they join.
+    pub fn read_additions(&mut self, events: &[Value<'_>], problems: &mut Problems) {
+        let mut additions = Vec::new();
+        for (index, event) in events.iter().enumerate() {
+            // What else is wrong with an event is reported when the events are read.
+            if let Some(mut event) = Entries::of(event, Section::Event(index), &mut Problems::default())
+                && let Some(group) = event.get(own::ADD_NODE.key)
+            {
+                additions.push((event.whole(&own::EVENT_AT) as Millis, index, group));
+            }
+        }
+        additions.sort_by_key(|&(at, index, _)| (at, index));
+        for (at, index, group) in additions {
+            let first = self.nodes.len();
+            if let Some(group) = Entries::of(group, Section::Event(index), problems) {
+                self.add_group(&mut group.with_prefix("add-node."), Some(at));
+            }
+            self.added.insert(index, (first..self.nodes.len()).map(NodeId::at).collect());
+        }
+    }
+
+    fn add_group(&mut self, group: &mut Entries<'_, '_>, joins_at: Option<Millis>) {
         group.allow_only(Scope::Nodes, &[]);
         let count = group.whole(&own::NODE_COUNT) as usize;
         let size = Resources::new(group.whole(&own::NODE_MEMORY), group.whole(&own::NODE_VCORES));
+        let size = self.resources.read(group, &own::NODE_RESOURCES, size);
+        let attributes = group.terms(&own::NODE_ATTRIBUTES).into_iter().map(|term| (term.name, term.value));
+        let attributes = Some(Attributes::from_iter(attributes)).filter(|attributes| !attributes.is_empty());
+        let attributes = attributes.map(|attributes| self.attributes.push(attributes)).unwrap_or_default();
         let rack = group.name(&own::NODE_RACK).unwrap_or_default();
         if let Err(problem) = check_rack_name(&rack) {
             group.report(own::NODE_RACK.key, problem);
@@ -64,7 +95,13 @@ impl Cluster {
             return group.report(own::NODE_COUNT.key, ProblemKind::BadInput.because(message));
         }
         if count > 0 {
-            let node = Node { rack: self.racks.intern(&rack), size, partition: partition.unwrap_or_default() };
+            let node = Node {
+                rack: self.racks.intern(&rack),
+                size,
+                partition: partition.unwrap_or_default(),
+                attributes,
+                joins_at,
+            };
             for _ in 0..count {
                 self.nodes.push(node);
             }

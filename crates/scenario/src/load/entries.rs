@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use headroom_scheduler::Constraint;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::catalog::{self, Scope, Setting};
+use crate::catalog::{self, Scope, Setting, own};
 use crate::problem::{Problems, quoted};
 use crate::{Field, Problem, ProblemKind, Section, limits};
 
@@ -16,12 +17,14 @@ pub(super) struct Entries<'a, 'p> {
     table: &'a DeTable<'a>,
     span: Range<usize>,
     section: Section,
+    /// What the keys of its fields start with, if it is a table inside its section's.
+    prefix: &'static str,
     pub problems: &'p mut Problems,
 }
 
 impl<'a, 'p> Entries<'a, 'p> {
     pub fn new(table: &'a DeTable<'a>, span: Range<usize>, section: Section, problems: &'p mut Problems) -> Self {
-        Self { table, span, section, problems }
+        Self { table, span, section, prefix: "", problems }
     }
 
     /// Reports anything but a table.
@@ -32,6 +35,10 @@ impl<'a, 'p> Entries<'a, 'p> {
             return None;
         };
         Some(Self::new(table, value.span(), section, problems))
+    }
+
+    pub fn with_prefix(self, prefix: &'static str) -> Self {
+        Self { prefix, ..self }
     }
 
     /// Refuses every key but those of the scope and the `tables` that it may hold.
@@ -56,7 +63,7 @@ impl<'a, 'p> Entries<'a, 'p> {
     }
 
     pub fn field(&self, key: &str) -> Field {
-        Field::new(self.section.clone(), key)
+        Field::new(self.section.clone(), [self.prefix, key].concat())
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Value<'a>> {
@@ -96,6 +103,22 @@ impl<'a, 'p> Entries<'a, 'p> {
     /// The choice as the catalog spells it.
     pub fn choice(&mut self, setting: &Setting) -> &'static str {
         self.read(setting, |text| setting.choice(&text)).unwrap_or_default()
+    }
+
+    pub fn number(&mut self, setting: &Setting) -> f64 {
+        self.read(setting, |text| setting.number(&text)).unwrap_or_default()
+    }
+
+    /// A list of `name=value`, or a table of the same.
+    pub fn terms(&mut self, setting: &Setting) -> Vec<Constraint> {
+        let written = match self.get(setting.key).and_then(|value| value.get_ref().as_table()) {
+            Some(table) => (table.iter())
+                .map(|(key, value)| format!("{}={}", key.get_ref(), scalar(value.get_ref()).unwrap_or_default()).into())
+                .collect(),
+            None => self.names(setting),
+        };
+        let terms: Result<_, _> = written.iter().map(|text| term(setting, text)).collect();
+        terms.map_err(|problem| self.report(setting.key, problem)).unwrap_or_default()
     }
 
     pub fn name(&mut self, setting: &Setting) -> Option<Cow<'a, str>> {
@@ -153,6 +176,22 @@ pub(super) fn scalar<'a>(value: &'a DeValue<'_>) -> Option<Cow<'a, str>> {
 pub(super) fn not_single(key: &str, value: &DeValue<'_>) -> Problem {
     let hint = value.is_datetime().then(|| "Write a time as \"1h 30m\".".to_owned());
     ProblemKind::BadInput.because(format!("{} cannot take this {}.", quoted(key), value.type_str())).with_hint(hint)
+}
+
+/// Only constraints may have `!=`.
+fn term(setting: &Setting, text: &str) -> Result<Constraint, Problem> {
+    let (name, value) = text.split_once('=').unwrap_or_default();
+    let negated = name.strip_suffix('!').filter(|_| setting.key == own::TASK_CONSTRAINTS.key);
+    let (name, value) = (negated.unwrap_or(name).trim(), value.trim());
+    let is_word = |word: &str| {
+        (1..=limits::NAME_BYTES).contains(&word.len())
+            && word.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it))
+    };
+    if !is_word(name) || !is_word(value) {
+        let problem = ProblemKind::BadInput.because(format!("{} is not of the form name=value.", quoted(text)));
+        return Err(problem.with_hint("Both are made of letters, digits, `-`, `_`, `.` and `/`.".to_owned()));
+    }
+    Ok(Constraint { name: name.into(), value: value.into(), must_equal: negated.is_none() })
 }
 
 fn not_a_list(setting: &Setting) -> Problem {

@@ -1,4 +1,4 @@
-//! What happens during a run: kills, lost nodes and queue refreshes.
+//! What happens during a run: kills, lost and added nodes and queue refreshes.
 
 use std::collections::HashMap;
 
@@ -16,6 +16,8 @@ use crate::{Action, App, Event, Problem, ProblemKind, Section, limits};
 
 /// A running ResourceManager or NodeManager keeps the value that it started with.
 static READ_AT_START: &[&Setting] = &[
+    &yarn::RESOURCE_TYPES,
+    &yarn::CONSTRAINTS,
     &scheduler::CALCULATOR,
     &yarn::MINIMUM_MEMORY,
     &yarn::MINIMUM_VCORES,
@@ -57,9 +59,9 @@ pub(super) fn read(
         let Some(mut event) = Entries::of(value, Section::Event(index), problems) else { continue };
         event.allow_only(Scope::Event, &[]);
         let at = event.whole(&own::EVENT_AT) as Millis;
-        let actions = [&own::KILL_APP, &own::REMOVE_NODE, &own::SET];
+        let actions = [&own::KILL_APP, &own::REMOVE_NODE, &own::ADD_NODE, &own::SET];
         if actions.iter().filter(|action| event.get(action.key).is_some()).count() != 1 {
-            let message = "An event needs exactly one of `kill-app`, `remove-node` and `set`.";
+            let message = "An event needs exactly one of `kill-app`, `remove-node`, `add-node` and `set`.";
             event.report("", ProblemKind::BadInput.because(message));
         } else if let Some(name) = event.name(&own::KILL_APP) {
             match by_name.get(name.as_ref()) {
@@ -75,6 +77,8 @@ pub(super) fn read(
                 Ok(node) => events.push((index, Event { at, action: Action::RemoveNode(node) })),
                 Err(problem) => event.report(own::REMOVE_NODE.key, problem),
             }
+        } else if let Some(nodes) = cluster.added.get(&index) {
+            events.push((index, Event { at, action: Action::AddNodes(nodes.clone()) }));
         } else if let Some(changes) = changes(&mut event) {
             refreshes.push((at, index, changes));
         }

@@ -7,6 +7,7 @@ mod events;
 mod opportunistic;
 mod policy;
 mod properties;
+mod resources;
 mod supply;
 mod syntax;
 
@@ -21,11 +22,12 @@ pub(crate) use self::properties::{TABLES, canonical};
 pub use self::supply::Supplied;
 use self::syntax::parse;
 pub(crate) use self::syntax::{check_size, check_toml_size, syntax_error};
-use crate::catalog::{Scope, own, queue, yarn};
+use crate::catalog::{Scope, Setting, own, queue, yarn};
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::order::{set_of, sort_by_rank};
 use crate::problem::{Problems, quoted};
 use crate::{Action, App, Problem, ProblemKind, Scenario, Section, limits};
+use resources::CustomResources;
 
 pub(crate) const TOP_TABLES: [&str; 9] =
     ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy"];
@@ -76,14 +78,18 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     let policy = policy::read(&mut top);
     let mut properties = properties::flatten(document, top.problems);
 
+    let declared = properties.get(&yarn::RESOURCE_TYPES.property()).map(|property| property.value.as_str());
+    let resources = CustomResources::declared(declared, top.problems);
     let mut cluster = match top.list("nodes", "nodes", limits::NODES) {
-        Some(groups) => Cluster::read(groups, top.problems),
+        Some(groups) => Cluster::read(groups, resources, top.problems),
         None => {
             let text =
                 supplied.nodes.insert(supply::nodes(&mut Config { properties: &properties, problems: top.problems }));
-            read_supplied(text, "nodes", top.problems, Cluster::read)
+            read_supplied(text, "nodes", top.problems, |groups, problems| Cluster::read(groups, resources, problems))
         }
     };
+    let written_events = top.list("events", "events", limits::EVENTS);
+    cluster.read_additions(written_events.unwrap_or_default(), top.problems);
     cluster.read_labels(&mut top);
     let written_apps = top.list("apps", "apps", limits::APPS);
     let mut workload = Workload::read(written_apps.unwrap_or_default(), &mut cluster, top.problems);
@@ -97,7 +103,7 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     // With a queue's table misspelt, all that could be said of the tree would follow from that.
     let unheard = &mut Problems::default();
     let listener = if top.problems.errors() == errors_elsewhere { &mut *top.problems } else { unheard };
-    let (settings, heartbeat_interval) = configure(&mut properties, &cluster, listener);
+    let (settings, heartbeat_interval) = configure(&mut properties, &cluster, &workload, listener);
     let is_configured = top.problems.errors() == errors_elsewhere;
 
     if written_apps.is_none() && is_configured {
@@ -109,17 +115,28 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     let (positions, apps): (Vec<usize>, Vec<App>) = workload.apps.into_iter().unzip();
     let apps: Table<AppId, App> = apps.into_iter().collect();
 
-    let events = match top.list("events", "events", limits::EVENTS) {
+    let events = match written_events {
         Some(events) => {
             let start = is_configured.then(|| events::Running { properties, settings: settings.clone() });
             events::read(events, &cluster, &apps, start, top.problems)
         }
         None => Vec::new(),
     };
-    let Cluster { nodes, racks, partitions } = cluster;
+    let Cluster { nodes, racks, partitions, attributes, .. } = cluster;
     let (racks, users) = (racks.table, workload.users.table);
-    let scenario =
-        Scenario { duration, heartbeat_interval, settings, policy, partitions, racks, nodes, users, apps, events };
+    let scenario = Scenario {
+        duration,
+        heartbeat_interval,
+        settings,
+        policy,
+        partitions,
+        racks,
+        attributes,
+        nodes,
+        users,
+        apps,
+        events,
+    };
     if let Some(written) = written_apps.filter(|_| is_configured) {
         let written = || positions.iter().map(|&position| (position, &written[position]));
         check_queue_names(&scenario, written(), problems);
@@ -128,13 +145,27 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     Some(scenario)
 }
 
-fn configure(properties: &mut Properties, cluster: &Cluster, problems: &mut Problems) -> (Settings, Millis) {
+fn configure(
+    properties: &mut Properties,
+    cluster: &Cluster,
+    workload: &Workload,
+    problems: &mut Problems,
+) -> (Settings, Millis) {
+    let has_constraints =
+        workload.apps.iter().flat_map(|(_, app)| &app.tasks).any(|tasks| !tasks.constraints.is_empty());
+    if has_constraints {
+        properties.set_if_absent(yarn::CONSTRAINTS.property(), "scheduler".into(), None);
+    }
     let has_labels = cluster.partitions.len() > 1;
     if has_labels {
         properties.set_if_absent(yarn::LABELS_ENABLED.property(), "true".into(), None);
     }
     let mut config = Config { properties, problems };
-    let settings = hadoop::settings(&mut config, &cluster.partitions);
+    let settings = hadoop::settings(&mut config, &cluster.partitions, &cluster.resources.names);
+    if has_constraints && config.global(&yarn::CONSTRAINTS, Setting::choice) != "scheduler" {
+        let message = format!("Tasks with `constraints` need `{}` to be `scheduler`.", yarn::CONSTRAINTS.key);
+        config.report(yarn::CONSTRAINTS.field(), ProblemKind::BadInput.because(message));
+    }
     if has_labels && !settings.labels_enabled {
         let problem = ProblemKind::Refused.because("Node labels are turned off, but some nodes have one.");
         config.report(yarn::LABELS_ENABLED.field(), problem);

@@ -39,6 +39,10 @@ fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
     for setting in
         [Scope::Policy, Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope)
     {
+        // These two do nothing alone, and have tests of their own.
+        if [&catalog::yarn::RESOURCE_TYPES, &catalog::yarn::CONSTRAINTS].iter().any(|other| other.key == setting.key) {
+            continue;
+        }
         let other = match setting.kind {
             Flag => (setting.default == Some("false")).to_string(),
             Choice(choices) | Word(choices) => choices[1].into(),

@@ -149,3 +149,62 @@ fn writing_out_the_supplied_parts_changes_nothing() {
         assert!(again.scenario == loaded.scenario, "{document}");
     }
 }
+
+#[test]
+fn resources_attributes_and_constraints_have_three_spellings() {
+    let spelt = |resources: &str, attributes: &str, constraints: &str| {
+        valid(&format!(
+            "scheduler.resource-calculator = 'org.apache.hadoop.yarn.util.resource.DominantResourceCalculator'
+            nodes = [{{ resources = {resources}, attributes = {attributes} }}]
+            apps = [{{ name = 'a', tasks = [{{ resources = 'fpga=1', constraints = {constraints} }}] }}]"
+        ))
+    };
+    let scenario = spelt("{ fpga = 1, gpu = 4 }", "{ os = 'linux' }", "{ os = 'linux' }");
+    assert_eq!(scenario, spelt("['fpga=1', 'gpu=4']", "['os=linux']", "['os=linux']"));
+    assert_eq!(scenario, spelt("'fpga = 1, gpu = 4'", "'os = linux'", "'os = linux'"));
+    assert_eq!(scenario.settings.custom_resources, ["fpga", "gpu"]);
+    assert_eq!(scenario.nodes.first().unwrap().size.custom, [1, 4]);
+    assert_eq!(scenario.apps[AppId(0)].tasks[0].size.custom, [1, 0]);
+}
+
+#[test]
+fn added_nodes_are_numbered_in_the_order_in_which_they_join() {
+    let scenario = valid(
+        "nodes = [{ count = 2 }]
+        events = [{ at = '9s', add-node = { rack = 'late' } }, { at = '5s', add-node = { count = 2 } }]",
+    );
+    let joins: Vec<_> = scenario.nodes.iter().map(|node| node.joins_at).collect();
+    assert_eq!(joins, [None, None, Some(5000), Some(5000), Some(9000)]);
+    assert_eq!(scenario.events[0].action, Action::AddNodes(vec![headroom_scheduler::NodeId(4)]));
+}
+
+#[test]
+fn resources_and_constraints_that_cannot_work_are_named() {
+    let error = |text: &str| {
+        let problems = headroom_scenario::load(text).into_result().unwrap_err();
+        problems.into_iter().find(|problem| problem.is_error()).unwrap().message
+    };
+    assert_eq!(error("nodes = [{ resources = 'gpu=1' }]"), "Custom resources need the dominant resource calculator.");
+    let dominant = "scheduler.resource-calculator = 'org.apache.hadoop.yarn.util.resource.DominantResourceCalculator'";
+    assert_eq!(
+        error(&format!("{dominant}\nnodes = [{{ resources = 'a=1, b=1, c=1' }}]")),
+        "A scenario may have at most 2 custom resources."
+    );
+    assert_eq!(
+        error(&format!("{dominant}\nhadoop.'yarn.resource-types' = 'a'\nnodes = [{{ resources = 'b=1' }}]")),
+        "`yarn.resource-types` does not list the resource `b`."
+    );
+    let handler = "yarn.resourcemanager.placement-constraints.handler";
+    assert_eq!(
+        error(&format!(
+            "hadoop.'{handler}' = 'disabled'\napps = [{{ name = 'a', tasks = [{{ constraints = 'os!=bsd' }}] }}]"
+        )),
+        format!("Tasks with `constraints` need `{handler}` to be `scheduler`.")
+    );
+    assert_eq!(error("nodes = [{ attributes = 'linux' }]"), "`linux` is not of the form name=value.");
+    assert_eq!(error("apps = [{ name = 'a', tasks = [{ resources = 'gpu=1' }] }]"), "No node has the resource `gpu`.");
+    assert_eq!(
+        error("apps = [{ name = 'a', tasks = [{ constraints = 'os=bsd', hosts = ['n1'] }] }]"),
+        "Tasks with `constraints` cannot have `hosts` too."
+    );
+}

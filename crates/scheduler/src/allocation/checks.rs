@@ -13,6 +13,8 @@ pub enum Verdict {
     UserRoom(UserRoom),
     /// Whether the request is for the partition on offer.
     Partition(bool),
+    /// Whether the node's attributes are those that the request needs.
+    Constraints(bool),
     Reservations(ReservationQuota),
     Headroom(Headroom),
     Borrowing(Borrowing),
@@ -103,6 +105,10 @@ pub enum Fit {
 pub enum Veto {
     /// A victim was killed earlier in this heartbeat, and its room is spoken for.
     VictimGone,
+    /// The node is overdrawn on a resource that the container does not even ask for.
+    NodeOverdrawn,
+    /// A reservation was moved to a node with the wrong attributes.
+    Constraints,
     UserLimit {
         used: Resources,
         limit: Resources,
@@ -216,7 +222,7 @@ impl Scheduler {
     #[inline]
     fn kills_to_fit(&self, leaf: QueueId, node: NodeId, size: Resources) -> Option<usize> {
         let (node, calculator) = (&self.nodes[node], self.settings.calculator);
-        if calculator.fits(size, node.free) {
+        if calculator.has_all_asked(size, node.free) {
             return Some(0);
         }
         if node.killables.is_empty()

@@ -53,13 +53,19 @@ impl Scheduler {
     #[inline]
     fn check_commit(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
         let (app, node) = (self.live_app(proposal.app), &self.nodes[offer.node]);
-        let mut released = Resources::NONE;
+        let (request, mut released) = (&app.attempt.requests[proposal.request], Resources::NONE);
         if let Fit::Grant { kills, trade } = proposal.fit {
             for &slot in node.killables[..kills].iter().chain(&trade) {
                 if self.containers[slot].stage == Stage::Stopping {
                     return Err(Veto::VictimGone);
                 }
                 released += self.container(slot).size;
+            }
+            if kills == 0 && !self.settings.calculator.fits(request.size, node.free) {
+                return Err(Veto::NodeOverdrawn);
+            }
+            if !self.meets_constraints(request, offer.node) {
+                return Err(Veto::Constraints);
             }
         }
         if node.reservation.is_some() {
@@ -72,7 +78,7 @@ impl Scheduler {
         if self.cluster_scale().greater(used, limit) {
             return Err(Veto::UserLimit { used, limit });
         }
-        let added = app.attempt.requests[proposal.request].size - released;
+        let added = request.size - released;
         self.ancestry(app.queue).try_for_each(|queue| {
             let holding = self.holding(queue, offer.partition);
             let maximum =

@@ -53,8 +53,9 @@ impl Scheduler {
         limit: Resources,
         observer: &mut impl Observer,
     ) -> Outcome {
-        // Only reservations on unlabelled nodes count here, whichever partition is on offer.
-        let check = self.check_queue_limit(id, offer, limit, self.holding(id, PartitionId::DEFAULT).reserved);
+        // Hadoop takes this from its metrics, which have only memory and vcores, and only of unlabelled nodes.
+        let reserved = self.holding(id, PartitionId::DEFAULT).reserved;
+        let check = self.check_queue_limit(id, offer, limit, Resources::new(reserved.memory, reserved.vcores));
         observer.checked(Subject::Queue(id), Verdict::QueueLimit(check));
         if !check.passes {
             return Outcome::Declined;
@@ -144,6 +145,14 @@ impl Scheduler {
             observer.checked(subject, Verdict::Partition(is_for_partition));
             if !is_for_partition {
                 continue;
+            }
+            if request.is_constrained() {
+                offer.sight = Sight::Node;
+                let is_met = self.meets_constraints(request, offer.node);
+                observer.checked(subject, Verdict::Constraints(is_met));
+                if !is_met {
+                    continue;
+                }
             }
             if !self.settings.continue_looking {
                 let quota = self.check_reservation_quota(request);

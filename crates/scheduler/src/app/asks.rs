@@ -1,10 +1,12 @@
 //! An ApplicationMaster's heartbeat: collecting containers and asking for more.
 
+use std::collections::BTreeSet;
+
 use super::{Blacklist, Places, Request};
 use crate::containers::Stage;
 use crate::queue::LimitKind;
 use crate::settings::AppOrder;
-use crate::{AppId, InvalidRequest, NodeId, PartitionId, RackId, RequestKey, Resources, Scheduler, Slot};
+use crate::{AppId, Constraint, InvalidRequest, NodeId, PartitionId, RackId, RequestKey, Resources, Scheduler, Slot};
 
 /// A request as an ApplicationMaster sends it. It replaces the last one with its key.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,8 @@ pub struct Ask<'a> {
     pub relax_locality: bool,
     /// `None` means the queue's default.
     pub label: Option<&'a str>,
+    /// With any, it names no hosts, racks or label.
+    pub constraints: &'a [Constraint],
 }
 
 impl Scheduler {
@@ -30,6 +34,15 @@ impl Scheduler {
             collected.push(slot);
         }
         self.look_up_headroom(app);
+    }
+
+    /// The live containers that were marked since this was last called. Each heartbeat tells of them.
+    pub fn take_warnings(&mut self, app: AppId) -> Vec<Slot> {
+        let warnings = std::mem::take(&mut self.live_app_mut(app).attempt.warnings);
+        let mut seen = BTreeSet::new();
+        let live =
+            warnings.into_iter().filter(|&(id, slot)| self.containers.stage_of(id, slot).is_live() && seen.insert(id));
+        live.map(|(_, slot)| slot).collect()
     }
 
     /// Whether a heartbeat that asks for nothing would change anything.
@@ -46,10 +59,15 @@ impl Scheduler {
         self.live_app_mut(app).attempt.blacklist = blacklist;
     }
 
-    /// Takes all of `asks`, or none if one is invalid.
+    /// Takes all of `asks`, or none if one is invalid. Constrained ones need a call of their own, or Hadoop drops them.
     pub fn handle_asks(&mut self, app: AppId, asks: &[Ask<'_>]) -> Result<(), InvalidRequest> {
         let leaf = self.live_app(app).queue;
-        let checked: Result<Vec<_>, _> = asks.iter().map(|ask| self.check_request(leaf, ask.size, ask.label)).collect();
+        let check = |ask: &Ask<'_>| match ask.constraints {
+            [] => self.check_request(leaf, ask.size, ask.label),
+            _ => self.check_request(leaf, ask.size.each_min(self.maximum_container()), None),
+        };
+        let checked: Result<Vec<_>, _> = asks.iter().map(check).collect();
+
         for (ask, (size, partition)) in asks.iter().zip(checked?) {
             self.place_request(app, Ask { size, ..*ask }, partition);
         }
@@ -65,7 +83,8 @@ impl Scheduler {
     pub(super) fn place_request(&mut self, app: AppId, ask: Ask<'_>, partition: PartitionId) {
         if let Err(at) = self.live_app(app).attempt.search(ask.key) {
             let hosts: Vec<_> = ask.hosts.iter().map(|&host| (host, self.nodes[host].spec.rack)).collect();
-            let request = Request::new(ask.key, Places::new(&hosts, ask.racks, ask.relax_locality));
+            let request =
+                Request::new(ask.key, Places::new(&hosts, ask.racks, ask.relax_locality), ask.constraints.to_vec());
             self.live_app_mut(app).attempt.requests.insert(at, request);
         }
         let attempt = &mut self.live_app_mut(app).attempt;
@@ -76,11 +95,14 @@ impl Scheduler {
         self.reshape_request(app, ask.key, ask.size, partition, |_| ask.count);
     }
 
-    /// Asks again for a container that ended before its ApplicationMaster heard of it.
+    /// Asks again for a container that ended before its ApplicationMaster heard of it. A constrained one is lost.
     pub(crate) fn restore_request(&mut self, slot: Slot) {
         let record = self.containers[slot];
         let (container, rack) = (record.container, self.nodes[record.container.node].spec.rack);
         let request = self.live_app_mut(container.id.app).attempt.request_mut(container.request);
+        if request.is_constrained() {
+            return;
+        }
         request.places.adjust(container.node, rack, record.proximity, 1);
         self.reshape_request(container.id.app, container.request, container.size, record.asked_partition, |old| {
             old + 1
@@ -101,13 +123,17 @@ impl Scheduler {
             (request.partition, request.pending, request.size * request.pending);
         let count = count(old_count);
         (request.size, request.partition, request.pending) = (size, partition, count);
-        attempt.open_requests += u32::from(old_count == 0);
+        let was_open = std::mem::replace(&mut request.is_open, count > 0);
+        attempt.open_requests = attempt.open_requests + u32::from(count > 0) - u32::from(was_open);
+        let has_stopped_asking = attempt.open_requests == 0;
         self.add_pending(id, old_partition, Resources::NONE - old_amount);
         self.add_pending(id, partition, size * count);
 
         // A user with only held-back apps is not made active, neither now nor when they are activated.
         let (leaf, member) = self.live_app(id).seat();
-        if old_count == 0 && self.queues[leaf].leaf.users.get(member).active_apps > 0 {
+        if has_stopped_asking {
+            self.set_asking(id, false);
+        } else if old_count == 0 && count > 0 && self.queues[leaf].leaf.users.get(member).active_apps > 0 {
             self.set_asking(id, true);
         }
         self.changes += 1;
@@ -119,8 +145,12 @@ impl Scheduler {
         let attempt = &mut self.live_app_mut(id).attempt;
         let request = &mut attempt.requests[position];
         request.pending -= 1;
+        if request.is_constrained() {
+            return;
+        }
         let (partition, size) = (request.partition, request.size);
-        attempt.open_requests -= u32::from(request.pending == 0);
+        request.is_open = request.pending > 0;
+        attempt.open_requests -= u32::from(!request.is_open);
         if attempt.open_requests == 0 {
             self.set_asking(id, false);
         }
@@ -145,7 +175,7 @@ impl Scheduler {
 
     /// Hadoop tells each ApplicationMaster its headroom, and computes the user limit for that if it must.
     #[inline]
-    fn look_up_headroom(&mut self, app: AppId) {
+    pub(crate) fn look_up_headroom(&mut self, app: AppId) {
         while let Some(partition) = self.outdated_headroom(app) {
             self.refresh_user_limit(self.live_app(app).queue, partition, LimitKind::Active);
         }

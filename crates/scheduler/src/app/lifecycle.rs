@@ -44,6 +44,7 @@ impl Scheduler {
                 racks: &[],
                 relax_locality: true,
                 label: None,
+                constraints: &[],
             };
             self.place_request(id, ask, master.partition);
         }
@@ -59,7 +60,7 @@ impl Scheduler {
             self.drop_reservation(slot, observer);
         }
         for partition in self.partitions.ids() {
-            let pending = self.live_app(id).attempt.holdings[partition].pending;
+            let pending = self.live_app(id).attempt.wanted(partition);
             self.add_pending(id, partition, Resources::NONE - pending);
         }
         let attempt = &mut self.live_app_mut(id).attempt;
@@ -67,6 +68,12 @@ impl Scheduler {
         attempt.open_requests = 0;
         self.withdraw(id);
         self.changes += 1;
+    }
+
+    /// The live containers of one request, by number.
+    pub fn containers_of_request(&self, app: AppId, key: RequestKey) -> impl Iterator<Item = Slot> {
+        let request = self.app(app).and_then(|app| app.attempt.request(key));
+        request.into_iter().flat_map(|request| request.containers(&self.containers))
     }
 
     /// An app's live containers, by request and then by number.

@@ -11,7 +11,8 @@ pub use request::{Places, Request};
 
 use crate::queue::{Member, Standing};
 use crate::{
-    AppId, Millis, NodeId, NodeSpec, PartitionId, QueueId, RackId, RequestKey, Resources, Slot, Table, UserId,
+    AppId, ContainerId, Millis, NodeId, NodeSpec, PartitionId, QueueId, RackId, RequestKey, Resources, Slot, Table,
+    UserId,
 };
 
 #[derive(Clone, Debug)]
@@ -56,7 +57,8 @@ pub struct Attempt {
     pub(crate) uncollected: Vec<Slot>,
     /// The requests that hold reservations, in the order in which they came to.
     pub(crate) reserving: Vec<RequestKey>,
-    /// The number of its requests with containers pending.
+    /// Live containers that were marked since its last heartbeat.
+    pub(crate) warnings: Vec<(ContainerId, Slot)>,
     pub(crate) open_requests: u32,
     pub(crate) standing: Standing,
     /// Once an offer has reached it, each of its heartbeats looks up the user limit.
@@ -103,6 +105,12 @@ impl Attempt {
     #[inline]
     pub fn total(&self, figure: impl Fn(&AppHolding) -> Resources) -> Resources {
         self.holdings.iter().map(figure).sum()
+    }
+
+    /// What its requests for a partition still want. Unlike `pending`, this is right for constrained requests too.
+    pub fn wanted(&self, partition: PartitionId) -> Resources {
+        let requests = self.requests.iter().filter(|request| request.partition == partition);
+        requests.map(|request| request.size * request.pending).sum()
     }
 
     pub fn request(&self, key: RequestKey) -> Option<&Request> {

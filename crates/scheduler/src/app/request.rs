@@ -1,7 +1,7 @@
 //! One request: so many containers of one size, and where they are wanted.
 
 use crate::containers::Containers;
-use crate::{ContainerId, NodeId, PartitionId, Proximity, RackId, RequestKey, Resources, Slot};
+use crate::{Constraint, ContainerId, NodeId, PartitionId, Proximity, RackId, RequestKey, Resources, Slot};
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -12,6 +12,9 @@ pub struct Request {
     /// A reservation does not lower this.
     pub pending: u32,
     pub places: Places,
+    pub constraints: Vec<Constraint>,
+    /// Whether it keeps its app asking. One with constraints stays open when it has been served.
+    pub(crate) is_open: bool,
     /// Opportunities missed since the last local grant. They are counted only for a request that names places, and
     /// only to one more than there are nodes, past which no threshold lies.
     pub missed: u32,
@@ -82,7 +85,7 @@ impl Places {
     pub(super) fn want_everywhere(&mut self, count: u32) {
         self.hosts.iter_mut().for_each(|wish| wish.count = count);
         self.racks.iter_mut().for_each(|wish| wish.count = count);
-        self.open = (self.hosts.len() + self.racks.len()) as u32;
+        self.open = if count == 0 { 0 } else { (self.hosts.len() + self.racks.len()) as u32 };
     }
 
     /// Changes the entries that a container at this proximity counts against. Narrower ones are left standing.
@@ -113,13 +116,15 @@ fn find<P: Ord + Copy>(wishes: &[Wish<P>], place: P) -> Option<usize> {
 }
 
 impl Request {
-    pub(super) fn new(key: RequestKey, places: Places) -> Self {
+    pub(super) fn new(key: RequestKey, places: Places, constraints: Vec<Constraint>) -> Self {
         Self {
             key,
             size: Resources::NONE,
             partition: PartitionId::DEFAULT,
             pending: 0,
             places,
+            constraints,
+            is_open: false,
             missed: 0,
             reservations: Vec::new(),
             renewals: 0,
@@ -127,6 +132,12 @@ impl Request {
             granted: Vec::new(),
             live: 0,
         }
+    }
+
+    /// Hadoop takes such a request by another way, which validates nothing and never lowers the amounts pending.
+    #[inline]
+    pub fn is_constrained(&self) -> bool {
+        !self.constraints.is_empty()
     }
 
     /// How many of its containers are live.

@@ -112,6 +112,9 @@ impl Scheduler {
     fn warn(&mut self, now: Millis, victim: Victim, wait: Millis, observer: &mut impl Observer) {
         let Container { id, slot, .. } = victim.container;
         self.monitor.warned.insert(id, (now, slot));
+        if self.containers.stage_of(id, slot).is_live() {
+            self.live_app_mut(id.app).attempt.warnings.push((id, slot));
+        }
         let container = self.amend(victim.container, |container| container.marked_at = Some(now));
         self.announce(
             ContainerEvent::Mark { selector: victim.selector, killable_from: now + wait },

@@ -116,7 +116,7 @@ impl Scheduler {
         }
         let mut destination = None;
         for (id, node) in self.nodes.entries() {
-            let is_open = !node.is_lost && node.reservation.is_none() && node.spec.partition == record.asked_partition;
+            let is_open = node.is_up() && node.reservation.is_none() && node.spec.partition == record.asked_partition;
             // Hadoop goes on through every node after the move, and that sorts their containers.
             if is_open && self.victims_on(round, progress, id, wanted).is_some() && destination.is_none() {
                 destination = Some(id).filter(|_| !record.has_moved && node.spec.partition == wanted.partition);

@@ -110,7 +110,7 @@ impl Scheduler {
         // Hadoop turns a zero into -1, which tips the test below for whether the quota is met.
         let owed = quota.owed[at].1.map(|amount| if amount == 0 { -1 } else { amount });
         let helps = match quota.conservative {
-            true => !calculator.any_exhausted(owed),
+            true => !self.settings.is_any_exhausted(owed),
             false => scale.less((owed - size).non_negative(), owed.non_negative()),
         };
         if !helps || !calculator.any_positive(owed) || !calculator.fits(size, round.budget) {

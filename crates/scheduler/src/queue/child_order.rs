@@ -58,8 +58,7 @@ impl Scheduler {
         let rank = self.rank(child, partition);
         let old = std::mem::replace(&mut self.queues[child].holdings[partition].rank, rank);
         let ranked = &mut self.queues[parent].holdings[partition].ranked_children;
-        // A queue that a refresh removed may still have containers to give back.
-        let Ok(mut at) = ranked.binary_search_by_key(&old, |&(rank, _)| rank) else { return };
+        let mut at = ranked.partition_point(|&(rank, _)| rank < old);
         while at > 0 && ranked[at - 1].0 > rank {
             ranked[at] = ranked[at - 1];
             at -= 1;

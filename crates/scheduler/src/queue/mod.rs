@@ -28,8 +28,7 @@ pub struct Queue {
     pub children: Vec<QueueId>,
     /// Its own settings; their `children` are left out.
     pub settings: Arc<QueueSettings>,
-    /// A refresh took it out of the tree.
-    pub is_removed: bool,
+
     pub holdings: Table<PartitionId, Holding>,
     pub(crate) leaf: Leaf,
 }

@@ -8,11 +8,11 @@ use crate::settings::{QueueSettings, Settings};
 use crate::{QueueId, Rejection, Scheduler};
 
 impl Scheduler {
-    /// A queue refresh. Queues that stay keep their apps and their place among their siblings.
+    /// A queue refresh. Queues keep their apps and their place among their siblings.
+    ///
+    /// `settings` must have every queue that there is, and the same calculator, resources and minimum allocation.
     pub fn handle_refresh(&mut self, settings: &Settings) {
-        // Hadoop reads these two only when it starts.
-        let Settings { calculator, minimum_allocation, .. } = *self.settings;
-        self.settings = Arc::new(Settings { calculator, minimum_allocation, ..settings.clone() });
+        self.settings = Arc::new(settings.clone());
         if !settings.preemption.enabled {
             self.stop_monitor();
         }
@@ -25,16 +25,15 @@ impl Scheduler {
     }
 
     pub(crate) fn configure_queues(&mut self) {
-        self.queues.iter_mut().for_each(|queue| queue.is_removed = true);
         let settings = Arc::clone(&self.settings);
         self.configure_queue(&settings.root, None);
 
         let mut names = BTreeMap::new();
-        let present = || self.queues.entries().filter(|(_, queue)| !queue.is_removed);
-        for (id, queue) in present() {
+
+        for (id, queue) in self.queues.entries() {
             names.entry(queue.name().to_owned()).and_modify(|only| *only = None).or_insert(Some(id));
         }
-        names.extend(present().map(|(id, queue)| (queue.path.to_string(), Some(id))));
+        names.extend(self.queues.entries().map(|(id, queue)| (queue.path.to_string(), Some(id))));
         self.queue_names = Arc::new(names);
         self.resize_queues();
     }
@@ -47,7 +46,7 @@ impl Scheduler {
         let own = Arc::new(settings.without_children());
         let id = self.find_queue(&path).unwrap_or_else(|_| self.add_queue(path, parent, &own));
         self.queues[id].settings = own;
-        self.queues[id].is_removed = false;
+
         self.reorder_all_apps(id);
 
         let mut children: Vec<QueueId> =
@@ -63,7 +62,7 @@ impl Scheduler {
             parent,
             children: Vec::new(),
             settings: Arc::clone(settings),
-            is_removed: false,
+
             holdings: self.partitions.iter().map(|_| Holding::default()).collect(),
             leaf: Leaf { users: Users::new(self.partitions.len()), ..Leaf::default() },
         })

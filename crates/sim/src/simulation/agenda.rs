@@ -104,7 +104,7 @@ impl Simulation {
             return None;
         }
         match step {
-            Step::NodeHeartbeat(node) => self.nodes.pass(node),
+            Step::NodeHeartbeat(node) => self.nodes.pass(at, node),
             Step::Cycle => {
                 let cycle = self.skip_idle_cycles(at, appointment.0.min(limit));
                 self.nodes.begin_cycle(cycle);
@@ -122,17 +122,20 @@ impl Simulation {
     /// The next heartbeat of this cycle that may have an effect, or else the start of the next cycle.
     #[inline]
     fn next_node_heartbeat(&self) -> (Millis, Step) {
-        let (nodes, scheduler, heartbeats) = (&self.nodes, &self.scheduler, self.agenda.heartbeats);
-        let busy = [&nodes.reporting, scheduler.reserved_nodes()];
-        let node = if !self.agenda.skips {
-            (nodes.position < self.scenario.nodes.len()).then_some(NodeId::at(nodes.position))
-        } else if let Some(roomy) = scheduler.nodes_worth_offering() {
-            NodeSet::first_of([busy[0], busy[1], roomy], nodes.position)
-        } else {
-            NodeSet::first_of(busy, nodes.position)
-        };
-        match node {
-            Some(node) => (nodes.cycle + heartbeats.offset(node), Step::NodeHeartbeat(node)),
+        let (nodes, scheduler, heartbeats) = (&self.nodes, &self.scheduler, &self.agenda.heartbeats);
+        let reserved = scheduler.reserved_nodes();
+        let sets = [&nodes.reporting, reserved, scheduler.nodes_worth_offering().unwrap_or(reserved)];
+        let from = heartbeats.first_founder(nodes.turn);
+        let founder = if self.agenda.skips { NodeSet::first_of(sets, from) } else { Some(NodeId::at(from)) };
+        let founder =
+            founder.filter(|node| node.index() < heartbeats.founders).map(|node| (heartbeats.offset(node), node));
+
+        let earlier =
+            heartbeats.latecomers(nodes.turn).iter().take_while(|&&turn| founder.is_none_or(|founder| turn < founder));
+        let latecomer =
+            earlier.copied().find(|&(_, node)| !self.agenda.skips || sets.iter().any(|set| set.contains(node)));
+        match latecomer.or(founder) {
+            Some((offset, node)) => (nodes.cycle + offset, Step::NodeHeartbeat(node)),
             None => (nodes.cycle + heartbeats.interval, Step::Cycle),
         }
     }

@@ -1,6 +1,7 @@
 //! Running a scenario: what each kind of step does.
 
 mod agenda;
+mod masters;
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use headroom_scheduler::{AppEvent, AppId, Millis, NodeId, Scheduler, Slot, Submi
 
 use crate::nodes::{Nodes, Report};
 use crate::workload::{Relay, Workload};
-use crate::{Heartbeats, Observer, State, Status};
+use crate::{Observer, State, Status};
 
 /// A run of a scenario. A clone goes on exactly as the original does.
 #[derive(Clone, Debug)]
@@ -30,9 +31,9 @@ pub struct Simulation {
 impl Simulation {
     pub fn new(scenario: Arc<Scenario>) -> Self {
         Self {
-            scheduler: Scheduler::new(&scenario.settings, &scenario.partitions, &scenario.nodes),
+            scheduler: scenario.scheduler(),
             workload: Workload::new(&scenario),
-            nodes: Nodes::new(Heartbeats::of(&scenario), scenario.nodes.len()),
+            nodes: Nodes::new(scenario.heartbeat_interval, scenario.nodes.len()),
             agenda: Agenda::new(&scenario),
             now: 0,
             is_over: scenario.apps.is_empty(),
@@ -114,6 +115,7 @@ impl Simulation {
                 self.with_relay(observer, |scheduler, relay| scheduler.handle_node_loss(node, relay));
                 self.nodes.lose(node);
             }
+            Action::AddNodes(nodes) => nodes.iter().for_each(|&node| self.scheduler.handle_node_arrival(node)),
             Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
             // Hadoop takes a refused refresh back by loading the old settings again.
             Action::Refresh(Err(_)) => self.scheduler.handle_refresh(&self.scheduler.settings().clone()),
@@ -148,59 +150,8 @@ impl Simulation {
             }
         });
         self.reports = reports;
-        if self.scheduler.awaits_node_heartbeat(node) || !self.agenda.skips && !self.scheduler.nodes()[node].is_lost {
+        if self.scheduler.awaits_node_heartbeat(node) || !self.agenda.skips && self.scheduler.nodes()[node].is_up() {
             self.with_relay(observer, |scheduler, relay| scheduler.handle_node_heartbeat(relay.now, node, relay));
-        }
-    }
-
-    fn beat_master(&mut self, app: AppId, observer: &mut impl Observer) {
-        self.collect_containers(app);
-        let (master, spec) = (&mut self.workload.masters[app], &self.scenario.apps[app]);
-        if !std::mem::take(&mut master.has_news) && self.agenda.skips {
-            return;
-        }
-        if !std::mem::replace(&mut master.has_sent_blacklist, true) {
-            self.scheduler.handle_blacklist(app, &spec.blacklisted_hosts, &spec.blacklisted_racks);
-        }
-        let Some(stage) = master.lowest_unfinished_stage(spec) else {
-            return self.end_app(app, AppEvent::Finish, observer);
-        };
-        let asks = master.asks(spec, stage);
-        if !asks.is_empty()
-            && let Err(invalid) = self.scheduler.handle_asks(app, &asks)
-        {
-            self.end_app(app, AppEvent::Fail(invalid), observer);
-        }
-    }
-
-    #[inline]
-    fn collect_containers(&mut self, app: AppId) {
-        self.scheduler.handle_master_heartbeat(app, &mut self.collected);
-        for slot in self.collected.drain(..) {
-            let container = self.scheduler.container(slot);
-            self.nodes.start(container.node, slot, self.workload.start(self.now, container, &self.scenario));
-        }
-    }
-
-    fn end_app(&mut self, app: AppId, event: AppEvent, observer: &mut impl Observer) {
-        self.agenda.masters.stop(app);
-        self.with_relay(observer, |scheduler, relay| scheduler.handle_app_end(app, event, relay));
-    }
-
-    /// Restarts the apps that the last step cost their ApplicationMaster, and starts those that it granted one.
-    #[inline]
-    fn settle_masters(&mut self, observer: &mut impl Observer) {
-        if self.workload.lost_master.is_empty() && self.workload.granted_master.is_empty() {
-            return;
-        }
-        for app in std::mem::take(&mut self.workload.lost_master) {
-            self.agenda.masters.stop(app);
-            self.with_relay(observer, |scheduler, relay| scheduler.handle_master_loss(relay.now, app, relay));
-            self.workload.masters[app].start_attempt();
-        }
-        for app in std::mem::take(&mut self.workload.granted_master) {
-            self.collect_containers(app);
-            self.agenda.masters.start(self.now, app);
         }
     }
 

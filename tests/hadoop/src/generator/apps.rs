@@ -41,8 +41,15 @@ impl Generator {
             let count = self.dice.between(1..=2);
             app.set("blacklist", self.dice.some(count, &places));
         }
-        let groups = self.dice.pick(&[1, 1, 1, 2, 2, 3, 4]);
+        self.maybe(&mut app, self.advanced(30), "kind", &["mapreduce", "pool"]);
+        self.maybe(&mut app, self.advanced(15), "hands-back", &[true]);
+        let has_reduces = app.get("kind").is_some_and(|kind| kind.as_str() == Some("mapreduce"));
+        let groups = self.dice.pick(&[1, 1, 1, 2, 2, 3, 4]) + i32::from(has_reduces);
         let mut tasks: Vec<_> = (0..groups).map(|_| self.tasks(wishes, &labels)).collect();
+        if has_reduces {
+            self.maybe(&mut app, 50, "slow-start", &[0.0, 0.3, 1.0]);
+            tasks[1].set("stage", 2);
+        }
         if is_hog {
             let size = self.dice.pick(&[10, 20, 35]);
             tasks[0].extend(self.size(size));
@@ -77,6 +84,13 @@ impl Generator {
         }
         self.maybe(&mut tasks, 35, "priority", &[0, 2, 5, 20]);
         self.maybe(&mut tasks, 20, "stage", &[2, 3]);
+        if !self.resources.is_empty() {
+            tasks.set("resources", self.custom_resources(45, 1..=2));
+        }
+        if self.has_attributes && self.dice.chance(40) {
+            tasks.set("constraints", self.dice.pick(&["os=linux", "os!=linux", "disk!=hdd", "os=linux, disk!=ssd"]));
+            return tasks;
+        }
         if self.dice.chance(wishes) {
             let count = self.dice.between(1..=3);
             let kind = self.dice.between(1..=10);

@@ -13,16 +13,15 @@ impl Generator {
     fn event(&mut self) -> Table {
         let mut event = Table::new();
         event.set("at", self.time(80));
-        match self.dice.between(1..=if self.is_advanced { 10 } else { 3 }) {
+        match self.dice.between(1..=if self.is_advanced { 12 } else { 3 }) {
             ..=3 => event.set("kill-app", self.dice.pick(&self.apps)),
-            4 | 5 => event.set(
-                "remove-node",
-                self.hosts.swap_remove(self.dice.between(0..=self.hosts.len() as i64 - 1) as usize),
-            ),
+            4 | 5 => event.set("remove-node", self.dice.pick(&self.hosts)),
+            6 | 7 => {
+                let label = self.labels.first().copied().filter(|_| self.dice.chance(30));
+                event.set("add-node", self.node_group(2, label));
+                self.hosts.push(format!("n{}", self.hosts.len() + 1));
+            }
             _ => event.set("set", self.refresh()),
-        }
-        if self.hosts.is_empty() {
-            self.is_advanced = false;
         }
         event
     }

@@ -2,6 +2,7 @@
 
 mod apps;
 mod events;
+mod nodes;
 mod queues;
 mod settings;
 
@@ -40,6 +41,8 @@ struct Generator {
     is_advanced: bool,
     has_priorities: bool,
     labels: Vec<&'static str>,
+    resources: &'static [&'static str],
+    has_attributes: bool,
     hosts: Vec<String>,
     racks: Vec<String>,
     cluster_memory: i64,
@@ -74,6 +77,12 @@ impl Generator {
             step: dice.pick(&[1024, 1024, 1024, 512, 700, 2048]),
             largest: (dice.pick(&[8192, 8192, 6000, 16384]), dice.pick(&[4, 4, 8])),
             has_priorities: is_advanced && dice.chance(50),
+            resources: if is_advanced && dice.chance(22) {
+                dice.pick(&[&["gpu"][..], &["gpu"], &["gpu", "fpga"]])
+            } else {
+                &[]
+            },
+            has_attributes: is_advanced && dice.chance(20),
             is_advanced,
             labels,
             dice,
@@ -102,29 +111,6 @@ impl Generator {
     fn time(&mut self, percent: i64) -> i64 {
         let time = self.dice.between(0..=self.duration * percent / 100);
         if self.dice.chance(50) { time / 1000 * 1000 } else { time }
-    }
-
-    fn nodes(&mut self) -> Vec<Table> {
-        let most_in_group = self.dice.pick(&[2, 3, 3, 5, 12]);
-        let unlabelled = (0..self.dice.between(1..=3)).map(|_| None);
-        let mut largest = (0, 0);
-        let mut groups = Vec::new();
-        for label in unlabelled.chain(self.labels.clone().into_iter().map(Some)) {
-            let (count, rack) = (self.dice.between(1..=most_in_group), format!("r{}", self.dice.between(1..=3)));
-            let memory = self.dice.pick(&[4096, 8192, 8192, 10240, 12288, 16384, 7000, 9999, 15360]);
-            let vcores = self.dice.pick(&[2, 4, 7, 8, 8, 16]);
-            let mut group = toml::toml! { count = count rack = (rack.clone()) memory = memory vcores = vcores };
-            group.extend(label.map(|label| ("label".to_owned(), label.into())));
-            groups.push(group);
-
-            let before = self.hosts.len() as i64;
-            self.hosts.extend((1..=count).map(|number| format!("n{}", before + number)));
-            self.racks.extend((!self.racks.contains(&rack)).then_some(rack));
-            self.cluster_memory += count * memory;
-            largest = (largest.0.max(memory), largest.1.max(vcores));
-        }
-        self.largest = (self.largest.0.min(largest.0), self.largest.1.min(largest.1));
-        groups
     }
 
     fn labels(&mut self) -> Table {

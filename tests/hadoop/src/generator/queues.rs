@@ -27,7 +27,7 @@ impl Generator {
         let count = self.dice.pick(if path == "root" { &[1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5] } else { &[1, 2, 2, 3] });
         // Now and then two leaves share a short name.
         let stem =
-            if self.dice.chance(5) { "" } else { path.rsplit('.').next().filter(|&name| name != "root").unwrap_or("") };
+            if self.dice.chance(2) { "" } else { path.rsplit('.').next().filter(|&name| name != "root").unwrap_or("") };
         let names: Vec<String> =
             ["a", "b", "c", "d", "e"][..count].iter().map(|letter| format!("{stem}{letter}")).collect();
         self.parents.push((path.to_owned(), names.clone()));

@@ -21,7 +21,7 @@ impl Generator {
     pub(super) fn scheduler(&mut self) -> Table {
         let mut table = self.refreshable_scheduler(100);
         let dominant = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
-        self.maybe(&mut table, 35, "resource-calculator", &[dominant]);
+        self.maybe(&mut table, if self.resources.is_empty() { 30 } else { 100 }, "resource-calculator", &[dominant]);
         self.maybe(&mut table, 4, "maximum-applications", &[4, 10, 20]);
         self.maybe(&mut table, 2, "global-queue-max-application", &[2, 3]);
         table

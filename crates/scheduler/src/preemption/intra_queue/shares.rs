@@ -80,7 +80,7 @@ impl Scheduler {
             let has_master = !app.attempt.awaits_master && app.master.partition == partition;
             let master = if has_master { app.master.size } else { Resources::NONE };
             let holding = app.attempt.holdings[partition];
-            let (used, pending) = (holding.used - master, holding.pending);
+            let (used, pending) = (holding.used - master, app.attempt.wanted(partition));
             shares.apps.push(AppShare {
                 app: app.id,
                 user: app.user,
@@ -123,7 +123,7 @@ impl Scheduler {
 
     /// Gives each app in turn all that it holds and asks for, as far as the pool and its user's limit go.
     fn hand_out_pool(&self, round: &Round, shares: &mut LeafShares, partition: PartitionId, mut pool: Resources) {
-        let (calculator, scale) = (self.settings.calculator, self.cluster_scale());
+        let scale = self.cluster_scale();
         let by_merit = |a, b| self.by_merit(&shares.users, a, b);
         let mut waiting = Heap::new();
         shares.apps.iter().for_each(|&app| waiting.push(app, by_merit));
@@ -138,7 +138,7 @@ impl Scheduler {
         }
         for app in &mut apps {
             if !scale.is_positive(pool)
-                || self.settings.preemption.intra_queue.conservative_dominant && calculator.any_exhausted(pool)
+                || self.settings.preemption.intra_queue.conservative_dominant && self.settings.is_any_exhausted(pool)
             {
                 break;
             }
@@ -150,7 +150,7 @@ impl Scheduler {
                 app.ideal = scale.min(pool, scale.min(kept + app.pending, user.limit - user.ideal));
                 app.lacks = if scale.greater(app.ideal, kept) { app.ideal - kept } else { Resources::NONE };
                 user.ideal += app.ideal;
-                pool = (pool - app.ideal).non_negative();
+                pool = (pool - app.ideal).floored();
             }
         }
         shares.apps = tie_order::tree_order(&apps, |a, b| self.by_merit(&shares.users, b, a));
@@ -164,8 +164,9 @@ impl Scheduler {
         };
         for app in apps {
             if scale.is_positive(cap) && scale.is_positive(app.used + app.master) {
-                app.can_give = scale.min((app.used - app.ideal - app.taken - margin).non_negative(), cap);
-                cap = (cap - app.can_give).non_negative();
+                app.can_give =
+                    scale.min(scale.max((app.used - app.ideal - app.taken - margin).floored(), Resources::NONE), cap);
+                cap = (cap - app.can_give).floored();
             }
         }
     }

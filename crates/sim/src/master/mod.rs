@@ -1,0 +1,181 @@
+//! A simulated ApplicationMaster's books: which of its tasks are done, running and waiting.
+
+mod map_reduce;
+mod pool;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use headroom_scenario::{App, MasterKind, TaskGroup};
+use headroom_scheduler::{Ask, Millis, RequestKey};
+use pool::Pool;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Unsubmitted,
+    Live,
+    Rejected,
+    Finished,
+    Failed,
+    Killed,
+}
+
+/// How far a task group has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// Tasks that have a container.
+    pub running: u32,
+    pub finished: u32,
+    /// How often a task has lost its container.
+    pub interrupted: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Master {
+    pub status: Status,
+    /// Something has happened that its next heartbeat must act on.
+    pub has_news: bool,
+    pub has_sent_blacklist: bool,
+    groups: Vec<Group>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Group {
+    progress: Progress,
+    /// Tasks that were asked for and have not been seen to get a container.
+    waiting: u32,
+    /// Tasks that it has seen get a container, and has not seen end.
+    started: u32,
+    /// Tasks from this index on have never had a container.
+    untried: u32,
+    to_retry: BinaryHeap<Reverse<u32>>,
+    /// Whether its tasks' clocks run. Those of early reduces do not.
+    is_under_way: bool,
+    pool: Pool,
+}
+
+/// What an ApplicationMaster does at a heartbeat, in this order.
+#[derive(Debug, Default)]
+pub(crate) struct Plan<'a> {
+    /// Groups whose running tasks will all be done at a new time.
+    pub retimed: Vec<(usize, Millis)>,
+    pub asks: Vec<Ask<'a>>,
+    /// A group whose newest container it hands back.
+    pub sheds: Option<usize>,
+}
+
+impl Master {
+    pub fn submit(&mut self, spec: &App) {
+        self.status = Status::Live;
+        self.groups = vec![Group::default(); spec.tasks.len()];
+        self.start_attempt(spec);
+    }
+
+    /// A new attempt knows only which tasks have finished.
+    pub fn start_attempt(&mut self, spec: &App) {
+        (self.has_sent_blacklist, self.has_news) = (false, true);
+        for (group, tasks) in self.groups.iter_mut().zip(&spec.tasks) {
+            (group.waiting, group.is_under_way) = (0, false);
+            group.pool.restart();
+            group.settle_pool(tasks);
+        }
+    }
+
+    pub fn progress(&self, group: usize) -> Progress {
+        self.groups.get(group).map(|group| group.progress).unwrap_or_default()
+    }
+
+    /// Picks the task for a new container.
+    #[inline]
+    pub fn assign_task(&mut self, position: usize, spec: &App) -> u32 {
+        let group = &mut self.groups[position];
+        group.progress.running += 1;
+        group.settle_pool(&spec.tasks[position]);
+        group.to_retry.pop().map(|Reverse(index)| index).unwrap_or_else(|| {
+            group.untried += 1;
+            group.untried - 1
+        })
+    }
+
+    /// Returns when the task will be done, if that is known.
+    #[inline]
+    pub fn start_task(&mut self, now: Millis, position: usize, spec: &App) -> Option<Millis> {
+        let group = &mut self.groups[position];
+        (group.waiting, group.started) = (group.waiting - 1, group.started + 1);
+        self.has_news |= spec.master_kind != MasterKind::Stages;
+        spec.tasks[position].duration.filter(|_| group.is_under_way).map(|duration| now + duration)
+    }
+
+    #[inline]
+    pub fn finish_task(&mut self, position: usize, spec: &App) {
+        let (group, tasks) = (&mut self.groups[position], &spec.tasks[position]);
+        (group.progress.running, group.started) = (group.progress.running - 1, group.started - 1);
+        group.progress.finished += 1;
+        group.pool.is_done = spec.master_kind == MasterKind::Pool;
+        group.settle_pool(tasks);
+        self.has_news |= group.progress.finished == tasks.count || spec.master_kind != MasterKind::Stages;
+    }
+
+    /// A task that had not started is still waiting, as far as the ApplicationMaster knows.
+    pub fn interrupt_task(&mut self, position: usize, spec: &App, index: u32, had_started: bool) {
+        let group = &mut self.groups[position];
+        group.progress.running -= 1;
+        group.progress.interrupted += 1;
+        group.started -= u32::from(had_started);
+        group.to_retry.push(Reverse(index));
+        group.settle_pool(&spec.tasks[position]);
+        self.has_news = true;
+    }
+
+    pub fn lowest_unfinished_stage(&self, spec: &App) -> Option<i32> {
+        self.unfinished(spec).map(|(tasks, _)| tasks.stage).min()
+    }
+
+    fn unfinished<'a>(&self, spec: &'a App) -> impl Iterator<Item = (&'a TaskGroup, &Group)> {
+        spec.tasks.iter().zip(&self.groups).filter(|(tasks, group)| group.progress.finished < tasks.count)
+    }
+
+    /// `None` once every task has finished.
+    pub fn plan<'a>(&mut self, now: Millis, spec: &'a App) -> Option<Plan<'a>> {
+        let stage = self.lowest_unfinished_stage(spec)?;
+        let ramp = self.ramp(spec, stage);
+        let mut plan = Plan { sheds: ramp.and_then(|ramp| self.reduce_to_shed(spec, ramp)), ..Plan::default() };
+        for (position, (tasks, group)) in spec.tasks.iter().zip(&mut self.groups).enumerate() {
+            let wanted = match ramp {
+                _ if tasks.stage == stage => tasks.count - group.progress.finished,
+                Some(ramp) if tasks.stage == ramp.stage => ramp.share_of(tasks.count),
+                _ => 0,
+            };
+            if let Some(duration) = tasks.duration.filter(|_| tasks.stage == stage) {
+                let end = match spec.master_kind {
+                    MasterKind::Pool => group.pool.end(now, tasks.count, duration, group.started),
+                    _ => (!std::mem::replace(&mut group.is_under_way, true)).then_some(now + duration),
+                };
+                plan.retimed.extend(end.filter(|_| group.started > 0).map(|end| (position, end)));
+            }
+            let count = wanted.saturating_sub(group.started);
+            if std::mem::replace(&mut group.waiting, count) != count {
+                plan.asks.push(ask(position, tasks, count));
+            }
+        }
+        Some(plan)
+    }
+}
+
+pub(crate) fn request_key(position: usize, tasks: &TaskGroup) -> RequestKey {
+    RequestKey { priority: tasks.priority, group: position as i32 }
+}
+
+fn ask(position: usize, tasks: &TaskGroup, count: u32) -> Ask<'_> {
+    Ask {
+        key: request_key(position, tasks),
+        count,
+        size: tasks.size,
+        hosts: &tasks.hosts,
+        racks: &tasks.racks,
+        relax_locality: tasks.relax_locality,
+        label: tasks.label.as_deref(),
+        constraints: &tasks.constraints,
+    }
+}
