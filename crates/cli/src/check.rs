@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{CellAlignment, Table, presets};
 use headroom_scenario::import::Placed;
 use headroom_scenario::{Field, ProblemKind, Scenario, Section};
-use headroom_scheduler::{PartitionId, Queue, QueueId, Scheduler};
+use headroom_scheduler::{PartitionId, Queue, QueueId};
 use serde::Serialize;
 use serde_json::json;
 
