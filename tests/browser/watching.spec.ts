@@ -110,7 +110,7 @@ test("the cluster is one tab stop, with a cursor inside it", async ({ page }) =>
 test("killing an app adds an event, which undo takes out", async ({ page }) => {
   await visitAtRest(page);
   await button(page, "Kill this app now").click();
-  await expect(caption(page)).toHaveText("2:06.801 train is killed by an event, which ends 3 containers and 1 reservation.");
+  await expect(caption(page)).toHaveText("2:06.801 train is killed by an event. That releases 3 containers and 1 reservation.");
   await expect(thing(page, /^train/)).toHaveCount(0);
   await expect(button(page, "Kill this app now")).toHaveCount(0);
   expect(await toml(page)).toContain('kill-app = "train"');

@@ -55,7 +55,7 @@ impl Scene<'_> {
 
     fn node(&self, id: NodeId, beating: Option<NodeId>) -> Node {
         let (node, (free, killable)) = (&self.scheduler.nodes()[id], self.room(id));
-        let reservation = self.reservation_on(id);
+        let (reservation, is_binding) = (self.reservation_on(id), self.counts(self.query.axis));
         Node {
             id: id.0,
             rack: self.words.scenario.racks[node.spec.rack].clone(),
@@ -68,8 +68,10 @@ impl Scene<'_> {
             containers: self.blocks(id),
             reservation: reservation.map(|reservation| self.block(reservation)),
             just_killed: self.just_killed[id].iter().map(|victim| self.block(victim)).collect(),
-            kill_callout: self.kill_callout(id),
-            reservation_callout: reservation.and_then(|reservation| self.reservation_callout(reservation)),
+            kill_callout: self.kill_callout(id).filter(|_| is_binding),
+            reservation_callout: reservation
+                .filter(|_| is_binding)
+                .and_then(|reservation| self.reservation_callout(reservation)),
         }
     }
 

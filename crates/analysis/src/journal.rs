@@ -41,8 +41,12 @@ impl Record {
 
     /// The node whose heartbeat it was made in, for the kinds that are made nowhere else.
     pub fn beating_node(&self) -> Option<NodeId> {
-        use ContainerEvent::{Allocate, Finish, Reserve};
-        self.container().filter(|(event, _)| matches!(event, Allocate { .. } | Reserve | Finish)).map(|(_, it)| it.node)
+        match self.container()? {
+            (ContainerEvent::Allocate { .. } | ContainerEvent::Finish, container) => Some(container.node),
+            // An older reservation is being moved by a round.
+            (ContainerEvent::Reserve, container) if container.since == self.moment.at => Some(container.node),
+            _ => None,
+        }
     }
 
     pub fn is_by_round(&self) -> bool {

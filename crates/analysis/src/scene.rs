@@ -3,6 +3,7 @@
 //! Its methods are spread over `cluster`, `queues`, `narration` and `details`. They read the engine's books, and
 //! work out no rule for themselves.
 
+use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
     AppId, Container, ContainerEvent, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Scheduler,
     Selector, Table,
@@ -14,7 +15,7 @@ use crate::journal::{Excerpt, Record};
 use crate::layout::Layout;
 use crate::recording::Fate;
 use crate::steps::Timetable;
-use crate::view::{Amount, Frame, Query, Subject};
+use crate::view::{Amount, Axis, Frame, Query, Subject};
 use crate::wording::Wording;
 
 /// What is known of the run as a whole.
@@ -55,18 +56,32 @@ impl<'a> Scene<'a> {
         scene
     }
 
-    pub fn frame(&self) -> Frame {
+    pub fn frame(mut self) -> Frame {
         let Query { moment, selection, axis, .. } = self.query;
-        let (caption, beating) = self.narrate();
-        Frame {
-            moment,
-            selection,
-            axis,
-            caption,
-            cluster: self.cluster(beating),
-            partitions: self.partitions(),
-            details: self.details(),
-        }
+        let telling_axis = self.telling_axis();
+        self.measure_in(telling_axis);
+        let ((caption, beating), details) = (self.narrate(), self.details());
+        self.measure_in(axis);
+        let (cluster, partitions) = (self.cluster(beating), self.partitions());
+        Frame { moment, selection, axis, is_axis_ignored: !self.counts(axis), caption, cluster, partitions, details }
+    }
+
+    /// Whether the scheduler goes by this resource at all.
+    pub fn counts(&self, axis: Axis) -> bool {
+        axis == Axis::Memory || self.scheduler.settings().calculator == Calculator::Dominant
+    }
+
+    /// Sentences speak of the resource that is drawn, unless that would leave out the one that matters.
+    fn telling_axis(&self) -> Axis {
+        let reservation = self.selected.filter(|selected| selected.is_reservation);
+        let is_short =
+            |axis: Axis| reservation.is_some_and(|it| axis.of(it.size) > axis.of(self.scheduler.nodes()[it.node].free));
+        let mut counted = [self.query.axis, Axis::Memory, Axis::Vcores].into_iter().filter(|&axis| self.counts(axis));
+        counted.clone().find(|&axis| is_short(axis)).or(counted.next()).unwrap_or_default()
+    }
+
+    fn measure_in(&mut self, axis: Axis) {
+        (self.query.axis, self.words.axis) = (axis, axis);
     }
 
     pub fn now(&self) -> Millis {

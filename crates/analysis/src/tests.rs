@@ -202,3 +202,14 @@ fn a_crowded_node_merges_an_apps_containers_but_for_the_selected_one() {
     let blocks = frame.cluster.nodes[0].containers.iter().map(|block| (block.number, block.count, block.size / 1024));
     assert_eq!(blocks.collect::<Vec<_>>(), [(1, 1, 1), (2, 199, 199), (50, 1, 1)]);
 }
+
+#[test]
+fn words_keep_to_memory_when_the_scheduler_ignores_vcores() {
+    let frame = record(OPENING).frame(Query { axis: Axis::Vcores, ..selecting(RESERVATION, LAZY_KILL) });
+    assert!(frame.is_axis_ignored);
+    assert_eq!((frame.cluster.nodes[1].size, &frame.cluster.nodes[1].reservation_callout), (8, &None));
+    assert_eq!(
+        frame.details.headline.to_string(),
+        "Its reservation on n2 is 3 GB short, and nothing there is killable."
+    );
+}

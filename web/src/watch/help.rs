@@ -23,7 +23,7 @@ const SELECTION: Keys = &[
     (&["Esc"], "Deselect"),
     (&["Tab"], "Into the cluster, and out of it"),
     (&["←", "→"], "In the cluster: between nodes"),
-    (&["↑", "↓"], "In the cluster: between containers"),
+    (&["↑", "↓"], "In a node: between containers"),
     (&["Enter"], "In the cluster: select"),
 ];
 const SCENARIO: Keys = &[(&["T"], "TOML or forms"), (&["C"], "Copy the link"), (&["Ctrl", "Z"], "Undo an edit")];

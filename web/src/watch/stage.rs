@@ -32,7 +32,7 @@ pub fn Stage(Props { run: Run { shown, act, .. } }: &Props) -> Html {
             <CaptionBar caption={frame.map(|frame| frame.caption.clone())} axis={shown.axis} {is_playing} {act} />
             if let Some(frame) = frame {
                 <ClusterView cluster={frame.cluster.clone()} axis={frame.axis} selection={frame.selection} {act} />
-                <Legend is_merged={!frame.cluster.racks.is_empty() || !frame.cluster.tiles.is_empty()} />
+                <Legend is_axis_ignored={frame.is_axis_ignored} is_merged={!frame.cluster.racks.is_empty() || !frame.cluster.tiles.is_empty()} />
                 <QueueBars partitions={frame.partitions.clone()} axis={frame.axis} selection={frame.selection} {act} />
             } else {
                 {absence(shown, act)}

@@ -6,9 +6,9 @@ use super::{figure, joined, row, section};
 use crate::journal::Record;
 use crate::phrase;
 use crate::scene::Scene;
-use crate::units::{clock, count, memory, span};
+use crate::units::{clock, memory, span};
 use crate::view::{Details, Figure, Moment, Phase, Section};
-use crate::wording::time;
+use crate::wording::{full_size, time};
 
 impl Scene<'_> {
     pub(super) fn container_details(&self) -> Details {
@@ -157,7 +157,7 @@ impl Scene<'_> {
             .filter(|live| !live.is_reservation)
             .and_then(|live| self.state.task_of(live))
             .or(last.and_then(|last| last.task));
-        let size = format!("{}, {}", memory(container.size.memory), count(container.size.vcores as u64, "vcore"));
+        let size = full_size(container.size);
         let rack = &scenario.racks[scenario.nodes[container.node].rack];
         let label = &scenario.partitions[container.partition].label;
         let rows = [

@@ -6,8 +6,9 @@ use super::{figure, joined, list, row, section, tinted_row};
 use crate::layout::Group;
 use crate::phrase;
 use crate::scene::Scene;
-use crate::units::{clock, count, grouped, memory};
+use crate::units::{clock, count, grouped};
 use crate::view::{Amount, Details, Figure, Row, Subject};
+use crate::wording::full_size;
 
 impl Scene<'_> {
     pub(super) fn node_details(&self, id: NodeId) -> Details {
@@ -22,10 +23,7 @@ impl Scene<'_> {
         let label = self.label(&[id]);
         let stopping: Amount = self.scheduler.stopping_on(id).map(|container| self.amount(container.size)).sum();
         let rows = [
-            Some(row(
-                "Size",
-                format!("{}, {}", memory(node.spec.size.memory), count(node.spec.size.vcores as u64, "vcore")),
-            )),
+            Some(row("Size", full_size(node.spec.size))),
             (!label.is_empty()).then(|| row("Label", label)),
             (!node.is_lost).then(|| row("Next heartbeat", clock(self.run.timetable.next_heartbeat_of(id, self.now())))),
             (stopping > 0).then(|| row("Stopping", self.words.axis.write(stopping))),

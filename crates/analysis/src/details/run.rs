@@ -20,6 +20,7 @@ impl Scene<'_> {
             self.run.fates.iter().filter(|fate| matches!(fate.end, Some((_, AppEvent::Finish)))).count() as u64;
         let tally = match finished {
             _ if apps == 0 => "It has no apps".to_owned(),
+            0 => "No app finishes".to_owned(),
             1 if apps == 1 => "Its app finishes".to_owned(),
             _ if finished == apps => format!("All {} apps finish", grouped(apps)),
             _ => format!(

@@ -7,9 +7,9 @@ use super::{figure, row, section};
 use crate::journal::Record;
 use crate::phrase;
 use crate::scene::Scene;
-use crate::units::{count, memory, span};
+use crate::units::span;
 use crate::view::{Details, Phase, Phrase};
-use crate::wording::time;
+use crate::wording::{full_size, time};
 
 impl Scene<'_> {
     pub(super) fn task_details(&self, task: TaskId) -> Details {
@@ -40,10 +40,7 @@ impl Scene<'_> {
         let places: Vec<Phrase> = places.chain(racks).collect();
         let rows = [
             Some(row("App", self.words.app(task.app))),
-            Some(row(
-                "Asks for",
-                format!("{}, {}", memory(group.size.memory), count(group.size.vcores as u64, "vcore")),
-            )),
+            Some(row("Asks for", full_size(group.size))),
             Some(row("Takes", group.duration.map_or("for ever".into(), span))),
             Some(row("Stage and priority", format!("{}, {}", group.stage, group.priority))),
             (!places.is_empty())

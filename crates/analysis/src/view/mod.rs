@@ -64,6 +64,8 @@ pub struct Frame {
     /// The one asked for, if this run has such a thing.
     pub selection: Option<Subject>,
     pub axis: Axis,
+    /// The scheduler does not go by the resource that is drawn.
+    pub is_axis_ignored: bool,
     pub caption: Caption,
     pub cluster: Cluster,
     pub partitions: Vec<PartitionBars>,

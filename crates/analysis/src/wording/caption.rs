@@ -1,15 +1,16 @@
 //! A sentence or two for each decision.
 
 use headroom_scenario::Action;
+use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
     AppEvent, AppId, Container, ContainerEvent, Decision, InvalidRequest, KillCause, Millis, Proximity, Rejection,
     ReleaseCause, Selector,
 };
 
-use super::{Wording, in_words};
+use super::{Wording, full_size, in_words};
 use crate::journal::Record;
 use crate::phrase;
-use crate::units::{clock, count, memory, span};
+use crate::units::{clock, count, grouped, span};
 use crate::view::Phrase;
 
 impl Wording<'_> {
@@ -26,7 +27,14 @@ impl Wording<'_> {
             ContainerEvent::Allocate { locality, was_reserved } => {
                 self.allocation(&container, locality, was_reserved, &beat[1..])
             }
+            ContainerEvent::Reserve if first.beating_node().is_none() => {
+                phrase!["A round moves the reservation ", name, " to ", node, "."]
+            }
             ContainerEvent::Reserve => {
+                let size = match self.scenario.settings.calculator {
+                    Calculator::Memory => size,
+                    Calculator::Dominant => full_size(container.size),
+                };
                 phrase![node, " heartbeats. It has no room for ", app, "’s ", size, ", and is reserved for it."]
             }
             ContainerEvent::Unreserve if beat.len() > 1 => {
@@ -172,7 +180,9 @@ impl Wording<'_> {
     fn invalid(self, request: InvalidRequest) -> String {
         match request {
             InvalidRequest::TooLarge { asked, maximum } if asked.memory > maximum.memory => {
-                format!("it asks for {}, and a container may have {}", memory(asked.memory), memory(maximum.memory))
+                // Rounded to GB, a narrow miss would look like a fit.
+                let [asked, maximum] = [asked, maximum].map(|size| grouped(size.memory as u64));
+                format!("it asks for {asked} MB, and a container may have {maximum} MB")
             }
             InvalidRequest::TooLarge { asked, maximum } => {
                 format!("it asks for {} vcores, and a container may have {}", asked.vcores, maximum.vcores)
@@ -191,5 +201,5 @@ fn released(ends: &[Record]) -> Phrase {
     let kinds = [(ends.len() - reservations, "container"), (reservations, "reservation")];
     let kinds =
         kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number as u64, noun).into());
-    if ends.is_empty() { phrase![] } else { phrase![", which ends ", Phrase::list(kinds)] }
+    if ends.is_empty() { phrase![] } else { phrase![". That releases ", Phrase::list(kinds)] }
 }

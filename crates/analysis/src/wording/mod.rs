@@ -72,6 +72,11 @@ impl Wording<'_> {
     }
 }
 
+/// `6 GB and 2 vcores`
+pub fn full_size(size: Resources) -> String {
+    format!("{} and {}", Axis::Memory.write(size.memory), Axis::Vcores.write(size.vcores))
+}
+
 /// The time of `moment`, as a link to it.
 pub fn time(moment: Moment) -> Phrase {
     Phrase::link(units::clock(moment.at), Link::Seek(moment), None)

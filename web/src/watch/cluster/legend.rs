@@ -8,10 +8,11 @@ use crate::watch::glyphs::Glyph;
 pub struct Props {
     /// Whether containers are merged into bands, with flags for their states.
     pub is_merged: bool,
+    pub is_axis_ignored: bool,
 }
 
 #[component]
-pub fn Legend(Props { is_merged }: &Props) -> Html {
+pub fn Legend(Props { is_merged, is_axis_ignored }: &Props) -> Html {
     let entry = |class: &'static str, name: &'static str, glyph: Option<Glyph>| {
         html! { <li><i class={classes!("sample", class)}>{glyph.map(Glyph::draw)}</i>{name}</li> }
     };
@@ -32,7 +33,11 @@ pub fn Legend(Props { is_merged }: &Props) -> Html {
                 {entry("reserved", "Reserved", None)}
                 {entry("beating", "Heartbeat", Some(Glyph::Pulse))}
             }
-            <li class="muted">{"room = free + killable"}</li>
+            if *is_axis_ignored {
+                <li class="note" title="The default resource calculator compares memory alone.">{"Only memory counts here"}</li>
+            } else {
+                <li class="note muted">{"room = free + killable"}</li>
+            }
         </ul>
     }
 }

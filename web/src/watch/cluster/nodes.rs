@@ -190,7 +190,7 @@ fn draw_block(block: &Block, class: Classes, style: String, state: &str, note: H
     let label = format!("{} {number}{role}, {}, {state}", block.app, look.axis.write(block.size));
     let content = html! {
         <div>
-            <span><span>{&block.app}</span>if !block.is_master { {number} }</span>
+            <span><span>{&block.app}</span>if !block.is_master { <span class="number">{number}</span> }</span>
             {note}
         </div>
     };
@@ -200,7 +200,7 @@ fn draw_block(block: &Block, class: Classes, style: String, state: &str, note: H
 fn draw_callout(callout: &Callout, side: Side) -> Html {
     html! {
         <div class={classes!("callout", if side == Side::Left { "left" } else { "right" })} aria-hidden="true">
-            <p><b>{&callout.title}</b>{&callout.arithmetic}</p>
+            <p><b>{&callout.title}</b><span>{&callout.arithmetic}</span></p>
         </div>
     }
 }
