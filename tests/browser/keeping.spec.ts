@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 import { box, button, copyLink, drop, editor, notice, openMenu, part, toml, visit } from "./page";
@@ -87,6 +88,17 @@ test("a cut or damaged link says so", async ({ page, strangersPage }) => {
   await page.goto(`${link.slice(0, -90)}AAAA${link.slice(-86)}`);
   await expect(notice(page)).toContainText("cut short or damaged");
   await expect(box(page, "Maximum of ml")).toHaveValue("80");
+});
+
+test("a scenario too big for a link says so, and still outlives a reload", async ({ page }) => {
+  await visit(page);
+  const noise = createHash("shake256", { outputLength: 1_000_000 }).digest("base64");
+  await drop(page, { "big.toml": `# Big\n[[nodes]]\ncount = 3\n# ${noise}\n` });
+  await expect(page).not.toHaveURL(/#/);
+  await button(page, "Copy link").click();
+  await expect(notice(page)).toContainText("too big for a link");
+  await page.reload();
+  await expect(part(page, "Nodes")).toContainText("3, with 24 GB");
 });
 
 test("a saved file opens again, comments and all", async ({ page }) => {

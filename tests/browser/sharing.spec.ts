@@ -65,7 +65,7 @@ test("a reload comes back to the same moment", async ({ page }) => {
 });
 
 test("markup in names stays text, through a link too", async ({ page, strangersPage }) => {
-  const markup = "<img src=x><b>";
+  const markup = "<img src=x><marquee>";
   const text = [
     `# ${markup}`,
     `nodes = [{ rack = "${markup}" }]`,
@@ -79,7 +79,7 @@ test("markup in names stays text, through a link too", async ({ page, strangersP
   await expect(button(strangersPage, `Kill ${markup} 1:00`)).toBeVisible();
   await drop(strangersPage, { [markup]: "<not-hadoop/>" });
   await expect(notice(strangersPage)).toContainText(`${markup}, line 1`);
-  await expect(strangersPage.locator("img, b")).toHaveCount(0);
+  await expect(strangersPage.locator("img, marquee")).toHaveCount(0);
 });
 
 test("every example in the menu plays", async ({ page }) => {

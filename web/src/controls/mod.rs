@@ -23,6 +23,11 @@ pub fn assign<T: Clone + 'static, E>(state: &UseStateHandle<T>, value: T) -> Cal
 
 /// A message in which backticks enclose keys and values.
 pub fn message(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| if index % 2 == 0 { html!({ part }) } else { html!(<code>{part}</code>) };
+    let part = |(index, part): (usize, &str)| if index % 2 == 0 { html!({ part }) } else { code(part) };
     text.split('`').enumerate().map(part).collect()
+}
+
+/// A key or a value. A long key breaks after a dot.
+pub fn code(text: &str) -> Html {
+    html! { <code>{for text.split_inclusive('.').map(|part| html!(<>{part}<wbr /></>))}</code> }
 }

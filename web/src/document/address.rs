@@ -13,6 +13,10 @@ use crate::watch::{Opening, Run};
 /// Browsers limit how often a page may change its address.
 const SETTLE_MS: u32 = 200;
 const SETTLE_IN_PLAY_MS: u32 = 1000;
+/// Packing a longer text would make play stutter, so its link has no moment until the next pause.
+const LONGEST_TEXT_IN_PLAY: usize = 100_000;
+/// Firefox opens no address over 1 MB, and Chromium none over 2.
+const LONGEST_LINK: usize = 1_000_000;
 
 /// The page's own address, without a fragment.
 fn base() -> String {
@@ -20,13 +24,14 @@ fn base() -> String {
     address.split('#').next().unwrap_or_default().to_owned()
 }
 
-pub fn link_to(text: &str, moment: Moment, selection: &str) -> Result<String, LinkError> {
+/// `None` if the scenario is too big for a link.
+pub fn link_to(text: &str, moment: Moment, selection: &str) -> Option<String> {
     let fragment = link::encode(&Link {
         scenario: text.to_owned(),
         moment: Some((moment.at, moment.decisions)),
         selection: (!selection.is_empty()).then(|| selection.to_owned()),
-    })?;
-    Ok(format!("{}#{fragment}", base()))
+    });
+    Some(format!("{}#{}", base(), fragment.ok()?)).filter(|link| link.len() <= LONGEST_LINK)
 }
 
 pub fn follow(link: &str) -> Result<Opened, LinkError> {
@@ -47,7 +52,9 @@ pub fn remembered_draft() -> Option<String> {
 }
 
 pub fn remember_draft(id: Option<&str>) {
-    history().replace_state(&id.map_or(JsValue::NULL, JsValue::from_str), "").ok();
+    if remembered_draft().as_deref() != id {
+        history().replace_state(&id.map_or(JsValue::NULL, JsValue::from_str), "").ok();
+    }
 }
 
 /// Keeps the address current. A scenario too big for a link leaves it bare.
@@ -56,11 +63,13 @@ pub fn use_address_bar(text: AttrValue, run: &Run) {
     let latest = use_mut_ref(|| None);
     let pending = use_mut_ref(|| None::<Timeout>);
     let delay = if run.is_playing() { SETTLE_IN_PLAY_MS } else { SETTLE_MS };
-    use_effect_with((text, run.moment(), run.selection()), move |place| {
+    let is_due = !run.is_playing() || text.len() <= LONGEST_TEXT_IN_PLAY;
+    let place = (text.clone(), if is_due { run.moment() } else { Moment::default() }, run.selection());
+    use_effect_with(place, move |place| {
         if latest.replace(Some(place.clone())).is_none() {
             pending.replace(Some(Timeout::new(delay, move || {
                 if let Some((text, moment, selection)) = latest.take() {
-                    let address = link_to(&text, moment, &selection).unwrap_or_else(|_| base());
+                    let address = link_to(&text, moment, &selection).unwrap_or_else(base);
                     let state = history().state().unwrap_or(JsValue::NULL);
                     history().replace_state_with_url(&state, "", Some(&address)).ok();
                 }

@@ -9,7 +9,7 @@ use super::Form;
 use super::fields::{Described, labelled};
 use super::listing::{matches, search_box};
 use super::queues::Tree;
-use crate::controls::{Icon, Select, icon_button, message};
+use crate::controls::{Icon, Select, code, icon_button, message};
 
 const GROUPS: [(Scope, &str); 4] = [
     (Scope::Top, "The run"),
@@ -108,5 +108,5 @@ fn explained(form: &Form, title: &str, described: &Described) -> Html {
 }
 
 fn explanation(setting: &Setting, key: &str) -> Html {
-    html! { <><p>{message(setting.meaning)}</p><code class="property">{key}</code></> }
+    html! { <><p>{message(setting.meaning)}</p>{code(key)}</> }
 }

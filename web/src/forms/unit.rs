@@ -43,7 +43,11 @@ impl Unit {
         match self {
             Self::Plain(_) => written.to_owned(),
             Self::Gigabytes => without_unit("MB"),
-            Self::Seconds => without_unit("ms"),
+            // A time in several units would not fit its box.
+            Self::Seconds => match parse_time(written) {
+                Ok(millis) if written.contains(' ') => scaled(&millis.to_string(), 0.001),
+                _ => without_unit("ms"),
+            },
             Self::MillisAsSeconds => scaled(written, 0.001),
             Self::FractionAsPercent => scaled(written, 100.0),
         }
@@ -84,7 +88,7 @@ mod tests {
             (Unit::Gigabytes, "1.5GB", "1.5"),
             (Unit::Gigabytes, "512MB", "512MB"),
             (Unit::Seconds, "200s", "200"),
-            (Unit::Seconds, "1m 30s", "1m 30s"),
+            (Unit::Seconds, "15m", "15m"),
             (Unit::Seconds, "250ms", "250ms"),
             (Unit::MillisAsSeconds, "1500", "1.5"),
             (Unit::FractionAsPercent, "0.07", "7"),
@@ -98,6 +102,11 @@ mod tests {
     fn a_bare_number_in_the_file_is_not_shown_in_the_larger_unit() {
         assert_eq!(Unit::Gigabytes.show("8192"), "8192MB");
         assert_eq!(Unit::Seconds.show("250"), "250ms");
+    }
+
+    #[test]
+    fn a_time_in_several_units_is_shown_in_seconds() {
+        assert_eq!(Unit::Seconds.show("2m 6s 800ms"), "126.8");
     }
 
     #[test]

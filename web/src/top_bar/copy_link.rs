@@ -1,6 +1,5 @@
 use gloo::timers::future::TimeoutFuture;
 use gloo::utils::window;
-use headroom_scenario::link::LinkError;
 use wasm_bindgen_futures::JsFuture;
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -13,8 +12,8 @@ const CONFIRMATION_MS: u32 = 2000;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    /// Gives the link to what is on screen at this instant.
-    pub link: Callback<(), Result<String, LinkError>>,
+    /// Gives the link to what is on screen at this instant, if it fits in one.
+    pub link: Callback<(), Option<String>>,
     pub has_mistakes: bool,
     pub dispatch: Callback<Action>,
 }
@@ -50,9 +49,9 @@ pub fn CopyLink(Props { link, has_mistakes, dispatch }: &Props) -> Html {
     }
 }
 
-async fn write(link: Result<String, LinkError>) -> Result<(), Action> {
-    let link = link.map_err(|cause| {
-        Action::fail("There is no link to copy", format!("{cause}\nChoose Save as file in the scenario menu."))
+async fn write(link: Option<String>) -> Result<(), Action> {
+    let link = link.ok_or_else(|| {
+        Action::fail("This scenario is too big for a link", "Choose Save as file in the scenario menu, and send that.")
     })?;
     // Only a secure page has a clipboard.
     if window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(&link)).await.is_ok()

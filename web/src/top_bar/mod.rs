@@ -4,7 +4,6 @@ mod copy_link;
 mod menu;
 mod theme;
 
-use headroom_scenario::link::LinkError;
 use web_sys::{FileList, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
@@ -27,7 +26,7 @@ pub struct Props {
     pub arrange: Callback<Layout>,
     pub dispatch: Callback<Action>,
     pub import: Callback<FileList>,
-    pub link: Callback<(), Result<String, LinkError>>,
+    pub link: Callback<(), Option<String>>,
 }
 
 #[component]
