@@ -1,10 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { button, file, openScenario, toml, visit } from "./page";
+import { button, caption, details, file, openScenario, time, toml, visit } from "./page";
 
-const caption = (page: Page) => page.locator(".caption");
-const time = (page: Page) => page.getByRole("slider", { name: "Time", exact: true });
-const details = (page: Page) => page.getByRole("complementary", { name: "Details" });
 const title = (page: Page) => details(page).getByRole("heading", { level: 2 });
 const cluster = (page: Page) => page.getByRole("listbox", { name: "Cluster" });
 const thing = (page: Page, name: string | RegExp) => cluster(page).getByRole("option", { name });
@@ -38,7 +35,13 @@ test("a first visit plays up to a lazy kill, and stops with the reservation sele
   await expect(thing(page, /, killable$/)).toHaveCount(6);
   await expect(thing(page, "index #12, 2 GB, marked, 11 s")).toBeVisible();
   await expect(details(page)).toContainText("Its reservation on n2 is 3 GB short");
-  await expect(page.getByRole("row", { name: /^batch/ }).getByRole("cell")).toHaveText(["129", "30", "64", "98", "160"]);
+  await expect(page.getByRole("row", { name: /^batch/ }).getByRole("cell")).toHaveText([
+    "129",
+    "30",
+    "64",
+    "98",
+    "160",
+  ]);
 });
 
 test("keys and buttons step by decision, heartbeat, round and kill, and back", async ({ page }) => {
@@ -82,7 +85,9 @@ test("the inspector's links select things and go to moments", async ({ page }) =
   await visitAtRest(page);
   await thing(page, /^index #16/).click();
   await expect(details(page)).toContainText("At 2:06.8 it was killed to fit train #5.");
-  await details(page).getByRole("button", { name: /^task \d+$/ }).click();
+  await details(page)
+    .getByRole("button", { name: /^task \d+$/ })
+    .click();
   await expect(details(page)).toContainText("It lost index #16 at 2:06.8");
   await details(page).getByRole("listitem").filter({ hasText: "is marked" }).getByRole("button").first().click();
   await expect(caption(page)).toContainText("A round marks index #16");
@@ -110,7 +115,9 @@ test("the cluster is one tab stop, with a cursor inside it", async ({ page }) =>
 test("killing an app adds an event, which undo takes out", async ({ page }) => {
   await visitAtRest(page);
   await button(page, "Kill this app now").click();
-  await expect(caption(page)).toHaveText("2:06.801 train is killed by an event. That releases 3 containers and 1 reservation.");
+  await expect(caption(page)).toHaveText(
+    "2:06.801 train is killed by an event. That releases 3 containers and 1 reservation.",
+  );
   await expect(thing(page, /^train/)).toHaveCount(0);
   await expect(button(page, "Kill this app now")).toHaveCount(0);
   expect(await toml(page)).toContain('kill-app = "train"');
@@ -133,7 +140,10 @@ test("a hundred nodes are columns, and a click opens one", async ({ page }) => {
   await openScenario(page, manyNodes(5, 20));
   await expect(cluster(page).locator("canvas")).toHaveCount(5);
   await scrubTo(page, 0.1);
-  await cluster(page).locator("canvas").nth(1).click({ position: { x: 20, y: 40 } });
+  await cluster(page)
+    .locator("canvas")
+    .nth(1)
+    .click({ position: { x: 20, y: 40 } });
   await expect(title(page)).toHaveText("n22");
   await expect(thing(page, /^big #\d+, 3 GB, running/)).toHaveCount(2);
   await expectAccessible(page);

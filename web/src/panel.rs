@@ -74,6 +74,7 @@ pub struct Props {
 pub fn Inputs(Props { checked, cluster, layout, arrange, dispatch, playhead }: &Props) -> Html {
     let layout = *layout;
     let show_problems = arrange.reform(move |_| layout.showing_problems());
+    let close = arrange.reform(move |_| Layout { open: None, ..layout });
     let form = Form { checked: checked.clone(), cluster: cluster.clone(), dispatch: dispatch.clone() };
     html! {
         <aside class="inputs" aria-label="Scenario">
@@ -82,7 +83,7 @@ pub fn Inputs(Props { checked, cluster, layout, arrange, dispatch, playhead }: &
                 {tab("TOML", layout.tab == Tab::Toml, layout.showing(Tab::Toml), arrange)}
                 {validity(checked, show_problems.clone())}
                 <span class="drawer-only">
-                    {icon_button(Icon::Close, "Close the drawer", Some(arrange.reform(move |_| Layout { open: None, ..layout })))}
+                    {icon_button(Icon::Close, "Close the drawer", Some(close))}
                 </span>
             </div>
             if layout.tab == Tab::Toml {
@@ -113,7 +114,8 @@ pub fn sheet_tabs(layout: Layout, arrange: &Callback<Layout>, checked: &Checked)
 }
 
 fn tab(name: &'static str, is_current: bool, layout: Layout, arrange: &Callback<Layout>) -> Html {
-    html! { <button class="tab" aria-pressed={is_current.to_string()} onclick={arrange.reform(move |_| layout)}>{name}</button> }
+    let onclick = arrange.reform(move |_| layout);
+    html! { <button class="tab" aria-pressed={is_current.to_string()} {onclick}>{name}</button> }
 }
 
 fn validity(checked: &Checked, onclick: Callback<MouseEvent>) -> Html {

@@ -12,7 +12,8 @@ use yew::prelude::*;
 
 pub fn switch(name: &str, is_on: bool, on_toggle: Callback<bool>) -> Html {
     let onclick = on_toggle.reform(move |_| !is_on);
-    html! { <button class="switch" role="switch" aria-label={name.to_owned()} aria-checked={is_on.to_string()} {onclick} /> }
+    let (name, is_checked) = (name.to_owned(), is_on.to_string());
+    html! { <button class="switch" role="switch" aria-label={name} aria-checked={is_checked} {onclick} /> }
 }
 
 /// A handler that gives a state a fixed value.

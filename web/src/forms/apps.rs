@@ -63,6 +63,7 @@ fn entry(form: &Form, listing: &Listing, playhead: &Playhead, index: usize) -> H
     };
     let select = id.map(|id: AppId| playhead.select_app.reform(move |()| id));
     let is_selected = id.is_some() && id == playhead.selected_app;
+    let is_its = |field: &Field| matches!(field.section, Section::App(app) | Section::Tasks(app, _) if app == index);
     html! {
         <>
             <div class={classes!("line", "summary-line", is_selected.then_some("selected"))}>
@@ -71,7 +72,7 @@ fn entry(form: &Form, listing: &Listing, playhead: &Playhead, index: usize) -> H
             if listing.is_open(index) {
                 {details(&format!("app {name}"), opened(form, listing, index))}
             } else {
-                {form.remarks(|field| matches!(field.section, Section::App(app) | Section::Tasks(app, _) if app == index))}
+                {form.remarks(is_its)}
             }
         </>
     }

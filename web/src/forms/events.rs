@@ -43,10 +43,11 @@ pub fn Events(Props { form, now }: &Props) -> Html {
         Some(("Remove a node", add(Part::Other, NewEvent::RemoveNode("n1".into())))),
         Some(("Change settings", add(Part::Other, NewEvent::Set(preemption::ENABLED.field(), toggle)))),
     ];
+    let indices = Vec::from_iter(0..count);
     let content = html! {
         <>
             if *is_choosing { {actions(&kinds.into_iter().flatten().collect::<Vec<_>>())} }
-            {listing.html("events", &Vec::from_iter(0..count), &|index| summary(form, index), &|index| entry(form, &listing, index))}
+            {listing.html("events", &indices, &|index| summary(form, index), &|index| entry(form, &listing, index))}
             {form.remarks(|field| *field == Field::new(Section::Top, "events"))}
         </>
     };
@@ -164,12 +165,13 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
             }
         }
     });
+    let picker = html!(<Select name="Setting to change" value={String::new()} {options} {on_choose} />);
     html! {
         <>
             {for rows}
             <div class="task-group">
                 {labelled("Also change, in", "", queue_picker(&tree, &queue, Some("the whole cluster")))}
-                {labelled("the setting", "", html!(<Select name="Setting to change" value={String::new()} {options} {on_choose} />))}
+                {labelled("the setting", "", picker)}
             </div>
         </>
     }

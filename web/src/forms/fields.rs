@@ -87,8 +87,12 @@ impl Form {
         self.row_around(described, self.control(described, described.0.title))
     }
 
-    pub fn row_around(&self, (setting, field): &Described, control: Html) -> Html {
-        html! { <>{labelled(setting.title, setting.meaning, control)}{self.remarks(|other| other == field)}</> }
+    pub fn row_around(&self, described: &Described, control: Html) -> Html {
+        self.titled_row(described.0.title, described, control)
+    }
+
+    pub fn titled_row(&self, title: &str, (setting, field): &Described, control: Html) -> Html {
+        html! { <>{labelled(title, setting.meaning, control)}{self.remarks(|other| other == field)}</> }
     }
 
     /// A row that offers the names of things.
@@ -104,7 +108,8 @@ impl Form {
 
 /// A box for the name of a thing that others refer to.
 pub fn name_entry(value: String, is_invalid: bool, rename: Callback<String>) -> Html {
-    html! { <Entry name="Name" {value} is_words=true waits=true {is_invalid} on_edit={rename.reform(|(name, _)| name)} /> }
+    let on_edit = rename.reform(|(name, _)| name);
+    html! { <Entry name="Name" {value} is_words=true waits=true {is_invalid} {on_edit} /> }
 }
 
 /// The buttons at the foot of an opened entry.

@@ -39,7 +39,13 @@ pub fn guarantee_bar(form: &Form, children: &[String]) -> Html {
                     {(size / whole >= 0.04 * text.len() as f64 + 0.02).then_some(text.clone())}
                 </span>
                 if let Some(next) = next {
-                    <Handle form={form.clone()} paths={[path.clone(), next.clone()]} {before} sizes={[size, sizes[index + 1]]} {whole} />
+                    <Handle
+                        form={form.clone()}
+                        paths={[path.clone(), next.clone()]}
+                        sizes={[size, sizes[index + 1]]}
+                        {before}
+                        {whole}
+                    />
                 }
             </>
         }

@@ -22,7 +22,8 @@ pub fn use_listing() -> Listing {
 pub fn search_box(name: &str, query: &UseStateHandle<String>) -> Html {
     let (name, setter) = (AttrValue::from(name.to_owned()), query.setter());
     let oninput = move |event: InputEvent| setter.set(event.target_unchecked_into::<HtmlInputElement>().value());
-    html! { <input class="search" type="search" aria-label={&name} placeholder={name} value={(**query).clone()} {oninput} /> }
+    let value = (**query).clone();
+    html! { <input class="search" type="search" aria-label={&name} placeholder={name} {value} {oninput} /> }
 }
 
 /// Whether a text has every word of the query, in any letter case.
@@ -53,7 +54,11 @@ impl Listing {
     pub fn opener(&self, index: usize, also: Option<Callback<()>>, content: Html) -> Html {
         let is_open = self.is_open(index);
         let onclick = self.opening((!is_open).then_some(index), also.filter(|_| !is_open).unwrap_or_default());
-        html! { <button class="opener" title="Show or hide its settings" aria-expanded={is_open.to_string()} {onclick}>{content}</button> }
+        html! {
+            <button class="opener" title="Show or hide its settings" aria-expanded={is_open.to_string()} {onclick}>
+                {content}
+            </button>
+        }
     }
 
     /// `words` is what a search looks through. The open entry is always shown.
@@ -69,7 +74,7 @@ impl Listing {
         let found: Vec<_> = indices.iter().copied().filter(|&index| self.is_open(index) || is_found(index)).collect();
         let shown = found.iter().enumerate().filter(|&(place, &index)| place < *self.limit || self.is_open(index));
         let entries = shown.map(|(_, &index)| {
-            html! { <li key={index} class={classes!("item", self.is_open(index).then_some("open"))}>{entry(index)}</li> }
+            html! { <li key={index}>{entry(index)}</li> }
         });
         html! {
             <>

@@ -32,7 +32,8 @@ pub fn Nodes(Props { form }: &Props) -> Html {
         <>
             {listing.html("groups", &Vec::from_iter(0..groups), &rack, &|index| group(form, &listing, index))}
             {for labels}
-            {form.remarks(|field| matches!(field.section, Section::Label(_)) || *field == Field::new(Section::Top, "nodes"))}
+            {form.remarks(|field| matches!(field.section, Section::Label(_)))}
+            {form.remarks(|field| *field == Field::new(Section::Top, "nodes"))}
         </>
     };
     part("Nodes", &note, icon_button(Icon::Plus, "Add nodes", Some(add)), content)
@@ -48,14 +49,16 @@ fn group(form: &Form, listing: &Listing, index: usize) -> Html {
     let inner = [of(&own::NODE_RACK), of(&own::NODE_LABEL)];
     let is_inside = |field: &Field| listing.is_open(index) && inner.iter().any(|(_, inner)| inner == field);
     let remove = listing.opening(None, form.on(move |form, ()| form.remove(&Section::Nodes(index))));
+    let (fewer, more) = (count.and_then(|count| count.checked_sub(1)), count.and_then(|count| count.checked_add(1)));
+    let rack = form.value_in(&own::NODE_RACK, &section);
     html! {
         <>
             <div class="line node-group">
-                {listing.opener(index, None, html!(<span class="name">{form.value_in(&own::NODE_RACK, &section)}</span>))}
+                {listing.opener(index, None, html!(<span class="name">{rack}</span>))}
                 <div class="stepper">
-                    {icon_button(Icon::Minus, format!("One fewer in {name}"), step(count.and_then(|count| count.checked_sub(1))))}
+                    {icon_button(Icon::Minus, format!("One fewer in {name}"), step(fewer))}
                     {form.control(&of(&own::NODE_COUNT), &format!("Nodes in {name}"))}
-                    {icon_button(Icon::Plus, format!("One more in {name}"), step(count.and_then(|count| count.checked_add(1))))}
+                    {icon_button(Icon::Plus, format!("One more in {name}"), step(more))}
                 </div>
                 <span class="muted" aria-hidden="true">{"×"}</span>
                 {form.control(&of(&own::NODE_MEMORY), &format!("Memory in {name}"))}

@@ -109,7 +109,7 @@ impl Dial {
                 {form.entry(&described, self.title, unit)}
             </>
         };
-        html! { <>{labelled(self.title, self.setting.meaning, controls)}{form.remarks(|field| *field == described.1)}</> }
+        form.titled_row(self.title, &described, controls)
     }
 }
 

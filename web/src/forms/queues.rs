@@ -72,12 +72,15 @@ pub fn Queues(Props { form }: &Props) -> Html {
     let listing = use_listing();
     let tree = Tree::of(form);
     let below_root = Vec::from_iter(1..tree.0.len());
+    let entry = |index| entry(form, &listing, &tree, index);
     let content = html! {
         <>
             {guarantee_bar(form, &tree.children(0))}
             {form.remarks(|field| queue_of(field) == Some("root") || *field == Field::new(Section::Top, "queues"))}
-            <div class="line queue-line headings" aria-hidden="true"><span /><span>{"Maximum"}</span><span>{"User factor"}</span></div>
-            {listing.html("queues", &below_root, &|index| tree.0[index].clone(), &|index| entry(form, &listing, &tree, index))}
+            <div class="line queue-line headings" aria-hidden="true">
+                <span /><span>{"Maximum"}</span><span>{"User factor"}</span>
+            </div>
+            {listing.html("queues", &below_root, &|index| tree.0[index].clone(), &entry)}
         </>
     };
     let add = icon_button(Icon::Plus, "Add a queue", Some(add_under(form, &listing, &tree, 0)));
@@ -120,7 +123,9 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
             <div class="line queue-line" style={indent.clone()}>
                 {listing.opener(index, None, label)}
                 {form.entry(&of(&queue::MAXIMUM_CAPACITY), &format!("Maximum of {name}"), Unit::Plain("%"))}
-                if is_leaf { {form.entry(&of(&queue::USER_LIMIT_FACTOR), &format!("User factor of {name}"), Unit::Plain("×"))} }
+                if is_leaf {
+                    {form.entry(&of(&queue::USER_LIMIT_FACTOR), &format!("User factor of {name}"), Unit::Plain("×"))}
+                }
             </div>
             {form.remarks(|field| queue_of(field) == Some(path) && inner.iter().all(|(_, (_, inner))| inner != field))}
             if is_open { {details(&format!("queue {name}"), opened(form, listing, tree, index, &inner))} }
@@ -145,14 +150,15 @@ fn opened(form: &Form, listing: &Listing, tree: &Tree, index: usize, fields: &[(
             form.edit(Part::Queues, None, move |document| document.remove_queue(&path));
         }
     });
+    let name = name_entry(short_name(path).into(), false, rename);
+    let (add, remove) = (add_under(form, listing, tree, index), listing.opening(None, remove));
     html! {
         <>
-            {labelled("Name", "Apps and events that name it follow.", name_entry(short_name(path).into(), false, rename))}
+            {labelled("Name", "Apps and events that name it follow.", name)}
             for (title, described) in fields {
-                {labelled(title, described.0.meaning, form.control(described, title))}
-                {form.remarks(|field| *field == described.1)}
+                {form.titled_row(title, described, form.control(described, title))}
             }
-            {actions(&[("Add a child", add_under(form, listing, tree, index)), ("Remove", listing.opening(None, remove))])}
+            {actions(&[("Add a child", add), ("Remove", remove)])}
         </>
     }
 }

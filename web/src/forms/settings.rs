@@ -80,9 +80,12 @@ pub fn AllSettings(Props { form, go_back }: &Props) -> Html {
             if !unmodelled.is_empty() {
                 <section class="part" aria-label="Not modelled">
                     <h2>{"Not modelled"}</h2>
-                    <p class="muted">{"These change a real cluster's decisions. A run leaves them out, and says so."}</p>
+                    <p class="muted">{"These change a real cluster's decisions. A run leaves them out."}</p>
                     for setting in unmodelled {
-                        <div class="explained"><div class="setting">{setting.title}</div>{explanation(setting, setting.key)}</div>
+                        <div class="explained">
+                            {labelled(setting.title, "", Html::default())}
+                            {explanation(setting, setting.key)}
+                        </div>
                     }
                 </section>
             }
@@ -97,8 +100,7 @@ fn explained(form: &Form, title: &str, described: &Described) -> Html {
     let reset = form.setter(field).reform(|_| Default::default());
     html! {
         <div key={field.key.clone()} class={classes!("explained", is_changed.then_some("changed"))}>
-            {labelled(title, "", form.control(described, title))}
-            {form.remarks(|other| other == field)}
+            {form.titled_row(title, described, form.control(described, title))}
             {explanation(setting, &field.key)}
             if is_changed {
                 <button class="reset" aria-label={format!("Reset {title}")} onclick={reset}>{"Reset"}</button>

@@ -59,7 +59,7 @@ pub fn TopBar(props: &Props) -> Html {
             </button>
             <h1 class="brand">
                 <svg viewBox="0 0 18 18" aria-hidden="true" fill="currentColor">
-                    <rect x="1" y="1" width="16" height="16" rx="4" fill="none" stroke="currentColor" stroke-width="1.8" />
+                    <rect x="1" y="1" width="16" height="16" rx="4" />
                     <path d="M4.5 9.5h4v4h-4zM9.7 6h4v7.5h-4z" />
                 </svg>
                 <span>{"Headroom"}</span>
