@@ -145,7 +145,7 @@ struct FoldProps {
 #[component]
 fn Fold(FoldProps { is_needed, children }: &FoldProps) -> Html {
     let starts_open = use_memo((), |()| *is_needed);
-    html! { <details open={*starts_open}><summary>{"Order, locality and label"}</summary>{children.clone()}</details> }
+    html! { <details open={*starts_open}><summary>{"More settings"}</summary>{children.clone()}</details> }
 }
 
 /// Each leaf by its short name, unless another queue shares that.

@@ -75,6 +75,7 @@ fn summary(form: &Form, index: usize) -> String {
     match (written(&own::KILL_APP), written(&own::REMOVE_NODE)) {
         (Some(app), _) => format!("Kill {app}"),
         (_, Some(node)) => format!("Remove {node}"),
+        _ if written(&own::SET).is_none() => "Written in the TOML tab".to_owned(),
         _ => {
             format!("Set {}", changes(form, index).iter().map(|(field, _)| title(field)).collect::<Vec<_>>().join(", "))
         }
@@ -114,7 +115,7 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
                 {form.choice_row(kill, apps.collect())}
             } else if form.written(&remove_node.1).is_some() {
                 {form.row(remove_node)}
-            } else {
+            } else if form.written(&own::SET.of(section.clone())).is_some() {
                 <Changes form={form.clone()} {index} />
             }
             {strays(form, &section, &fields)}

@@ -1,6 +1,6 @@
 //! The control for a field, chosen by its setting's kind.
 
-use headroom_scenario::catalog::{Kind, Setting};
+use headroom_scenario::catalog::{Kind, Setting, own};
 use headroom_scenario::{Field, Section};
 use yew::prelude::*;
 
@@ -60,7 +60,7 @@ fn entry_for(
             name={name.to_owned()}
             value={unit.show(value)}
             unit={unit.name()}
-            placeholder={if setting.kind == Kind::Time { "for ever" } else { "not set" }}
+            placeholder={if setting == &own::TASK_DURATION { "for ever" } else { "not set" }}
             {is_words}
             {is_invalid}
             on_edit={on_edit.reform(move |(typed, gesture): (String, _)| (unit.write(&typed), Some(gesture)))}

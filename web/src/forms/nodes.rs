@@ -1,5 +1,5 @@
 use headroom_analysis::units::{grouped, memory};
-use headroom_scenario::catalog::own;
+use headroom_scenario::catalog::{self, Scope, own};
 use headroom_scenario::edit::List;
 use headroom_scenario::{Field, Section};
 use yew::prelude::*;
@@ -46,7 +46,8 @@ fn group(form: &Form, listing: &Listing, index: usize) -> Html {
     let count = form.value_in(&own::NODE_COUNT, &section).parse::<u32>().ok();
     let step =
         |to: Option<u32>| to.map(|to| form.setter(&of(&own::NODE_COUNT).1).reform(move |_| (to.to_string(), None)));
-    let inner = [of(&own::NODE_RACK), of(&own::NODE_LABEL)];
+    let is_in_line = |setting| [&own::NODE_COUNT, &own::NODE_MEMORY, &own::NODE_VCORES].contains(&setting);
+    let inner: Vec<_> = catalog::in_scope(Scope::Nodes).filter(|&setting| !is_in_line(setting)).map(of).collect();
     let is_inside = |field: &Field| listing.is_open(index) && inner.iter().any(|(_, inner)| inner == field);
     let remove = listing.opening(None, form.on(move |form, ()| form.remove(&Section::Nodes(index))));
     let (fewer, more) = (count.and_then(|count| count.checked_sub(1)), count.and_then(|count| count.checked_add(1)));

@@ -66,7 +66,7 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
                 {action("Open files…", choose_files.clone())}
                 {action("Save as file", save)}
                 for original in revision.origin.originals.clone() {
-                    {action(&format!("Save the original {}", original.name()), Callback::from(move |_| original.save()))}
+                    {action(&format!("Save the original {}", original.name()), (move |_| original.save()).into())}
                 }
             </div>
             if !drafts.is_empty() {
