@@ -16,6 +16,7 @@ pub fn synthetic(seed: u64) -> Vec<(&'static str, String)> {
         ("churn", churn(dice)),
         ("stalled", stalled(dice)),
         ("locality", locality(dice)),
+        ("everything", everything(dice)),
     ]
 }
 
@@ -56,23 +57,21 @@ impl Cluster {
         text
     }
 
-    /// `job` gives an app's submit time in ms, and its task groups.
-    fn with_jobs(
-        &self,
-        dice: &mut Dice,
-        jobs: usize,
-        mut job: impl FnMut(&mut Dice, usize) -> (i64, String),
-    ) -> String {
-        let mut text = self.text();
-        for number in 0..jobs {
-            let (submit, groups) = job(dice, number);
-            let (leaf, user) = (dice.between(0..=self.leaves - 1), dice.between(0..=4));
-            text += &format!(
-                "[[apps]]\nname = \"job{number}\"\nqueue = \"q{leaf}\"\nuser = \"u{user}\"\nsubmit = \"{submit}ms\"\n{groups}"
-            );
-        }
-        text
+    fn with_jobs(&self, dice: &mut Dice, count: usize, job: impl FnMut(&mut Dice, usize) -> (i64, String)) -> String {
+        self.text() + &jobs(dice, self.leaves, count, job)
     }
+}
+
+/// `job` gives an app's submit time in ms, and the rest of its text.
+fn jobs(dice: &mut Dice, leaves: i64, count: usize, mut job: impl FnMut(&mut Dice, usize) -> (i64, String)) -> String {
+    let mut text = String::new();
+    for number in 0..count {
+        let (submit, rest) = job(dice, number);
+        let (leaf, user) = (dice.between(0..=leaves - 1), dice.between(0..=4));
+        text += &format!("[[apps]]\nname = \"job{number}\"\nqueue = \"q{leaf}\"\nuser = \"u{user}\"\n");
+        text += &format!("submit = \"{submit}ms\"\n{rest}");
+    }
+    text
 }
 
 fn tasks(count: i64, gigabytes: i64, seconds: i64, stage: i64) -> String {
@@ -107,6 +106,57 @@ fn locality(dice: &mut Dice) -> String {
     Cluster::new("15m", 1000, 20).with_jobs(dice, 400, |dice, _| {
         let group = tasks(dice.between(5..=400), 2, dice.between(20..=120), 1);
         (dice.between(0..=800_000), format!("{group}hosts = {:?}\n", dice.some(30, &hosts)))
+    })
+}
+
+/// Contention with a label that can be borrowed, GPUs, priorities and all five selectors together.
+fn everything(dice: &mut Dice) -> String {
+    let mut text = r#"version = 1
+duration = "30m"
+[hadoop]
+"yarn.cluster.max-application-priority" = 3
+[scheduler]
+resource-calculator = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
+maximum-am-resource-percent = 0.3
+per-node-heartbeat.maximum-offswitch-assignments = 4
+ordering-policy.priority-utilization.underutilized-preemption = { enabled = true, allow-move-reservation = true }
+[preemption]
+enabled = true
+select_based_on_reserved_containers = true
+preemption-to-balance-queue-after-satisfied = { enabled = true, max-wait-before-kill = 20000 }
+intra-queue-preemption = { enabled = true, conservative-drf = false }
+[[nodes]]
+count = 320
+memory = "32GB"
+vcores = 16
+[[nodes]]
+count = 80
+rack = "r2"
+memory = "32GB"
+vcores = 16
+resources = { gpu = 4 }
+label = "ml"
+[labels.ml]
+exclusive = false
+[queues.root]
+ordering-policy = "priority-utilization"
+accessible-node-labels.ml.capacity = 100
+"#
+    .to_owned();
+    for leaf in 0..8 {
+        let (priority, order) = (leaf % 3, if leaf % 2 == 1 { "fair" } else { "fifo" });
+        text += &format!(
+            "[queues.\"root.q{leaf}\"]\ncapacity = 12.5\naccessible-node-labels.ml.capacity = 12.5\npriority = {priority}\n\
+             user-limit-factor = 100\nminimum-user-limit-percent = 25\nordering-policy = \"{order}\"\n"
+        );
+    }
+    text + &jobs(dice, 8, 200, |dice, _| {
+        let (count, gpus) = match dice.chance(25) {
+            true => (dice.between(1..=100), "label = \"ml\"\nresources = { gpu = 1 }\n"),
+            false => (dice.between(1..=1200), ""),
+        };
+        let group = tasks(count, dice.pick(&[1, 2, 2, 4, 8]), dice.between(60..=600), 1);
+        (dice.between(0..=1_500_000), format!("priority = {}\n{group}{gpus}", dice.between(0..=3)))
     })
 }
 
