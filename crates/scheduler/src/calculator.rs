@@ -155,8 +155,12 @@ impl Scale {
     }
 
     fn compare_shares(self, a: Resources, b: Resources) -> Ordering {
-        if self.whole == Resources::NONE {
-            return b.is_within(a).cmp(&a.is_within(b));
+        let is_empty = self.whole == Resources::NONE;
+        let difference = (a - b).zip(self.whole, |difference, whole| if whole != 0 || is_empty { difference } else { 0 });
+        let (has_more, has_less) = (!difference.is_within(Resources::NONE), !Resources::NONE.is_within(difference));
+        // Shares are needed only if each amount has more of something, which is the rare case.
+        if !(has_more && has_less) || is_empty {
+            return has_more.cmp(&has_less);
         }
         self.shares(a).partial_cmp(&self.shares(b)).unwrap_or(Ordering::Equal)
     }
