@@ -46,7 +46,7 @@ impl Scene<'_> {
     pub(crate) fn room(&self, node: NodeId) -> (Amount, Amount) {
         let node = &self.scheduler.nodes()[node];
         let free = self.amount(node.free).max(0);
-        if node.is_lost { (0, 0) } else { (free, (self.amount(node.room()) - free).max(0)) }
+        if node.is_up() { (free, (self.amount(node.room()) - free).max(0)) } else { (0, 0) }
     }
 
     pub(crate) fn reservation_on(&self, node: NodeId) -> Option<&Container> {
@@ -60,7 +60,7 @@ impl Scene<'_> {
             id: id.0,
             rack: self.words.scenario.racks[node.spec.rack].clone(),
             label: self.label(&[id]),
-            is_lost: node.is_lost,
+            absence: (!node.is_up()).then(|| if node.is_lost { "lost" } else { "not joined" }.into()),
             is_beating: beating == Some(id),
             size: self.amount(node.spec.size),
             free,
@@ -179,7 +179,7 @@ impl Scene<'_> {
         for &id in nodes {
             let node = &self.scheduler.nodes()[id];
             load.size += self.amount(node.spec.size);
-            load.lost_nodes += u32::from(node.is_lost);
+            load.absent_nodes += u32::from(!node.is_up());
             load.reservations += u32::from(node.reservation.is_some());
             load.kills += self.just_killed[id].len() as u32;
             for container in self.scheduler.containers_on(id) {
@@ -208,7 +208,7 @@ impl Scene<'_> {
         let step = (((largest + MOST_BINS - 1) / MOST_BINS) as u64).next_power_of_two() as Amount;
         let request = self.selected_size().map(|size| self.amount(size));
         let (mut bins, mut fitting) = (vec![0; (largest / step + 1) as usize], 0);
-        for node in nodes.iter().filter(|node| !node.is_lost) {
+        for node in nodes.iter().filter(|node| node.is_up()) {
             let room = self.amount(node.room()).clamp(0, largest);
             bins[(room / step) as usize] += 1;
             fitting += u32::from(request.is_some_and(|size| room >= size));

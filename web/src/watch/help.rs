@@ -28,17 +28,10 @@ const SELECTION: Keys = &[
 ];
 const SCENARIO: Keys = &[(&["T"], "TOML or forms"), (&["C"], "Copy the link"), (&["Ctrl", "Z"], "Undo an edit")];
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    /// For the owner to open it by.
-    pub dialog: NodeRef,
-}
-
-#[component]
-pub fn Help(Props { dialog }: &Props) -> Html {
-    let close = use_callback(dialog.clone(), |_: MouseEvent, dialog| {
-        dialog.cast::<HtmlDialogElement>().inspect(HtmlDialogElement::close);
-    });
+/// `dialog` is for the owner to open it by.
+pub fn help(dialog: &NodeRef) -> Html {
+    let owned = dialog.clone();
+    let close = move |_| owned.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close);
     html! {
         <dialog ref={dialog} class="key-list" aria-label="Keys" closedby="any">
             <header>

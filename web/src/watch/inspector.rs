@@ -55,8 +55,8 @@ pub fn Inspector(Props { run: Run { shown, act, .. }, on_kill_app }: &Props) -> 
                 <p class="headline">{phrase(&details.headline, act)}</p>
                 <p class="sum figures" hidden={details.figures.is_empty()}>{for details.figures.iter().map(figure)}</p>
             </section>
-            for section in &details.sections { <Facts section={section.clone()} {act} /> }
-            if let Some(story) = &details.history { <History story={story.clone()} {act} /> }
+            <>{for details.sections.iter().map(|section| facts(section, act))}</>
+            if let Some(story) = &details.history { {history(story, act)} }
             {kill}
         </div>
     }
@@ -77,14 +77,7 @@ fn figure(figure: &Figure) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct FactsProps {
-    section: Section,
-    act: Callback<Action>,
-}
-
-#[component]
-fn Facts(FactsProps { section, act }: &FactsProps) -> Html {
+fn facts(section: &Section, act: &Callback<Action>) -> Html {
     html! {
         <section>
             <h3>{&section.title}{" "}<span class="muted">{&section.note}</span></h3>
@@ -100,14 +93,7 @@ fn Facts(FactsProps { section, act }: &FactsProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct HistoryProps {
-    story: Story,
-    act: Callback<Action>,
-}
-
-#[component]
-fn History(HistoryProps { story, act }: &HistoryProps) -> Html {
+fn history(story: &Story, act: &Callback<Action>) -> Html {
     let happening = |&Happening { moment, is_future, ref text }| {
         html! {
             <li class={classes!(is_future.then_some("future"))}>

@@ -1,7 +1,7 @@
 //! A bar for each queue: what it uses and wants, against what it may have.
 
 use headroom_analysis::units::{Unit, count};
-use headroom_analysis::view::{Amount, Axis, PartitionBars, QueueBar, Subject};
+use headroom_analysis::view::{Amount, Frame, PartitionBars, QueueBar};
 use yew::prelude::*;
 
 use super::player::Action;
@@ -10,27 +10,18 @@ use super::{percent, round_step};
 const COLUMNS: [(&str, &str); 5] =
     [("used", "Used"), ("pending", "Pending"), ("guarantee", "Guarantee"), ("ideal", "Ideal"), ("maximum", "Max")];
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub partitions: Vec<PartitionBars>,
-    pub axis: Axis,
-    pub selection: Option<Subject>,
-    pub act: Callback<Action>,
-}
-
-#[component]
-pub fn QueueBars(props: &Props) -> Html {
+pub fn queue_bars(frame: &Frame, act: &Callback<Action>) -> Html {
     html! {
         <section class="queue-bars" aria-label="Use by queue">
-            {for props.partitions.iter().map(|partition| table(partition, props))}
+            {for frame.partitions.iter().map(|partition| table(partition, frame, act))}
         </section>
     }
 }
 
-fn table(partition: &PartitionBars, props: &Props) -> Html {
-    let unit = props.axis.unit(partition.total);
+fn table(partition: &PartitionBars, frame: &Frame, act: &Callback<Action>) -> Html {
+    let unit = frame.axis.unit(partition.total);
     let title = match partition.label.as_str() {
-        "" if props.partitions.len() == 1 => "Queues".to_owned(),
+        "" if frame.partitions.len() == 1 => "Queues".to_owned(),
         "" => "No label".to_owned(),
         label => format!("Label {label}"),
     };
@@ -43,7 +34,7 @@ fn table(partition: &PartitionBars, props: &Props) -> Html {
                     <span role="columnheader"><i class={classes!("key", class)} />{name}</span>
                 }
             </div>
-            {for partition.bars.iter().map(|bar| row(bar, partition.total, unit, props))}
+            {for partition.bars.iter().map(|bar| row(bar, partition.total, unit, frame, act))}
             if partition.left_out > 0 {
                 <div class="muted" role="row">
                     <span role="cell">{format!("and {}, less busy", count(partition.left_out.into(), "more queue"))}</span>
@@ -67,9 +58,9 @@ fn scale(total: Amount, unit: Unit) -> Html {
     }
 }
 
-fn row(bar: &QueueBar, total: Amount, unit: Unit, props: &Props) -> Html {
+fn row(bar: &QueueBar, total: Amount, unit: Unit, frame: &Frame, act: &Callback<Action>) -> Html {
     let subject = bar.subject;
-    let select = props.act.reform(move |_: MouseEvent| Action::Select(Some(subject)));
+    let select = act.reform(move |_: MouseEvent| Action::Select(Some(subject)));
     let part = |class: &'static str, from: Amount, to: Amount| {
         let share = |amount: Amount| percent(amount as f64, total as f64);
         let (from, to) = (from.clamp(0, total), to.clamp(0, total));
@@ -81,7 +72,7 @@ fn row(bar: &QueueBar, total: Amount, unit: Unit, props: &Props) -> Html {
     };
     let held = bar.used - bar.reserved;
     let figures = [Some(bar.used), Some(bar.pending), Some(bar.guarantee), bar.ideal, Some(bar.maximum)];
-    let class = classes!("queue-row", bar.tint.class(), (props.selection == Some(subject)).then_some("selected"));
+    let class = classes!("queue-row", bar.tint.class(), (frame.selection == Some(subject)).then_some("selected"));
     html! {
         <div {class} role="row" onclick={select}>
             <span role="rowheader" style={format!("padding-left:{}px", bar.depth.min(4) * 10)}>

@@ -3,11 +3,11 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::caption::CaptionBar;
-use super::cluster::{ClusterView, Legend};
-use super::help::Help;
+use super::caption::caption_bar;
+use super::cluster::{ClusterView, legend};
+use super::help::help;
 use super::keys::use_keys;
-use super::queues::QueueBars;
+use super::queues::queue_bars;
 use super::run::{ByPointer, Run};
 use super::status::{absence, status};
 use super::timeline::TimelineView;
@@ -29,11 +29,11 @@ pub fn Stage(Props { run: Run { shown, act, .. } }: &Props) -> Html {
     let (frame, is_playing) = (shown.frame.as_ref(), shown.is_playing);
     html! {
         <div class={classes!("stage", is_playing.then_some("playing"))}>
-            <CaptionBar caption={frame.map(|frame| frame.caption.clone())} axis={shown.axis} {is_playing} {act} />
+            {caption_bar(frame.map(|frame| &frame.caption), shown.axis, is_playing, act)}
             if let Some(frame) = frame {
                 <ClusterView cluster={frame.cluster.clone()} axis={frame.axis} selection={frame.selection} {act} />
-                <Legend is_axis_ignored={frame.is_axis_ignored} is_merged={!frame.cluster.racks.is_empty() || !frame.cluster.tiles.is_empty()} />
-                <QueueBars partitions={frame.partitions.clone()} axis={frame.axis} selection={frame.selection} {act} />
+                {legend(frame)}
+                {queue_bars(frame, act)}
             } else {
                 {absence(shown, act)}
             }
@@ -45,7 +45,7 @@ pub fn Stage(Props { run: Run { shown, act, .. } }: &Props) -> Html {
                         at={shown.moment.at.min(timeline.computed_until)} {is_playing} {act} />
                 }
             </section>
-            <Help {dialog} />
+            {help(&dialog)}
         </div>
     }
 }

@@ -25,6 +25,11 @@ pub struct Props {
 
 #[component]
 pub fn Transport(Props { is_playing, speed, act, show_help }: &Props) -> Html {
+    let select = use_node_ref();
+    // Once the user has chosen, a select no longer follows its options' `selected` attributes.
+    use_effect_with((*speed, select.clone()), |(speed, select)| {
+        select.cast::<HtmlSelectElement>().inspect(|select| select.set_value(&speed.to_string()));
+    });
     // Where there is no room for a row of steps, they fold into a menu.
     let is_menu_open = use_state_eq(|| false);
     let toggle_menu = {
@@ -49,7 +54,7 @@ pub fn Transport(Props { is_playing, speed, act, show_help }: &Props) -> Html {
                 onclick={act.reform(|_| Action::TogglePlay)}>
                 {glyph.draw()}{verb}
             </button>
-            <Speed {speed} {act} />
+            {speed_menu(&select, act)}
             <span class="step-label muted" id="step-label">{"Step to next"}</span>
             <button type="button" class="button step-menu" aria-expanded={is_menu_open.to_string()} onclick={toggle_menu}>
                 {"Step"}{Glyph::Chevron.draw()}
@@ -62,19 +67,7 @@ pub fn Transport(Props { is_playing, speed, act, show_help }: &Props) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct SpeedProps {
-    speed: u32,
-    act: Callback<Action>,
-}
-
-#[component]
-fn Speed(SpeedProps { speed, act }: &SpeedProps) -> Html {
-    let select = use_node_ref();
-    // Once the user has chosen, a select no longer follows its options' `selected` attributes.
-    use_effect_with((*speed, select.clone()), |(speed, select)| {
-        select.cast::<HtmlSelectElement>().inspect(|select| select.set_value(&speed.to_string()));
-    });
+fn speed_menu(select: &NodeRef, act: &Callback<Action>) -> Html {
     let onchange = act_on(act, |event: Event| {
         event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok().map(Action::SetSpeed)
     });

@@ -17,6 +17,7 @@ impl Scene<'_> {
         let runs = format!("It runs {}", count(self.scheduler.containers_on(id).count() as u64, "container"));
         let headline = match reservation {
             _ if node.is_lost => phrase!["It is lost, and heartbeats no more."],
+            _ if !node.is_up() => phrase!["It has not joined the cluster yet."],
             Some(reservation) => phrase![runs, ", and is reserved for ", self.words.container(reservation.id), "."],
             None => phrase![runs, "."],
         };
@@ -25,7 +26,7 @@ impl Scene<'_> {
         let rows = [
             Some(row("Size", full_size(node.spec.size))),
             (!label.is_empty()).then(|| row("Label", label)),
-            (!node.is_lost).then(|| row("Next heartbeat", clock(self.run.timetable.next_heartbeat_of(id, self.now())))),
+            node.is_up().then(|| row("Next heartbeat", clock(self.run.timetable.next_heartbeat_of(id, self.now())))),
             (stopping > 0).then(|| row("Stopping", self.words.axis.write(stopping))),
         ];
         let subject = Subject::Node(id.0);
@@ -47,8 +48,11 @@ impl Scene<'_> {
     pub(super) fn rack_details(&self, group: &Group) -> Details {
         let load = self.load(&group.nodes);
         let containers: usize = group.nodes.iter().map(|&node| self.scheduler.containers_on(node).count()).sum();
-        let counts =
-            [("Marked containers", load.marks), ("Reservations", load.reservations), ("Lost nodes", load.lost_nodes)];
+        let counts = [
+            ("Marked containers", load.marks),
+            ("Reservations", load.reservations),
+            ("Nodes that are not up", load.absent_nodes),
+        ];
         let size = row("Size", self.words.axis.write(load.size));
         let reservations = group.nodes.iter().filter_map(|&node| self.reservation_on(node));
         let is_within = |container: &Container| std::ptr::eq(self.run.layout.group(container.node), group);

@@ -17,6 +17,13 @@ pub struct Cluster {
     pub nodes: Vec<Node>,
 }
 
+impl Cluster {
+    /// Whether containers are merged into bands, but for those on the selected node.
+    pub fn is_merged(&self) -> bool {
+        !self.racks.is_empty() || !self.tiles.is_empty()
+    }
+}
+
 /// A node with every container on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
@@ -24,7 +31,8 @@ pub struct Node {
     pub rack: String,
     /// Empty without one.
     pub label: String,
-    pub is_lost: bool,
+    /// Why it is not up, in a word or two.
+    pub absence: Option<String>,
     pub is_beating: bool,
     pub size: Amount,
     pub free: Amount,
@@ -111,7 +119,8 @@ pub struct Load {
     /// Containers just killed.
     pub kills: u32,
     pub reservations: u32,
-    pub lost_nodes: u32,
+    /// Lost, or yet to join.
+    pub absent_nodes: u32,
 }
 
 /// How many nodes have how much room, which is what is free plus what is killable.

@@ -44,7 +44,7 @@ pub fn paint(
     for (index, column) in columns.iter().enumerate() {
         let brush = Brush { context: &context, inks, left: index as f64 * pitch + 1.0, width: pitch - 2.0 };
         let top = height - column.load.size as f64 * scale;
-        if column.load.lost_nodes > 0 {
+        if column.load.absent_nodes > 0 {
             brush.outline(&inks.edge, top, height);
             continue;
         }

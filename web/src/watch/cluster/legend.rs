@@ -1,24 +1,17 @@
 //! What the shapes mean.
 
+use headroom_analysis::view::Frame;
 use yew::prelude::*;
 
 use crate::watch::glyphs::Glyph;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    /// Whether containers are merged into bands, with flags for their states.
-    pub is_merged: bool,
-    pub is_axis_ignored: bool,
-}
-
-#[component]
-pub fn Legend(Props { is_merged, is_axis_ignored }: &Props) -> Html {
+pub fn legend(frame: &Frame) -> Html {
     let entry = |class: &'static str, name: &'static str, glyph: Option<Glyph>| {
         html! { <li><i class={classes!("sample", class)}>{glyph.map(Glyph::draw)}</i>{name}</li> }
     };
     html! {
         <ul class="legend" aria-label="Legend">
-            if *is_merged {
+            if frame.cluster.is_merged() {
                 {entry("running", "Used", None)}
                 {entry("killable", "Killable", None)}
                 {entry("flag ring", "Marks", None)}
@@ -33,7 +26,7 @@ pub fn Legend(Props { is_merged, is_axis_ignored }: &Props) -> Html {
                 {entry("reserved", "Reserved", None)}
                 {entry("beating", "Heartbeat", Some(Glyph::Pulse))}
             }
-            if *is_axis_ignored {
+            if frame.is_axis_ignored {
                 <li class="note" title="The default resource calculator compares memory alone.">{"Only memory counts here"}</li>
             } else {
                 <li class="note muted">{"room = free + killable"}</li>

@@ -14,7 +14,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-pub use self::legend::Legend;
+pub use self::legend::legend;
 use self::racks::Racks;
 use super::act_on;
 use super::player::Action;
@@ -89,7 +89,7 @@ pub fn ClusterView(Props { cluster, axis, selection, act }: &Props) -> Html {
     });
 
     let look = Look { axis: *axis, selection: *selection, cursor: cursor.map(|cursor| cursor.subject) };
-    let is_merged = !cluster.racks.is_empty() || !cluster.tiles.is_empty();
+    let is_merged = cluster.is_merged();
     if !is_merged && cluster.nodes.is_empty() {
         return html! { <div class="absence muted">{"This cluster has no nodes."}</div> };
     }

@@ -100,15 +100,15 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
         .collect();
     let taken = node.size - node.free;
     let (name, pulse) = (subject.to_string(), node.is_beating.then(|| Glyph::Pulse.draw()));
-    let description = match (node.is_lost, node.label.as_str()) {
-        (true, _) => format!("{name}, lost"),
-        (false, "") => format!("{name}, room for {room}"),
-        (false, label) => format!("{name}, label {label}, room for {room}"),
+    let description = match (&node.absence, node.label.as_str()) {
+        (Some(absence), _) => format!("{name}, {absence}"),
+        (None, "") => format!("{name}, room for {room}"),
+        (None, label) => format!("{name}, label {label}, room for {room}"),
     };
     let class = classes!(
         "node",
         node.is_beating.then_some("beating"),
-        node.is_lost.then_some("lost"),
+        node.absence.is_some().then_some("absent"),
         (look.selection == Some(subject)).then_some("selected"),
         (node.kill_callout.is_some() || node.reservation_callout.is_some()).then_some("called-out"),
     );
@@ -119,7 +119,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
                     style={format!("height:{}", percent(node.size as f64, tallest as f64))}>
                     <div class="contents">
                         <>{for containers}</>
-                        if taken > filled && !node.is_lost {
+                        if taken > filled && node.absence.is_none() {
                             <div class="block stopping" style={place(filled, taken - filled)} aria-hidden="true"
                                 title="Stopped. The node has this room back at its next heartbeat.">
                                 <div><span>{"stopping"}</span></div>
@@ -140,7 +140,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
             {look.spot(subject, classes!("node-name"), String::new(), description, html! { <span>{pulse}{name}</span> })}
             <div class="node-label" aria-hidden="true">{&node.label}</div>
             <div class={classes!("node-room", "figures", (node.killable > 0).then_some("ample"))} aria-hidden="true">
-                {if node.is_lost { "lost".to_owned() } else { room }}
+                {node.absence.clone().unwrap_or(room)}
             </div>
         </div>
     }

@@ -39,7 +39,7 @@ pub fn describe(load: &Load, axis: Axis) -> String {
         (load.marks, "mark"),
         (load.kills, "kill"),
         (load.reservations, "reservation"),
-        (load.lost_nodes, "lost node"),
+        (load.absent_nodes, "absent node"),
     ];
     for (number, noun) in counts.into_iter().filter(|(number, _)| *number > 0) {
         text += &format!(", {}", count(number.into(), noun));
@@ -72,7 +72,7 @@ fn TileView(Props { tile, look }: &Props) -> Html {
             </div>
             <span class="flags">
                 {flag("cross", load.kills)}{flag("ring", load.marks)}{flag("dash", load.reservations)}
-                {flag("gone", load.lost_nodes)}
+                {flag("gone", load.absent_nodes)}
             </span>
         </>
     };
