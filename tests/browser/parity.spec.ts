@@ -1,0 +1,84 @@
+// The JavaScript API, in Node, against the native command line.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "@playwright/test";
+
+interface Api {
+  Scenario: new (text: string) => { log(): string; summary(): Record<string, number>; free(): void };
+}
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const run = (program: string, ...args: string[]) =>
+  execFileSync(program, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+
+/** Builds one binary, and returns its path. */
+function build(...args: string[]): string {
+  const messages = run("cargo", "build", "--locked", "--message-format=json", ...args)
+    .trim()
+    .split("\n");
+  return messages.map((line) => JSON.parse(line).executable).findLast(Boolean);
+}
+
+function* files(folder: string, ending: string) {
+  const path = join(root, "tests/hadoop", folder);
+  for (const name of readdirSync(path).filter((name) => name.endsWith(ending))) {
+    yield { name, bytes: readFileSync(join(path, name)) };
+  }
+}
+
+function* scenarios(): Generator<{ name: string; scenario: string }> {
+  for (const { name, bytes } of files("debates", ".toml")) yield { name, scenario: bytes.toString() };
+  for (const { bytes } of files("recordings", ".jsonl.gz")) {
+    for (const line of gunzipSync(bytes).toString().trim().split("\n")) yield JSON.parse(line);
+  }
+}
+
+let scratch: string;
+let headroom: string;
+let api: Api;
+
+test.beforeAll(() => {
+  test.setTimeout(20 * 60_000);
+  scratch = mkdtempSync(join(tmpdir(), "headroom-"));
+  headroom = build("--bin=headroom");
+  const wasm = build("--package=headroom-wasm", "--bin=api", "--target=wasm32-unknown-unknown", "--profile=web");
+  run("wasm-bindgen", "--target=nodejs", `--out-dir=${scratch}`, wasm);
+  api = createRequire(import.meta.url)(join(scratch, "api.js"));
+});
+
+test.afterAll(() => rmSync(scratch, { recursive: true }));
+
+function natively(scenario: string, ...options: string[]) {
+  const path = join(scratch, "scenario.toml");
+  writeFileSync(path, scenario);
+  return run(headroom, "run", path, ...options);
+}
+
+test("wasm and native logs are equal, byte for byte", () => {
+  test.setTimeout(10 * 60_000);
+  const all = [...scenarios()];
+  expect(all.length).toBeGreaterThan(200);
+  const differing = all.filter(({ scenario }) => {
+    const loaded = new api.Scenario(scenario);
+    const log = loaded.log();
+    loaded.free();
+    return log !== natively(scenario, "--log", "-");
+  });
+  expect(differing.map(({ name }) => name)).toEqual([]);
+});
+
+test("the summary is the command line's", () => {
+  const scenario = readFileSync(join(root, "web/examples/scattered-marks.toml"), "utf8");
+  const summary = new api.Scenario(scenario).summary();
+  expect(summary.kills).toBe(11);
+  expect(JSON.parse(natively(scenario, "--json"))).toMatchObject(summary);
+});
+
+test("a mistake is thrown with its line", () => {
+  expect(() => new api.Scenario('[[nodes]]\nmemroy = "8GB"')).toThrow(/^line 2: .*Did you mean `memory`\?$/);
+});
