@@ -156,7 +156,8 @@ impl Scale {
 
     fn compare_shares(self, a: Resources, b: Resources) -> Ordering {
         let is_empty = self.whole == Resources::NONE;
-        let difference = (a - b).zip(self.whole, |difference, whole| if whole != 0 || is_empty { difference } else { 0 });
+        let difference =
+            (a - b).zip(self.whole, |difference, whole| if whole != 0 || is_empty { difference } else { 0 });
         let (has_more, has_less) = (!difference.is_within(Resources::NONE), !Resources::NONE.is_within(difference));
         // Shares are needed only if each amount has more of something, which is the rare case.
         if !(has_more && has_less) || is_empty {
