@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use headroom_scheduler::{Container, ContainerEvent, Decision, KillCause, Millis, NodeId, ReleaseCause};
+use headroom_scheduler::{
+    Container, ContainerEvent, ContainerId, Decision, Eviction, KillCause, Millis, NodeEvent, NodeId, ReleaseCause,
+};
 use headroom_sim::{Entry, History, Observer, State, TaskId};
 
 use crate::view::{Direction, Moment};
@@ -39,14 +41,34 @@ impl Record {
         self.container().filter(|(event, _)| matches!(event, ContainerEvent::Kill(_))).map(|(_, victim)| victim)
     }
 
-    /// The node whose heartbeat it was made in, for the kinds that are made nowhere else.
-    pub fn beating_node(&self) -> Option<NodeId> {
-        match self.container()? {
-            (ContainerEvent::Allocate { .. } | ContainerEvent::Finish, container) => Some(container.node),
-            // An older reservation is being moved by a round.
-            (ContainerEvent::Reserve, container) if container.since == self.moment.at => Some(container.node),
+    pub fn on_node(&self) -> Option<NodeEvent> {
+        match self.container()?.0 {
+            ContainerEvent::Node(event) => Some(event),
             _ => None,
         }
+    }
+
+    /// The guaranteed container for which this one is evicted or paused.
+    pub fn claimant(&self) -> Option<ContainerId> {
+        match self.on_node()? {
+            NodeEvent::Evict(Eviction::MakeRoom(claimant) | Eviction::CannotPause(claimant))
+            | NodeEvent::Pause { claimant, .. } => Some(claimant),
+            _ => None,
+        }
+    }
+
+    /// The node whose heartbeat it was made in, for the kinds that are made nowhere else.
+    pub fn beating_node(&self) -> Option<NodeId> {
+        use ContainerEvent::{Allocate, Finish, Node, Release, Reserve};
+        let (event, container) = self.container()?;
+        let is_by_heartbeat = match event {
+            Allocate { .. } => !container.is_opportunistic(),
+            // An older reservation is being moved by a round.
+            Reserve => container.since == self.moment.at,
+            Finish | Release(ReleaseCause::TurnedOut) | Node(NodeEvent::Evict(Eviction::Shed { .. })) => true,
+            _ => false,
+        };
+        is_by_heartbeat.then_some(container.node)
     }
 
     pub fn is_by_round(&self) -> bool {
@@ -63,9 +85,10 @@ impl Record {
 
     /// Whether a person would read `next` as part of the same decision.
     fn leads_to(&self, next: &Self) -> bool {
-        use ContainerEvent::{Kill, Killable, Release, Unreserve};
+        use ContainerEvent::{Allocate, Kill, Killable, Node, Promote, Release, Unreserve};
         use Decision::{App, Container};
-        use ReleaseCause::{AttemptEnded, NodeLost};
+        use NodeEvent::{Enqueue, Evict, Resume, Start};
+        use ReleaseCause::{AttemptEnded, NodeLost, StoodIn, TurnedOut};
         self.moment.at == next.moment.at
             && match (self.decision, next.decision) {
                 (_, Container(Kill(KillCause::MakeRoom(_)), _)) => true,
@@ -76,6 +99,18 @@ impl Record {
                 (Container(Release(NodeLost), a), Container(Release(NodeLost) | Unreserve, b)) => a.node == b.node,
                 (Container(Unreserve, a), Container(Unreserve, b)) => a.id.app == b.id.app,
                 (App(_, app), Container(Release(AttemptEnded) | Unreserve, b)) => app == b.id.app,
+                (Container(Allocate { .. }, a), Container(Allocate { .. }, b)) => {
+                    a.is_opportunistic() && b.is_opportunistic() && a.id.app == b.id.app
+                }
+                (Container(Node(Enqueue), a), _) => next.claimant() == Some(a.id),
+                (_, Container(Node(Start | Resume), b)) => self.claimant() == Some(b.id),
+                (
+                    Container(Node(Evict(Eviction::Shed { .. })), a),
+                    Container(Node(Evict(Eviction::Shed { .. })), b),
+                )
+                | (Container(Release(TurnedOut), a), Container(Release(TurnedOut), b)) => a.node == b.node,
+                (Container(Node(_), _), _) => self.claimant().is_some() && self.claimant() == next.claimant(),
+                (Container(Promote, _), Container(Release(StoodIn), _)) => true,
                 _ => self.is_reminder() && next.is_reminder(),
             }
     }

@@ -2,9 +2,9 @@
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::{
-    AppEvent, AppId, Container, ContainerEvent, Decision, Id, Millis, QueueId, ReleaseCause, Table,
+    AppEvent, AppId, Container, ContainerEvent, Decision, Id, Millis, NodeEvent, QueueId, ReleaseCause, Table,
 };
-use headroom_sim::{Entry, Observer, State};
+use headroom_sim::{Entry, Observer, Phase, State};
 use serde::{Deserialize, Serialize};
 
 /// A run's figures so far. Work and starvation are in GB·s.
@@ -14,10 +14,14 @@ pub struct Summary {
     pub allocations: u64,
     pub marks: u64,
     pub kills: u64,
+    /// Opportunistic containers that their node killed or shed, paused, or did not let in.
+    pub evictions: u64,
+    pub pauses: u64,
+    pub refusals: u64,
     pub finished_tasks: u64,
-    /// Over preempted containers, memory times the time since allocation.
+    /// Over preempted containers, memory times the time since allocation; for an opportunistic one, the time it ran.
     pub lost_work: f64,
-    /// The same over containers that were handed back, or released with a preempted ApplicationMaster.
+    /// The same over containers that were evicted, handed back, or released with a preempted ApplicationMaster.
     pub other_lost_work: f64,
     /// Over leaves and time, what use lacks of the smaller of demand and guarantee.
     pub starvation: f64,
@@ -38,6 +42,9 @@ struct Tally {
     allocations: u64,
     marks: u64,
     kills: u64,
+    evictions: u64,
+    pauses: u64,
+    refusals: u64,
     finished_tasks: u64,
     lost_work: i128,
     other_lost_work: i128,
@@ -105,8 +112,8 @@ impl Measures {
 
     #[inline]
     fn follow(&mut self, state: State<'_>, event: ContainerEvent, container: &Container) {
-        let (app, memory) = (container.id.app, container.size.memory);
-        let work = || i128::from(memory) * i128::from(state.now - container.since);
+        let (app, memory) = (container.id.app, if container.is_opportunistic() { 0 } else { container.size.memory });
+        let work = || i128::from(container.size.memory) * i128::from(time_lost(state, event, container));
         let follows_master = self.apps[app].preempted_attempt == container.id.attempt;
         let tally = self.tally(state, container.queue);
         match event {
@@ -131,6 +138,14 @@ impl Measures {
                     tally.other_lost_work += work();
                 }
             }
+            ContainerEvent::Node(NodeEvent::Evict(_)) => {
+                tally.evictions += 1;
+                tally.other_lost_work += work();
+            }
+            ContainerEvent::Node(NodeEvent::Pause { is_ignored, .. }) => tally.pauses += u64::from(!is_ignored),
+            ContainerEvent::Node(NodeEvent::Refuse(_)) => tally.refusals += 1,
+            // A promoted container takes over the use of its stand-in.
+            ContainerEvent::Promote | ContainerEvent::Node(_) => {}
             ContainerEvent::Reserve | ContainerEvent::Unreserve | ContainerEvent::Killable => {}
         }
     }
@@ -155,6 +170,16 @@ impl Observer for Measures {
     }
 }
 
+/// The work of a container that its node has turned out is counted then, and not again when the scheduler ends it.
+#[inline]
+fn time_lost(state: State<'_>, event: ContainerEvent, container: &Container) -> Millis {
+    match state.stay(container).filter(|_| container.is_opportunistic() || container.is_promoted) {
+        Some(stay) if stay.phase == Phase::TurnedOut && !matches!(event, ContainerEvent::Node(_)) => 0,
+        Some(stay) => stay.ran(state.now),
+        None => state.now - container.since,
+    }
+}
+
 fn guarantee(state: State<'_>, queue: QueueId) -> i64 {
     state.scheduler.queues()[queue].total(|holding| holding.guarantee).memory
 }
@@ -167,6 +192,9 @@ fn summarize(tallies: &[Tally], now: Millis) -> Summary {
         allocations: count(|tally| tally.allocations),
         marks: count(|tally| tally.marks),
         kills: count(|tally| tally.kills),
+        evictions: count(|tally| tally.evictions),
+        pauses: count(|tally| tally.pauses),
+        refusals: count(|tally| tally.refusals),
         finished_tasks: count(|tally| tally.finished_tasks),
         lost_work: gb_seconds(&|tally| tally.lost_work),
         other_lost_work: gb_seconds(&|tally| tally.other_lost_work),
@@ -209,5 +237,33 @@ mod tests {
         // `a` lacks 4 GB for its first second, and `b` from 10 s until the node's heartbeat at 28 s.
         assert_eq!(summary.starvation, 4.0 + 4.0 * 18.0);
         assert_eq!(measures.of_leaf(QueueId(2), simulation.now()).starvation, 72.0);
+    }
+
+    /// `filler` runs in all 4 GB from 1 s, and `owner`'s 2 GB arrive at 12 s.
+    const RECLAIM: &str = r#"
+        version = 1
+        duration = "1m"
+        nodes = [{ memory = "4GB" }]
+        apps = [
+            { name = "filler", am = false, submit = "1s", tasks = [{ count = 4, execution = "opportunistic" }] },
+            { name = "owner", am = false, submit = "11s", tasks = [{ memory = "2GB" }] },
+        ]
+        [hadoop]
+        "yarn.resourcemanager.opportunistic-container-allocation.enabled" = true
+        "yarn.nodemanager.opportunistic-containers-max-queue-length" = 4
+        "yarn.scheduler.capacity.maximum-am-resource-percent" = 1"#;
+
+    #[test]
+    fn evicted_work_is_other_lost_work() {
+        let scenario = headroom_scenario::load(RECLAIM).into_result().unwrap();
+        let mut measures = Measures::new(&scenario);
+        let mut simulation = Simulation::new(scenario.into());
+        simulation.run(&mut measures);
+
+        let summary = measures.summary(simulation.now());
+        assert_eq!((summary.kills, summary.evictions, summary.lost_work), (0, 2, 0.0));
+        assert_eq!(summary.other_lost_work, 2.0 * 11.0);
+        // Only `owner` starves, from 11 s until the node's next heartbeat.
+        assert_eq!(summary.starvation, 2.0);
     }
 }

@@ -1,5 +1,8 @@
 //! What the scheduler decides.
 
+use std::cmp::Ordering;
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{AppId, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Slot};
@@ -21,6 +24,9 @@ pub struct Container {
     pub partition: PartitionId,
     pub size: Resources,
     pub request: RequestKey,
+    pub execution: Execution,
+    /// Whether it began as an opportunistic one.
+    pub is_promoted: bool,
     pub is_master: bool,
     pub is_reservation: bool,
     /// When it was granted or, for a reservation, first made.
@@ -31,6 +37,18 @@ pub struct Container {
     pub killable_at: Option<Millis>,
 }
 
+impl Container {
+    #[inline]
+    pub fn is_opportunistic(&self) -> bool {
+        self.execution == Execution::Opportunistic
+    }
+
+    /// Hadoop notes no queue on a container that the scheduler did not grant, so some selectors cannot place it.
+    pub(crate) fn lacks_queue_name(&self) -> bool {
+        self.is_opportunistic() || self.is_promoted
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Execution {
     Guaranteed,
@@ -39,16 +57,38 @@ pub enum Execution {
 }
 
 /// Names a request within an attempt. The order is that in which requests are served.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RequestKey {
     /// Smaller is more urgent.
     pub priority: i32,
     /// The task group's position in its app; -1 for the ApplicationMaster's own container.
     pub group: i32,
+    /// The number of the opportunistic container whose promotion it asks for. Such requests come after all others.
+    pub promotes: Option<NonZeroU32>,
 }
 
 impl RequestKey {
-    pub const MASTER: Self = Self { priority: 0, group: -1 };
+    pub const MASTER: Self = Self { priority: 0, group: -1, promotes: None };
+
+    /// The key of the task group's own request.
+    pub fn of_tasks(self) -> Self {
+        Self { promotes: None, ..self }
+    }
+}
+
+impl Ord for RequestKey {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let place = |key: &Self| (key.promotes.is_some(), key.priority, key.group, key.promotes);
+        place(self).cmp(&place(other))
+    }
+}
+
+impl PartialOrd for RequestKey {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +109,44 @@ pub enum ContainerEvent {
     Kill(KillCause),
     Finish,
     Release(ReleaseCause),
+    /// It has become guaranteed, in the place of a stand-in that is released next.
+    Promote,
+    Node(NodeEvent),
+}
+
+/// What a node with a queue does. The ResourceManager hears of a refusal or an eviction only at the next heartbeat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeEvent {
+    Enqueue,
+    Start,
+    Refuse(Refusal),
+    Evict(Eviction),
+    /// A container's second pause is never carried out. It runs on, but its node counts on its room all the same.
+    Pause {
+        claimant: ContainerId,
+        is_ignored: bool,
+    },
+    Resume,
+}
+
+/// Why a node does not let an opportunistic container join its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    LineFull {
+        places: u32,
+    },
+    /// It would not fit beside all that runs and waits.
+    NoRoom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Eviction {
+    /// This guaranteed container waits for room.
+    MakeRoom(ContainerId),
+    /// The same, but it was to be paused, which the executor cannot do.
+    CannotPause(ContainerId),
+    /// It waited beyond the ResourceManager's limit.
+    Shed { limit: u32 },
 }
 
 /// How near a container is to the hosts that its request names.
@@ -105,6 +183,10 @@ pub enum ReleaseCause {
     NodeLost,
     /// Its ApplicationMaster gave it up.
     HandedBack,
+    /// Its node reports that it has refused or evicted it.
+    TurnedOut,
+    /// It was granted for a promotion, which is now made or no longer needed.
+    StoodIn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

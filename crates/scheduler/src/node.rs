@@ -79,7 +79,9 @@ impl Scheduler {
     pub(crate) fn put_on_node(&mut self, slot: Slot) {
         let container = &self.containers[slot].container;
         let (id, node) = (container.node, &mut self.nodes[container.node]);
-        node.free -= container.size;
+        if !container.is_opportunistic() {
+            node.free -= container.size;
+        }
         node.containers.push(slot);
         self.index_room(id);
     }
@@ -88,7 +90,9 @@ impl Scheduler {
     pub(crate) fn take_off_node(&mut self, slot: Slot) {
         let container = &self.containers[slot].container;
         let (id, node) = (container.node, &mut self.nodes[container.node]);
-        node.free += container.size;
+        if !container.is_opportunistic() {
+            node.free += container.size;
+        }
         remove(&mut node.containers, slot);
         if remove(&mut node.killables, slot) {
             node.killable -= container.size;

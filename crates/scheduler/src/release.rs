@@ -13,21 +13,21 @@ impl Scheduler {
         self.containers[slot].stage = Stage::Started;
     }
 
-    /// A node reports that a container is done, or has stopped as it was told to.
+    /// A node reports that a container has stopped as it was told to, or else has ended as `event` says.
     #[inline]
-    pub fn handle_container_exit(&mut self, slot: Slot, observer: &mut impl Observer) {
+    pub fn handle_container_exit(&mut self, slot: Slot, event: ContainerEvent, observer: &mut impl Observer) {
         if self.containers[slot].stage == Stage::Stopping {
             self.take_off_node(slot);
         } else {
             self.containers[slot].stage = Stage::Collected;
-            self.end_container(slot, ContainerEvent::Finish, observer);
+            self.complete_container(slot, event, observer);
         }
     }
 
     /// An ApplicationMaster gives up containers that it has collected.
     pub fn handle_releases(&mut self, app: AppId, slots: &[Slot], observer: &mut impl Observer) {
         for &slot in slots {
-            self.end_container(slot, ContainerEvent::Release(ReleaseCause::HandedBack), observer);
+            self.complete_container(slot, ContainerEvent::Release(ReleaseCause::HandedBack), observer);
         }
         self.look_up_headroom(app);
     }
@@ -37,6 +37,7 @@ impl Scheduler {
             return;
         }
         self.nodes[node].is_lost = true;
+        self.handle_node_load(node, None);
         for slot in self.nodes[node].containers.clone() {
             if self.containers[slot].stage.is_live() {
                 self.revoke_container(slot, ContainerEvent::Release(ReleaseCause::NodeLost), observer);
@@ -56,14 +57,37 @@ impl Scheduler {
     /// Ends a live container, and asks for it again if its ApplicationMaster cannot know to.
     pub(crate) fn revoke_container(&mut self, slot: Slot, event: ContainerEvent, observer: &mut impl Observer) {
         let was_collected = self.containers[slot].stage != Stage::Granted;
-        self.end_container(slot, event, observer);
+        self.complete_container(slot, event, observer);
         if !was_collected {
             self.restore_request(slot);
         }
     }
 
-    /// Ends a live container. Its queue has the room back at once, but its node not if it has started.
+    /// Ends a live container in the ordinary way, in which an opportunistic one is no concern of its queue.
+    #[inline]
+    pub(crate) fn complete_container(&mut self, slot: Slot, event: ContainerEvent, observer: &mut impl Observer) {
+        if !self.container(slot).is_opportunistic() {
+            return self.end_container(slot, event, observer);
+        }
+        let container = self.close(slot);
+        let attempt = &mut self.live_app_mut(container.id.app).attempt;
+        attempt.loses_warnings |= attempt.warnings.contains(&(container.id, slot));
+        self.announce(event, container, observer);
+    }
+
+    /// Ends a live container through its queue, which has the room back at once.
+    ///
+    /// Lazy preemption ends opportunistic containers this way too, and so refunds what was never charged.
     pub(crate) fn end_container(&mut self, slot: Slot, event: ContainerEvent, observer: &mut impl Observer) {
+        let container = self.close(slot);
+        self.live_app_mut(container.id.app).attempt.holdings[container.partition].used -= container.size;
+        self.refund(&container);
+        self.announce(event, container, observer);
+    }
+
+    /// Takes a live container from its app, and from its node unless it has started there.
+    #[inline]
+    fn close(&mut self, slot: Slot) -> Container {
         let (container, stage) = (self.containers[slot].container, self.containers[slot].stage);
         if stage == Stage::Started {
             self.containers[slot].stage = Stage::Stopping;
@@ -74,10 +98,8 @@ impl Scheduler {
         if stage == Stage::Granted {
             remove(&mut attempt.uncollected, slot);
         }
-        attempt.holdings[container.partition].used -= container.size;
         attempt.request_mut(container.request).count_ended_container(&self.containers);
-        self.refund(&container);
-        self.announce(event, container, observer);
+        container
     }
 
     pub(crate) fn drop_reservation(&mut self, slot: Slot, observer: &mut impl Observer) {

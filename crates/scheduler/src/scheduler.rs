@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::allocation::FruitlessOffers;
 use crate::calculator::Scale;
 use crate::containers::{Containers, Stage};
+use crate::node_load::LoadMonitor;
 use crate::preemption::Monitor;
 use crate::settings::Settings;
 use crate::{
@@ -34,6 +35,7 @@ pub struct Scheduler {
     pub(crate) live_apps: u32,
     pub(crate) containers: Containers,
     pub(crate) monitor: Monitor,
+    pub(crate) loads: LoadMonitor,
     pub(crate) fruitless: FruitlessOffers,
     pub(crate) changes: u64,
 }
@@ -80,12 +82,14 @@ impl Scheduler {
             live_apps: 0,
             containers: Containers::default(),
             monitor: Monitor::default(),
+            loads: LoadMonitor::default(),
             fruitless: FruitlessOffers::default(),
             changes: 0,
         };
         scheduler.nodes.ids().for_each(|node| scheduler.index_room(node));
         scheduler.count_nodes();
         scheduler.configure_queues();
+        scheduler.start_load_monitor();
         scheduler
     }
 
@@ -135,7 +139,7 @@ impl Scheduler {
         &self.containers[slot].container
     }
 
-    /// The containers that run on a node, oldest first.
+    /// The live containers on a node, oldest first. An opportunistic one takes none of its free room.
     pub fn containers_on(&self, node: NodeId) -> impl Iterator<Item = &Container> {
         self.on_node(node, Stage::is_live)
     }

@@ -135,7 +135,7 @@ pub enum LoadMeasure {
     Length,
     /// A container that fits in a node's free room then takes no place in its line.
     LengthThenResources,
-    /// No NodeManager reports this, so no node is ever chosen.
+    /// No NodeManager estimates it, so every node seems idle, and none is told to shed.
     WaitTime,
 }
 

@@ -18,6 +18,7 @@ mod history;
 pub mod log;
 mod master;
 mod master_ring;
+mod node_managers;
 mod nodes;
 mod observer;
 mod simulation;
@@ -26,6 +27,7 @@ mod workload;
 
 pub use history::{History, Moment};
 pub use master::{Progress, Status};
+pub use node_managers::{Phase, Stay};
 pub use observer::{Entry, Observer, State, TaskId};
 pub use simulation::Simulation;
 pub use timetable::{Heartbeats, Rounds};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, Table};
+use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, Eviction, NodeEvent, Table};
 
 use crate::{Entry, Observer, Simulation, State};
 
@@ -33,11 +33,30 @@ pub fn event_name(decision: &Decision) -> &'static str {
         Decision::Container(ContainerEvent::Kill(_), _) => "kill",
         Decision::Container(ContainerEvent::Finish, _) => "finish",
         Decision::Container(ContainerEvent::Release(_), _) => "release",
+        Decision::Container(ContainerEvent::Promote, _) => "promote",
+        Decision::Container(ContainerEvent::Node(event), _) => match event {
+            NodeEvent::Enqueue => "enqueue",
+            NodeEvent::Start => "start",
+            NodeEvent::Refuse(_) => "refuse",
+            NodeEvent::Evict(_) => "evict",
+            NodeEvent::Pause { .. } => "pause",
+            NodeEvent::Resume => "resume",
+        },
         Decision::App(AppEvent::Submit, _) => "app-submit",
         Decision::App(AppEvent::Reject(_), _) => "app-reject",
         Decision::App(AppEvent::Finish, _) => "app-finish",
         Decision::App(AppEvent::Fail(_), _) => "app-fail",
         Decision::App(AppEvent::Kill, _) => "app-kill",
+    }
+}
+
+fn cause(event: NodeEvent) -> Option<&'static str> {
+    match event {
+        NodeEvent::Evict(Eviction::MakeRoom(_)) => Some("make-room"),
+        NodeEvent::Evict(Eviction::CannotPause(_)) => Some("cannot-pause"),
+        NodeEvent::Evict(Eviction::Shed { .. }) => Some("shed"),
+        NodeEvent::Pause { is_ignored: true, .. } => Some("ignored"),
+        _ => None,
     }
 }
 
@@ -62,12 +81,20 @@ impl Observer for Log {
         };
         self.number("{\"t\":", entry.at);
         self.text.extend([",\"event\":\"", event_name(&entry.decision), "\",\"app\":", &self.app_names[app]]);
-        if let Decision::Container(_, container) = &entry.decision {
+        if let Decision::Container(event, container) = &entry.decision {
             self.number(",\"attempt\":", container.id.attempt);
             self.number(",\"container\":", container.id.number);
             self.number(",\"node\":\"n", container.node.0 + 1);
             self.number("\",\"memory\":", container.size.memory);
             self.number(",\"vcores\":", container.size.vcores);
+            if container.is_opportunistic() {
+                self.text.push_str(",\"execution\":\"opportunistic\"");
+            }
+            if let ContainerEvent::Node(event) = *event
+                && let Some(cause) = cause(event)
+            {
+                self.text.extend([",\"cause\":\"", cause, "\""]);
+            }
         }
         if let Some(task) = entry.task {
             self.number(",\"group\":", task.group);

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use headroom_scheduler::{Millis, NodeId, NodeSet, Slot, Table};
+use headroom_scenario::Scenario;
+use headroom_scheduler::{ContainerEvent, Millis, NodeId, NodeSet, ReleaseCause, Slot, Table};
 
+use crate::node_managers::{NodeManagers, Phase};
 use crate::timetable::Turn;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Nodes {
     interval: Millis,
+    pub managers: NodeManagers,
     /// In the order in which they were started.
     processes: Table<NodeId, Vec<Process>>,
     /// The nodes with something to report at their next heartbeat.
@@ -36,9 +39,11 @@ pub(crate) enum Report {
 }
 
 impl Nodes {
-    pub fn new(interval: Millis, count: usize) -> Self {
+    pub fn new(scenario: &Scenario) -> Self {
+        let count = scenario.nodes.len();
         Self {
-            interval,
+            interval: scenario.heartbeat_interval,
+            managers: NodeManagers::new(scenario),
             processes: (0..count).map(|_| Vec::new()).collect(),
             reporting: NodeSet::new(count),
             calendar: BTreeMap::new(),
@@ -75,6 +80,20 @@ impl Nodes {
             (process.ends_at, process.is_in_calendar) = (ends_at, false);
         }
         self.reporting.set(node, true);
+    }
+
+    /// The containers that a node has been sent and has not reported gone, in the order of their arrival.
+    pub fn slots(&self, node: NodeId) -> impl Iterator<Item = Slot> {
+        self.processes[node].iter().map(|process| process.slot)
+    }
+
+    /// How a container that a node reports gone has ended, unless the scheduler ended it.
+    #[inline]
+    pub fn ending(&self, slot: Slot) -> ContainerEvent {
+        match self.managers.are_on() && self.managers.stay(slot).phase == Phase::TurnedOut {
+            true => ContainerEvent::Release(ReleaseCause::TurnedOut),
+            false => ContainerEvent::Finish,
+        }
     }
 
     pub fn lose(&mut self, node: NodeId) {

@@ -2,17 +2,19 @@
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::checks::Verdict;
-use headroom_scheduler::{AppId, Container, Decision, Millis, Resources, Scheduler, Subject};
+use headroom_scheduler::node_queue::NodeQueue;
+use headroom_scheduler::{AppId, Container, Decision, Id, Millis, NodeId, Resources, Scheduler, Slot, Subject};
 
+use crate::node_managers::NodeManagers;
 use crate::workload::Workload;
-use crate::{Progress, Status};
+use crate::{Progress, Status, Stay};
 
 /// One line of the decision log.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
     pub at: Millis,
     pub decision: Decision,
-    /// The task in the container; `None` for an ApplicationMaster, a reservation or an app.
+    /// The task in the container; `None` for an ApplicationMaster, a reservation, a promotion's stand-in or an app.
     pub task: Option<TaskId>,
 }
 
@@ -75,6 +77,7 @@ pub struct State<'a> {
     pub scenario: &'a Scenario,
     pub scheduler: &'a Scheduler,
     pub(crate) workload: &'a Workload,
+    pub(crate) managers: &'a NodeManagers,
 }
 
 impl State<'_> {
@@ -85,7 +88,17 @@ impl State<'_> {
 
     /// When the task in a container will be done, if it has started and ever ends.
     pub fn end_of(&self, container: &Container) -> Option<Millis> {
-        self.workload.end_of(container)
+        self.stay(container).map_or_else(|| self.workload.end_of(container), |stay| stay.ends_at())
+    }
+
+    /// What a granted container does on its node, if nodes have queues.
+    pub fn stay(&self, container: &Container) -> Option<&Stay> {
+        (self.managers.are_on() && !container.is_reservation).then(|| self.managers.stay(container.slot))
+    }
+
+    /// A node's queue, if it has one. In the middle of a step it may be a few decisions ahead of [`Self::stay`].
+    pub fn node_queue(&self, node: NodeId) -> Option<&NodeQueue<Slot>> {
+        self.managers.queues.get(node.index())
     }
 
     pub fn status(&self, app: AppId) -> Status {
@@ -101,13 +114,19 @@ impl State<'_> {
     }
 
     /// A live app's ApplicationMaster and the unfinished tasks of its lowest unfinished stage, whatever its limits.
+    ///
+    /// Opportunistic tasks ask nothing of their queue, and are left out.
     pub fn demand(&self, app: AppId) -> Resources {
         let (master, spec) = (&self.workload.masters[app], &self.scenario.apps[app]);
         if master.status != Status::Live {
             return Resources::NONE;
         }
         let stage = master.lowest_unfinished_stage(spec);
-        let groups = spec.tasks.iter().enumerate().filter(|(_, tasks)| Some(tasks.stage) == stage);
+        let groups = spec
+            .tasks
+            .iter()
+            .enumerate()
+            .filter(|(_, tasks)| Some(tasks.stage) == stage && !self.scenario.is_opportunistic(tasks));
         let tasks = groups.map(|(group, tasks)| (tasks.size, tasks.count - master.progress(group).finished));
         let sizes = spec.master.map(|size| (size, 1)).into_iter().chain(tasks);
         sizes.map(|(size, count)| self.scheduler.container_size(size) * count).sum()

@@ -1,6 +1,6 @@
 //! The apps' side of a run: it follows the scheduler's decisions and keeps each task's identity.
 
-use headroom_scenario::Scenario;
+use headroom_scenario::{MasterKind, Scenario};
 use headroom_scheduler::checks::Verdict;
 use headroom_scheduler::{
     AppEvent, AppId, Container, ContainerEvent, Decision, Id, Millis, Scheduler, Slot, Subject, Table,
@@ -23,7 +23,8 @@ pub(crate) struct Workload {
 /// What is done in a container.
 #[derive(Clone, Copy, Debug, Default)]
 struct Work {
-    task: u32,
+    /// `None` unless a task runs in it.
+    task: Option<u32>,
     has_started: bool,
     ends_at: Option<Millis>,
 }
@@ -42,7 +43,7 @@ impl Workload {
     #[inline]
     pub fn task_of(&self, container: &Container) -> Option<TaskId> {
         let group = u32::try_from(container.request.group).ok().filter(|_| !container.is_reservation)?;
-        Some(TaskId { app: container.id.app, group, index: self.work[container.slot].task })
+        Some(TaskId { app: container.id.app, group, index: self.work[container.slot].task? })
     }
 
     pub fn end_of(&self, container: &Container) -> Option<Millis> {
@@ -63,9 +64,15 @@ impl Workload {
         work.ends_at
     }
 
+    /// A container's phase on its node has changed. Only a pool goes by that.
+    pub fn note_phase(&mut self, container: &Container, scenario: &Scenario) {
+        self.masters[container.id.app].has_news |= scenario.apps[container.id.app].master_kind == MasterKind::Pool;
+    }
+
     #[inline]
     fn follow_container(
         &mut self,
+        now: Millis,
         event: ContainerEvent,
         container: &Container,
         scenario: &Scenario,
@@ -78,23 +85,38 @@ impl Workload {
                 while self.work.len() <= slot.index() {
                     self.work.push(Work::default());
                 }
-                self.work[slot] = Work {
-                    task: group.map_or(0, |group| master.assign_task(group, &scenario.apps[app])),
-                    ..Work::default()
-                };
+                // A guaranteed container for opportunistic tasks is a promotion's stand-in, or what is left of one.
+                let spec = &scenario.apps[app];
+                let has_task =
+                    |&group: &usize| scenario.is_opportunistic(&spec.tasks[group]) == container.is_opportunistic();
+                let task = group.filter(has_task).map(|group| master.assign_task(group, spec));
+                self.work[slot] = Work { task, ..Work::default() };
+                if nodes.managers.are_on() {
+                    nodes.managers.expect(slot);
+                }
                 if container.is_master {
                     self.granted_master.push(app);
                 }
             }
             (ContainerEvent::Mark { .. }, _) => master.has_news = true,
-            (ContainerEvent::Finish, Some(group)) => master.finish_task(group, &scenario.apps[app]),
+            (ContainerEvent::Finish, Some(group)) => {
+                master.forget_promotion(slot);
+                master.finish_task(group, &scenario.apps[app]);
+            }
             (ContainerEvent::Kill(_) | ContainerEvent::Release(_), _) => {
                 let work = self.work[slot];
                 nodes.stop(container.node, slot);
-                match group {
-                    Some(group) => master.interrupt_task(group, &scenario.apps[app], work.task, work.has_started),
-                    None if work.has_started && master.status == Status::Live => self.lost_master.push(app),
-                    None => self.granted_master.retain(|&other| other != app),
+                if nodes.managers.are_on() {
+                    nodes.managers.note_end(now, container);
+                    master.forget_promotion(slot);
+                }
+                match (group, work.task) {
+                    (Some(group), Some(task)) => {
+                        master.interrupt_task(group, &scenario.apps[app], task, work.has_started)
+                    }
+                    (Some(_), None) => {}
+                    (None, _) if work.has_started && master.status == Status::Live => self.lost_master.push(app),
+                    (None, _) => self.granted_master.retain(|&other| other != app),
                 }
             }
             _ => {}
@@ -127,7 +149,7 @@ impl<O: Observer> headroom_scheduler::Observer for Relay<'_, O> {
     fn decided(&mut self, scheduler: &Scheduler, decision: Decision) {
         let task = match &decision {
             Decision::Container(event, container) => {
-                self.workload.follow_container(*event, container, self.scenario, self.nodes);
+                self.workload.follow_container(self.now, *event, container, self.scenario, self.nodes);
                 self.workload.task_of(container)
             }
             Decision::App(event, app) => {
@@ -135,7 +157,8 @@ impl<O: Observer> headroom_scheduler::Observer for Relay<'_, O> {
                 None
             }
         };
-        let state = State { now: self.now, scenario: self.scenario, scheduler, workload: self.workload };
+        let (workload, managers) = (&*self.workload, &self.nodes.managers);
+        let state = State { now: self.now, scenario: self.scenario, scheduler, workload, managers };
         self.observer.record(state, &Entry { at: self.now, decision, task });
     }
 

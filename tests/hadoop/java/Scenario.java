@@ -18,7 +18,7 @@ import org.apache.hadoop.yarn.api.records.Resource;
 
 /** The core of the scenario format (docs/scenario-format.md). It trusts its input. */
 record Scenario(long duration, Map<String, String> properties, Map<String, Boolean> exclusiveLabels,
-    List<Node> nodes, List<App> apps, List<Event> events) {
+    List<Node> nodes, List<App> apps, List<Event> events, boolean executorCanPause) {
   static final long NEVER = Long.MAX_VALUE / 2;
 
   /** Hadoop's {@code Resource} cannot be made until Hadoop knows which resources there are. */
@@ -37,7 +37,8 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
       String kind, double slowStart, boolean handsBack, List<String> blacklist, List<Tasks> tasks) {}
 
   record Tasks(int count, Size size, long duration, int priority, int stage, List<String> hosts,
-      List<String> racks, boolean relaxLocality, String label, List<String> constraints) {}
+      List<String> racks, boolean relaxLocality, String label, List<String> constraints,
+      boolean opportunistic, long promoteAfter) {}
 
   record Event(long at, String killApp, String removeNode, List<Node> addNodes, Map<String, String> set) {}
 
@@ -89,7 +90,8 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
       for (JsonNode t : app.path("tasks")) {
         groups.add(new Tasks(t.path("count").asInt(1), size(t, 1024, 1), quantity(t.path("duration"), NEVER),
             t.path("priority").asInt(1), t.path("stage").asInt(1), strings(t.path("hosts")), strings(t.path("racks")),
-            t.path("relax-locality").asBoolean(true), t.path("label").asText(null), terms(t.path("constraints"))));
+            t.path("relax-locality").asBoolean(true), t.path("label").asText(null), terms(t.path("constraints")),
+            t.path("execution").asText().equalsIgnoreCase("opportunistic"), quantity(t.path("promote-after"), NEVER)));
       }
       JsonNode am = app.path("am");
       apps.add(new App(app.path("name").asText(), app.path("queue").asText("default"), app.path("user").asText("user"),
@@ -98,7 +100,8 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
           app.path("slow-start").asDouble(0.05), app.path("hands-back").asBoolean(false), strings(app.path("blacklist")), groups));
     }
 
-    return new Scenario(quantity(root.path("duration"), 3_600_000), properties, labels, nodes, apps, events);
+    return new Scenario(quantity(root.path("duration"), 3_600_000), properties, labels, nodes, apps, events,
+        root.path("policy").path("executor").asText().equalsIgnoreCase("pausing"));
   }
 
   /** Each table is a prefix of Hadoop property names. */

@@ -44,7 +44,7 @@ final class TaskGroup {
   }
 
   /** When the running tasks will all end, if that has changed. Called at each beat of the group's stage. */
-  OptionalLong newEnd(long now, Scenario.App app) {
+  OptionalLong newEnd(long now, Scenario.App app, int atWork) {
     if (spec.duration() == Scenario.NEVER || underWay) {
       return OptionalLong.empty();
     }
@@ -54,8 +54,8 @@ final class TaskGroup {
     }
     worked += executors * (now - lastBeat);
     lastBeat = now;
-    executors = running;
+    executors = atWork;
     long left = Math.max(0, spec.count() * spec.duration() - worked);
-    return running == 0 ? OptionalLong.empty() : OptionalLong.of(now + (left + running - 1) / running);
+    return OptionalLong.of(atWork == 0 ? Scenario.NEVER : now + (left + atWork - 1) / atWork);
   }
 }

@@ -16,9 +16,10 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.*;
 /** Nodes and ApplicationMasters that behave as docs/scenario-format.md says under "Time". */
 final class World implements AutoCloseable {
   private static final long AM_HEARTBEAT = 1000;
+  private static final String FROM_NODE = "reported by its node";
 
   /** The order of things that fall on the same millisecond. */
-  private enum Phase { EVENT, SUBMIT, NODE, AM, MONITOR }
+  private enum Phase { RANKING, EVENT, SUBMIT, TIMER, NODE, AM, MONITOR }
 
   private interface Action {
     void run() throws Exception;
@@ -30,15 +31,6 @@ final class World implements AutoCloseable {
       return at != other.at ? Long.compare(at, other.at)
           : phase != other.phase ? phase.compareTo(other.phase) : Integer.compare(index, other.index);
     }
-  }
-
-  /** A started container. {@code group} is -1 for an ApplicationMaster. */
-  private static final class Process {
-    ContainerId id;
-    int group;
-    long endsAt;
-    boolean launchReported;
-    boolean stopped;
   }
 
   long heartbeats;
@@ -53,6 +45,7 @@ final class World implements AutoCloseable {
   private final Map<Node, RMContainer> reservations = new LinkedHashMap<>();
   private final List<RMContainer> justAllocated = new ArrayList<>();
   private final List<RMContainer> justEnded = new ArrayList<>();
+  private final List<Process> justStopped = new ArrayList<>();
   private int unfinishedApps;
   private long now;
 
@@ -68,6 +61,13 @@ final class World implements AutoCloseable {
       if (!spec.joinsLater()) {
         node.join(node.index * hadoop.heartbeatInterval / founders);
       }
+    }
+    if (hadoop.opportunism != null) {
+      nodes.values().stream().filter(node -> node.up).forEach(node -> {
+        VirtualClock.elapsed = node.index * hadoop.heartbeatInterval / founders - hadoop.heartbeatInterval;
+        node.reportLoad();
+      });
+      schedule(0, Phase.RANKING, 0, this::rankNodes);
     }
     for (Scenario.App spec : scenario.apps().stream().sorted(Comparator.comparingLong(Scenario.App::submit)).toList()) {
       App app = new App(apps.size(), spec);
@@ -99,7 +99,7 @@ final class World implements AutoCloseable {
   }
 
   private void schedule(long at, Phase phase, int index, Action action) {
-    agenda.add(new Step(at, phase, index, action));
+    if (at <= scenario.duration()) agenda.add(new Step(at, phase, index, action));
   }
 
   private void apply(Scenario.Event event) throws Exception {
@@ -110,6 +110,7 @@ final class World implements AutoCloseable {
       if (node.up) {
         node.up = false;
         hadoop.scheduler.handle(new NodeRemovedSchedulerEvent(node.handle));
+        if (node.load != null) hadoop.opportunism.handle(new NodeRemovedSchedulerEvent(node.load));
       }
     } else if (event.addNodes() != null) {
       event.addNodes().forEach(spec -> nodes.get(spec.name()).join(now));
@@ -122,6 +123,11 @@ final class World implements AutoCloseable {
         schedule(now, Phase.MONITOR, 0, this::monitorRound);
       }
     }
+  }
+
+  private void rankNodes() {
+    hadoop.opportunism.rankNodes();
+    schedule(now + hadoop.opportunism.rankingInterval, Phase.RANKING, 0, this::rankNodes);
   }
 
   private void monitorRound() {
@@ -149,7 +155,9 @@ final class World implements AutoCloseable {
 
   private void ended(RMContainer container) {
     int status = container.getContainerExitStatus();
-    record(status == 0 ? "finish" : status == ContainerExitStatus.PREEMPTED ? "kill" : "release", container);
+    // A node that cannot pause a container reports it preempted, but `kill` is for what the scheduler does.
+    boolean isKill = status == ContainerExitStatus.PREEMPTED && !container.getDiagnosticsInfo().equals(FROM_NODE);
+    record(status == 0 ? "finish" : isKill ? "kill" : "release", container);
     justEnded.add(container);
   }
 
@@ -159,6 +167,10 @@ final class World implements AutoCloseable {
       appOf(justEnded.get(i)).containerEnded(justEnded.get(i));
     }
     justEnded.clear();
+    // Those that wait leave their nodes first, so that none of them starts.
+    justStopped.sort(Comparator.comparing(process -> !process.tenant.waits()));
+    justStopped.forEach(process -> nodeOf(process).line.exit(process));
+    justStopped.clear();
     for (RMContainer container : justAllocated) {
       appOf(container).containerAllocated(container);
     }
@@ -188,7 +200,15 @@ final class World implements AutoCloseable {
   }
 
   private App appOf(RMContainer container) {
-    return apps.get(container.getApplicationAttemptId().getApplicationId().getId() - 1);
+    return appOf(container.getContainerId());
+  }
+
+  private App appOf(ContainerId id) {
+    return apps.get(id.getApplicationAttemptId().getApplicationId().getId() - 1);
+  }
+
+  private Node nodeOf(Process process) {
+    return nodes.get(process.container.getNodeId().getHost());
   }
 
   private void record(String event, RMContainer container) {
@@ -196,11 +216,18 @@ final class World implements AutoCloseable {
   }
 
   private void record(String event, RMContainer container, String node) {
+    record(event, null, container.getContainer(), node);
+  }
+
+  private void record(String event, String cause, Container container, String node) {
     if (log != null) {
-      Resource size = container.getContainer().getResource();
-      log.printf("{\"t\":%d,\"event\":\"%s\",\"app\":\"%s\",\"attempt\":%d,\"container\":%d,\"node\":\"%s\",\"memory\":%d,\"vcores\":%d}%n",
-          now, event, appOf(container).spec.name(), container.getApplicationAttemptId().getAttemptId(),
-          container.getContainerId().getContainerId(), node, size.getMemorySize(), size.getVirtualCores());
+      ContainerId id = container.getId();
+      Resource size = container.getResource();
+      log.printf("{\"t\":%d,\"event\":\"%s\",\"app\":\"%s\",\"attempt\":%d,\"container\":%d,\"node\":\"%s\",\"memory\":%d,\"vcores\":%d%s%s}%n",
+          now, event, appOf(id).spec.name(), id.getApplicationAttemptId().getAttemptId(), id.getContainerId(), node,
+          size.getMemorySize(), size.getVirtualCores(),
+          container.getExecutionType() == ExecutionType.OPPORTUNISTIC ? ",\"execution\":\"opportunistic\"" : "",
+          cause == null ? "" : ",\"cause\":\"" + cause + "\"");
     }
   }
 
@@ -210,12 +237,15 @@ final class World implements AutoCloseable {
     }
   }
 
-  private final class Node {
+  private final class Node implements NodeLine.Listener {
     final int index;
     final String name;
     final Scenario.Node spec;
     final List<Process> processes = new ArrayList<>();
     RMNode handle;
+    /** Null if nodes have no queues, and {@code load} unless the ResourceManager places opportunistic containers. */
+    NodeLine line;
+    RMNode load;
     boolean up;
 
     private final List<UpdatedContainerInfo> reports = new ArrayList<>();
@@ -231,7 +261,31 @@ final class World implements AutoCloseable {
       up = true;
       handle = hadoop.addNode(spec, reports);
       view = hadoop.scheduler.getSchedulerNode(handle.getNodeID());
+      NodeManager manager = hadoop.nodeManager(spec);
+      if (manager != null) {
+        line = new NodeLine(manager, scenario.executorCanPause(), at -> schedule(at, Phase.TIMER, index, () -> line.runTimers()), this);
+      }
+      if (hadoop.opportunism != null) {
+        load = Hadoop.loadOf(spec, line);
+        hadoop.opportunism.handle(new NodeAddedSchedulerEvent(load));
+      }
       schedule(firstBeat, Phase.NODE, index, this::beat);
+    }
+
+    void reportLoad() {
+      hadoop.opportunism.handle(new NodeUpdateSchedulerEvent(load));
+    }
+
+    @Override
+    public void decided(String event, String cause, Process process) {
+      record(event, cause, process.container, name);
+    }
+
+    @Override
+    public void remind(Process process) {
+      App app = appOf(process.id);
+      if (process.group < 0) app.scheduleBeat(now);
+      else app.toPromote.add(process.id);
     }
 
     RMContainer reservation() {
@@ -246,7 +300,7 @@ final class World implements AutoCloseable {
       List<ContainerStatus> exited = new ArrayList<>();
       processes.removeIf(process -> {
         if (process.stopped || process.endsAt <= now) {
-          exited.add(ContainerStatus.newInstance(process.id, ContainerState.COMPLETE, "", 0));
+          exited.add(ContainerStatus.newInstance(process.id, ContainerState.COMPLETE, FROM_NODE, process.exitStatus));
           return true;
         }
         if (!process.launchReported) {
@@ -260,8 +314,13 @@ final class World implements AutoCloseable {
         reports.add(new UpdatedContainerInfo(launched, exited, List.of()));
       }
       heartbeats++;
+      if (load != null) reportLoad();
       hadoop.scheduler.handle(new NodeUpdateSchedulerEvent(handle));
       watchReservation(this);
+      if (load != null) {
+        settle();
+        line.tell(() -> line.manager.limit(hadoop.opportunism.limit()));
+      }
       schedule(now + hadoop.heartbeatInterval, Phase.NODE, index, this::beat);
     }
   }
@@ -269,6 +328,7 @@ final class World implements AutoCloseable {
   private final class App {
     final int index;
     final Scenario.App spec;
+    final List<ContainerId> toPromote = new ArrayList<>();
     boolean live;
 
     private final Hadoop.Application handle;
@@ -309,8 +369,7 @@ final class World implements AutoCloseable {
     void containerAllocated(RMContainer container) {
       if (spec.am() != null && handle.master == null && container.getApplicationAttemptId().equals(handle.attempt)) {
         handle.acquireMaster();
-        start(handle.master, -1, Scenario.NEVER);
-        scheduleBeat(now);
+        if (!start(handle.master, -1, Scenario.NEVER).hasWaited) scheduleBeat(now);
       }
     }
 
@@ -320,6 +379,8 @@ final class World implements AutoCloseable {
         return;
       }
       process.stopped = true;
+      toPromote.remove(process.id);
+      if (process.tenant != null) justStopped.add(process);
       if (!live || !container.getApplicationAttemptId().equals(handle.attempt)) {
         return;
       }
@@ -331,7 +392,7 @@ final class World implements AutoCloseable {
       }
     }
 
-    private void scheduleBeat(long at) {
+    void scheduleBeat(long at) {
       ApplicationAttemptId attempt = handle.attempt;
       schedule(at, Phase.AM, index, () -> {
         if (live && attempt.equals(handle.attempt)) {
@@ -341,12 +402,15 @@ final class World implements AutoCloseable {
       });
     }
 
-    private void beat() {
-      Allocation reply = handle.allocate(List.of(), blacklistSent ? null : spec.blacklist());
+    private void beat() throws Exception {
+      Allocation reply = handle.collect(blacklistSent ? null : spec.blacklist());
+      List<ContainerId> spare = new ArrayList<>();
       for (Container granted : reply.getContainers()) {
         int group = (int) granted.getAllocationRequestId();
-        start(granted, group, groups.get(group).started());
+        if (isOpportunistic(group)) spare.add(granted.getId());
+        else start(granted, group, groups.get(group).started());
       }
+      completePromotions(reply.getPromotedContainers());
       blacklistSent = true;
 
       Stages stages = Stages.of(spec, groups);
@@ -354,8 +418,9 @@ final class World implements AutoCloseable {
         end("app-finish");
         return;
       }
+      List<ResourceRequest> opportunistic = new ArrayList<>();
       try {
-        ask(stages);
+        ask(stages, opportunistic);
       } catch (YarnException refusal) {
         System.err.println(spec.name() + ": " + refusal.getMessage());
         end("app-fail");
@@ -363,31 +428,70 @@ final class World implements AutoCloseable {
       }
 
       Set<ContainerId> handedBack = new LinkedHashSet<>(spec.handsBack() ? reply.getContainerPreemptions() : Set.of());
-      handedBack.removeIf(id -> running.get(id).group < 0);
+      handedBack.removeIf(id -> !running.containsKey(id) || running.get(id).group < 0);
       stages.groupToShed().ifPresent(group -> handedBack.add(Collections.max(processes(group).map(p -> p.id).toList())));
+      handedBack.addAll(spare);
       if (!handedBack.isEmpty()) {
         handle.release(List.copyOf(handedBack));
       }
+      if (hadoop.opportunism != null) {
+        settle();
+        place(opportunistic);
+      }
+    }
+
+    private boolean isOpportunistic(int group) {
+      return hadoop.opportunism != null && groups.get(group).spec.opportunistic();
+    }
+
+    private void place(List<ResourceRequest> asks) throws Exception {
+      for (Container placed : hadoop.opportunism.place(handle.attempt, asks, spec.blacklist())) {
+        TaskGroup group = groups.get((int) placed.getAllocationRequestId());
+        Process process = start(placed, (int) placed.getAllocationRequestId(), group.started());
+        nodeOf(process).line.remindAt(process, now + Math.max(1, group.spec.promoteAfter()));
+      }
+    }
+
+    private void completePromotions(List<Container> promoted) {
+      for (ReleaseContainerEvent release : hadoop.releases) {
+        // Its state machine has no such transition, so no hook tells of this.
+        if (hadoop.scheduler.getRMContainer(release.getContainer().getContainerId()) != null) record("release", release.getContainer());
+        hadoop.scheduler.handle(release);
+      }
+      hadoop.releases.clear();
+      for (Container container : promoted) {
+        record("promote", null, container, container.getNodeId().getHost());
+        running.get(container.getId()).container = container;
+      }
+      promoted.stream().map(container -> running.get(container.getId())).forEach(process -> nodeOf(process).line.tell(process.tenant::promote));
     }
 
     private Stream<Process> processes(int group) {
       return running.values().stream().filter(process -> process.group == group);
     }
 
-    private void ask(Stages stages) throws YarnException {
+    /** Sends the guaranteed requests, and adds the others to {@code opportunistic}. */
+    private void ask(Stages stages, List<ResourceRequest> opportunistic) throws YarnException {
       List<ResourceRequest> asks = new ArrayList<>();
       List<SchedulingRequest> constrained = new ArrayList<>();
       for (int position = 0; position < groups.size(); position++) {
         TaskGroup group = groups.get(position);
-        OptionalLong end = group.spec.stage() == stages.current() ? group.newEnd(now, spec) : OptionalLong.empty();
+        boolean isPool = spec.kind().equals("pool");
+        int atWork = isPool ? (int) processes(position).filter(process -> process.tenant == null || process.running).count() : 0;
+        OptionalLong end = group.spec.stage() == stages.current() ? group.newEnd(now, spec, atWork) : OptionalLong.empty();
         if (end.isPresent()) {
-          processes(position).forEach(process -> process.endsAt = end.getAsLong());
+          processes(position).forEach(process -> {
+            if (process.tenant == null) process.endsAt = end.getAsLong();
+            else nodeOf(process).line.retime(process, end.getAsLong(), isPool);
+          });
         }
         int count = Math.max(0, stages.wanted(group) - group.running);
         if (count != group.waiting) {
           group.waiting = count;
-          if (group.spec.constraints().isEmpty()) {
-            asks.addAll(requests(position, group.spec));
+          if (isOpportunistic(position)) {
+            opportunistic.addAll(requests(position, group.spec, "/"));
+          } else if (group.spec.constraints().isEmpty()) {
+            asks.addAll(requests(position, group.spec, ""));
           } else {
             constrained.add(constrainedRequest(position, group));
           }
@@ -399,6 +503,10 @@ final class World implements AutoCloseable {
       }
       if (!constrained.isEmpty()) {
         handle.askWithConstraints(constrained);
+      }
+      if (!toPromote.isEmpty()) {
+        handle.promote(toPromote);
+        toPromote.clear();
       }
     }
 
@@ -413,26 +521,28 @@ final class World implements AutoCloseable {
     }
 
     /** One entry per host, per rack and for `*`, relaxed as Hadoop's AMRMClient does it. */
-    private List<ResourceRequest> requests(int group, Scenario.Tasks tasks) {
+    private List<ResourceRequest> requests(int group, Scenario.Tasks tasks, String rackPrefix) {
       Map<String, Boolean> relaxed = new LinkedHashMap<>();
       tasks.hosts().forEach(host -> relaxed.put(host, true));
-      tasks.racks().forEach(rack -> relaxed.put(rack, true));
-      tasks.hosts().forEach(host -> relaxed.putIfAbsent(nodes.get(host).spec.rack(), tasks.relaxLocality()));
+      tasks.racks().forEach(rack -> relaxed.put(rackPrefix + rack, true));
+      tasks.hosts().forEach(host -> relaxed.putIfAbsent(rackPrefix + nodes.get(host).spec.rack(), tasks.relaxLocality()));
       relaxed.put(ResourceRequest.ANY, tasks.relaxLocality());
       return relaxed.entrySet().stream().map(place -> ResourceRequest.newBuilder()
           .priority(Priority.newInstance(tasks.priority())).allocationRequestId(group)
+          .executionType(tasks.opportunistic() ? ExecutionType.OPPORTUNISTIC : ExecutionType.GUARANTEED)
           .resourceName(place.getKey()).relaxLocality(place.getValue())
           .capability(tasks.size().resource()).numContainers(groups.get(group).waiting)
           .nodeLabelExpression(place.getKey().equals(ResourceRequest.ANY) ? tasks.label() : null).build()).toList();
     }
 
-    private void start(Container container, int group, long duration) {
-      Process process = new Process();
-      process.id = container.getId();
-      process.group = group;
-      process.endsAt = now + duration;
+    private Process start(Container container, int group, long duration) {
+      Process process = new Process(container, group);
+      Node node = nodeOf(process);
       running.put(process.id, process);
-      nodes.get(container.getNodeId().getHost()).processes.add(process);
+      node.processes.add(process);
+      if (node.line == null) process.endsAt = now + duration;
+      else node.line.arrive(process, duration);
+      return process;
     }
 
     void end(String event) {

@@ -16,6 +16,8 @@ pub struct Line {
     node: Option<String>,
     memory: Option<i64>,
     vcores: Option<i64>,
+    execution: Option<String>,
+    cause: Option<String>,
 }
 
 /// The first millisecond at which two logs differ.
@@ -73,7 +75,7 @@ impl fmt::Display for Line {
         {
             write!(f, " {attempt}#{number} on {node} ({memory} MB, {vcores} vcores)")?;
         }
-        Ok(())
+        self.execution.iter().chain(&self.cause).try_for_each(|word| write!(f, " {word}"))
     }
 }
 

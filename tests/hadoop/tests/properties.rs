@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use headroom_proof::{generator, load};
 use headroom_scenario::Scenario;
-use headroom_scheduler::{Container, ContainerEvent, ContainerId, Decision, QueueId, Resources, Scheduler};
+use headroom_scheduler::{Container, ContainerEvent, ContainerId, Decision, KillCause, QueueId, Resources, Scheduler};
 use headroom_sim::{Entry, History, Moment, Observer, Simulation, State, TaskId};
 
 fn scenarios(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {
@@ -36,7 +36,8 @@ fn picture(state: State<'_>) -> String {
     let apps = state.scenario.apps.ids().filter_map(|app| scheduler.app(app));
     let requests =
         apps.flat_map(|app| &app.attempt.requests).map(|it| format!("{} {} {}", it.pending, it.missed, it.renewals));
-    nodes.chain(requests).collect::<Vec<_>>().join("\n")
+    let queues = scheduler.nodes().ids().map(|id| format!("{:?} {:?}", state.node_queue(id), scheduler.node_load(id)));
+    nodes.chain(requests).chain(queues).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
@@ -97,6 +98,11 @@ struct Auditor {
     finished: BTreeSet<TaskId>,
     /// A grant counted on the room of its own leaf's killable containers, which Hadoop then spares.
     has_spared_victims: bool,
+    /// Hadoop has refunded, or will refund, a container that it never charged for: an opportunistic one that was killed
+    /// lazily, or one that was promoted although its stand-in was gone.
+    has_false_refund: bool,
+    /// The containers whose promotion has a live stand-in.
+    stand_ins: BTreeSet<ContainerId>,
 }
 
 impl Observer for Auditor {
@@ -108,19 +114,33 @@ impl Observer for Auditor {
                     |task| !self.finished.contains(&task) && !self.live.values().any(|&other| other == Some(task))
                 ));
                 assert_eq!(self.live.insert(container.id, entry.task), None);
+                self.stand_ins.extend(
+                    container.request.promotes.map(|number| ContainerId { number: number.get(), ..container.id }),
+                );
                 let is_spared = |other: &Container| other.queue == container.queue && other.killable_at.is_some();
                 self.has_spared_victims |= state.scheduler.containers_on(container.node).any(is_spared);
             }
             ContainerEvent::Kill(_) | ContainerEvent::Finish | ContainerEvent::Release(_) => {
                 assert_eq!(self.live.remove(&container.id), Some(entry.task), "it ends twice, or with another task");
                 self.finished.extend(entry.task.filter(|_| event == ContainerEvent::Finish));
+                let is_lazy = matches!(event, ContainerEvent::Kill(cause) if cause != KillCause::Eager);
+                self.has_false_refund |= is_lazy && container.is_opportunistic();
+                if let Some(number) = container.request.promotes {
+                    self.stand_ins.remove(&ContainerId { number: number.get(), ..container.id });
+                }
             }
+            ContainerEvent::Promote => self.has_false_refund |= !self.stand_ins.contains(&container.id),
             _ => {}
         }
     }
 
     fn settled(&mut self, state: State<'_>) {
         let scheduler = state.scheduler;
+        let live = scheduler.nodes().ids().flat_map(|node| scheduler.containers_on(node));
+        assert_eq!(live.count(), self.live.len());
+        if self.has_false_refund {
+            return;
+        }
         let mut placed: Vec<&Container> = Vec::new();
         for (id, node) in scheduler.nodes().entries() {
             let running = total(scheduler.containers_on(id));
@@ -128,15 +148,15 @@ impl Observer for Auditor {
             assert!(scheduler.settings().calculator.fits(running, node.spec.size) || self.has_spared_victims);
             placed.extend(scheduler.containers_on(id).chain(node.reservation.map(|slot| scheduler.container(slot))));
         }
-        assert_eq!(placed.iter().filter(|container| !container.is_reservation).count(), self.live.len());
         for queue in scheduler.subtree(QueueId::ROOT) {
             audit_queue(state, scheduler, queue, &placed);
         }
     }
 }
 
+/// Opportunistic containers are in none of the scheduler's books.
 fn total<'a>(containers: impl Iterator<Item = &'a Container>) -> Resources {
-    containers.map(|container| container.size).sum()
+    containers.filter(|container| !container.is_opportunistic()).map(|container| container.size).sum()
 }
 
 fn audit_queue(state: State<'_>, scheduler: &Scheduler, id: QueueId, placed: &[&Container]) {

@@ -18,6 +18,11 @@ fn the_debates() {
 }
 
 #[test]
+fn the_examples_of_node_queues() {
+    assert_all_match(&recordings::written("node-queues").unwrap(), 6, check);
+}
+
+#[test]
 fn random_scenarios() {
     assert_all_match(&recordings::random().unwrap(), 300, check);
 }

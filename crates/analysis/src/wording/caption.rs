@@ -24,6 +24,27 @@ impl Wording<'_> {
         let (name, app, node) = (self.container(container.id), self.app(container.id.app), self.node(container.node));
         let (size, now) = (self.size(container.size), first.moment.at);
         match event {
+            ContainerEvent::Allocate { .. } if container.is_opportunistic() => self.placement(&container, beat),
+            ContainerEvent::Node(event) => self.node_caption(event, &container, beat),
+            ContainerEvent::Promote => {
+                phrase![
+                    name,
+                    " is promoted on ",
+                    node,
+                    ". It is guaranteed now, and counts against ",
+                    self.queue(container.queue),
+                    "."
+                ]
+            }
+            ContainerEvent::Release(ReleaseCause::StoodIn) => {
+                phrase![name, " was granted for a promotion that is no longer needed, and is released."]
+            }
+            ContainerEvent::Release(ReleaseCause::TurnedOut) if beat.len() > 1 => {
+                phrase![node, format!(" heartbeats, and reports the {} containers that it turned out.", beat.len())]
+            }
+            ContainerEvent::Release(ReleaseCause::TurnedOut) => {
+                phrase![node, " heartbeats, and reports that it turned out ", name, "."]
+            }
             ContainerEvent::Allocate { locality, was_reserved } => {
                 self.allocation(&container, locality, was_reserved, &beat[1..])
             }
@@ -106,7 +127,10 @@ impl Wording<'_> {
             deaths,
             self.app(granted.id.app),
             if was_reserved { format!(" gets the {size} that it reserved") } else { format!(" gets {size}") },
-            if granted.is_master { " for its AM" } else { self.nearness(granted, locality) },
+            match self.promoted_by(granted) {
+                Some(promoted) => phrase![", with which to promote ", promoted],
+                None => phrase![if granted.is_master { " for its AM" } else { self.nearness(granted, locality) }],
+            },
             ".",
         ]
     }

@@ -21,6 +21,16 @@ impl Wording<'_> {
         };
         let deed = match event {
             ContainerEvent::Allocate { .. } if container.is_master => phrase!["gets ", size, place, ", as the AM"],
+            ContainerEvent::Allocate { .. } if container.is_opportunistic() => {
+                phrase!["is placed", place, ", opportunistic"]
+            }
+            ContainerEvent::Allocate { .. } if container.request.promotes.is_some() => {
+                phrase!["gets ", size, place, ", to promote ", self.promoted_by(&container).unwrap_or_default()]
+            }
+            ContainerEvent::Node(event) => self.node_deed(event, place),
+            ContainerEvent::Promote => phrase!["is promoted"],
+            ContainerEvent::Release(ReleaseCause::TurnedOut) => phrase!["is reported gone"],
+            ContainerEvent::Release(ReleaseCause::StoodIn) => phrase!["is released, as a stand-in"],
             ContainerEvent::Allocate { locality, .. } => {
                 phrase!["gets ", size, place, self.nearness(&container, locality)]
             }

@@ -2,6 +2,7 @@
 
 mod caption;
 mod happening;
+mod node_queue;
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::{AppId, ContainerId, NodeId, QueueId, Resources, Table};

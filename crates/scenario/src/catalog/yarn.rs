@@ -40,7 +40,7 @@ settings! {
             INTERVAL => "1000", "How often nodes are ranked by load, and the shedding limit is worked out.";
         LOAD_MEASURE "yarn.resourcemanager.nm-container-queuing.load-comparator" "Measure of load":
             Choice(&["QUEUE_LENGTH", "QUEUE_LENGTH_THEN_RESOURCES", "QUEUE_WAIT_TIME"]) => "QUEUE_LENGTH",
-            "What ranks nodes for opportunistic containers. No node reports a wait time, so the last places none.";
+            "What ranks nodes for opportunistic containers. By wait time, which no node estimates, all seem idle.";
         LIMIT_DEVIATIONS "yarn.resourcemanager.nm-container-queuing.queue-limit-stdev" "Shedding limit (deviations)":
             FRACTION => "1.0",
             "Nodes shed what waits beyond the mean length of line plus this many standard deviations.";

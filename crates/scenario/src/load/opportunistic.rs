@@ -1,4 +1,4 @@
-//! Opportunistic tasks that will not go as their writer expects. Hadoop says nothing of any of these.
+//! Opportunistic tasks that will not go as their writer expects.
 
 use headroom_scheduler::Execution;
 use headroom_scheduler::settings::{LoadMeasure, QueuePolicy, Settings};
@@ -30,6 +30,8 @@ fn doubt(settings: &Settings, tasks: &TaskGroup) -> Option<(&'static Setting, Pr
     let ignored = |setting, message| Some((setting, ProblemKind::Doubtful.because(message)));
     if tasks.execution == Execution::Guaranteed {
         tasks.promote_after.and(ignored(&own::TASK_PROMOTE_AFTER, "Only opportunistic tasks can be promoted."))
+    } else if !tasks.constraints.is_empty() {
+        Some((&own::TASK_EXECUTION, ProblemKind::Refused.because("Only guaranteed containers can have constraints.")))
     } else if let Some((message, setting, value)) = obstacle(settings) {
         let hint = format!("Set `{}` to {value}.", setting.key);
         Some((&own::TASK_EXECUTION, ProblemKind::Doubtful.because(message).with_hint(hint)))
@@ -50,9 +52,6 @@ fn obstacle(settings: &Settings) -> Option<(&'static str, &'static Setting, &'st
         }
         (QueuePolicy::ByLength(0), _) => {
             ("No node has a place in line, so these tasks will never run.", &yarn::NODE_QUEUE_LENGTH, "1 or more")
-        }
-        (_, LoadMeasure::WaitTime) => {
-            ("No node reports a wait time, so these tasks will never be placed.", &yarn::LOAD_MEASURE, "QUEUE_LENGTH")
         }
         (QueuePolicy::ByResources, LoadMeasure::Length) => (
             "Nodes that admit by resources report no places in line, so these tasks will never be placed.",

@@ -4,8 +4,8 @@ use super::checks::{Fit, Verdict, Veto};
 use super::{Mode, Offer, Proposal};
 use crate::containers::{Record, Stage};
 use crate::{
-    Container, ContainerEvent, ContainerId, KillCause, Millis, Observer, RequestKey, Resources, Scheduler, Slot,
-    Subject,
+    Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, RequestKey, Resources, Scheduler,
+    Slot, Subject,
 };
 
 impl Scheduler {
@@ -103,6 +103,8 @@ impl Scheduler {
             partition: offer.partition,
             size: request.size,
             request: request.key,
+            execution: Execution::Guaranteed,
+            is_promoted: false,
             is_master: request.key == RequestKey::MASTER,
             is_reservation: matches!(proposal.fit, Fit::Reserve { .. }),
             since: now,
@@ -136,7 +138,10 @@ impl Scheduler {
         let rack = self.nodes[container.node].spec.rack;
 
         let attempt = &mut self.live_app_mut(proposal.app).attempt;
-        attempt.uncollected.push(slot);
+        match container.request.promotes {
+            None => attempt.uncollected.push(slot),
+            Some(_) => attempt.stand_ins.push(container),
+        }
         attempt.holdings[container.partition].used += container.size;
         let request = &mut attempt.requests[proposal.request];
         request.add_container(container.id, slot);

@@ -38,7 +38,11 @@ impl Scheduler {
 
     /// The live containers that were marked since this was last called. Each heartbeat tells of them.
     pub fn take_warnings(&mut self, app: AppId) -> Vec<Slot> {
-        let warnings = std::mem::take(&mut self.live_app_mut(app).attempt.warnings);
+        let attempt = &mut self.live_app_mut(app).attempt;
+        let warnings = std::mem::take(&mut attempt.warnings);
+        if std::mem::take(&mut attempt.loses_warnings) {
+            return Vec::new();
+        }
         let mut seen = BTreeSet::new();
         let live =
             warnings.into_iter().filter(|&(id, slot)| self.containers.stage_of(id, slot).is_live() && seen.insert(id));
@@ -48,7 +52,9 @@ impl Scheduler {
     /// Whether a heartbeat that asks for nothing would change anything.
     #[inline]
     pub fn awaits_master_heartbeat(&self, app: AppId) -> bool {
-        !self.live_app(app).attempt.uncollected.is_empty() || self.outdated_headroom(app).is_some()
+        let attempt = &self.live_app(app).attempt;
+        !(attempt.uncollected.is_empty() && attempt.stand_ins.is_empty() && attempt.unplaced.is_empty())
+            || self.outdated_headroom(app).is_some()
     }
 
     pub fn handle_blacklist(&mut self, app: AppId, hosts: &[NodeId], racks: &[RackId]) {
@@ -96,17 +102,21 @@ impl Scheduler {
     }
 
     /// Asks again for a container that ended before its ApplicationMaster heard of it. A constrained one is lost.
+    ///
+    /// Hadoop asks for a promotion's stand-in again as for an ordinary container, which its app has no use for.
     pub(crate) fn restore_request(&mut self, slot: Slot) {
         let record = self.containers[slot];
         let (container, rack) = (record.container, self.nodes[record.container.node].spec.rack);
-        let request = self.live_app_mut(container.id.app).attempt.request_mut(container.request);
+        let key = container.request.of_tasks();
+        let request = self.live_app_mut(container.id.app).attempt.request_mut(key);
         if request.is_constrained() {
             return;
         }
+        if key != container.request {
+            request.places.tie_to(container.node, rack);
+        }
         request.places.adjust(container.node, rack, record.proximity, 1);
-        self.reshape_request(container.id.app, container.request, container.size, record.asked_partition, |old| {
-            old + 1
-        });
+        self.reshape_request(container.id.app, key, container.size, record.asked_partition, |old| old + 1);
     }
 
     fn reshape_request(

@@ -66,6 +66,7 @@ impl Scheduler {
         let attempt = &mut self.live_app_mut(id).attempt;
         attempt.requests.clear();
         attempt.open_requests = 0;
+        self.take_unplaced(id);
         self.withdraw(id);
         self.changes += 1;
     }

@@ -3,16 +3,19 @@
 mod admission;
 mod asks;
 mod lifecycle;
+mod opportunistic;
+mod promotion;
 mod request;
 
 pub use admission::Submission;
 pub use asks::Ask;
+pub use opportunistic::Unplaced;
 pub use request::{Places, Request};
 
 use crate::queue::{Member, Standing};
 use crate::{
-    AppId, ContainerId, Millis, NodeId, NodeSpec, PartitionId, QueueId, RackId, RequestKey, Resources, Slot, Table,
-    UserId,
+    AppId, Container, ContainerId, Millis, NodeId, NodeSpec, PartitionId, QueueId, RackId, RequestKey, Resources, Slot,
+    Table, UserId,
 };
 
 #[derive(Clone, Debug)]
@@ -52,6 +55,8 @@ pub struct Attempt {
     /// Every request that it has made, in the order in which they are served.
     pub requests: Vec<Request>,
     pub holdings: Table<PartitionId, AppHolding>,
+    /// In the order of their keys.
+    pub unplaced: Vec<Unplaced>,
     pub(crate) blacklist: Blacklist,
     pub(crate) last_container: u32,
     pub(crate) uncollected: Vec<Slot>,
@@ -59,6 +64,12 @@ pub struct Attempt {
     pub(crate) reserving: Vec<RequestKey>,
     /// Live containers that were marked since its last heartbeat.
     pub(crate) warnings: Vec<(ContainerId, Slot)>,
+    /// One of those was opportunistic and has ended. Hadoop then fails the heartbeat, and its retry hears of none.
+    pub(crate) loses_warnings: bool,
+    /// The containers granted for promotions since its last heartbeat.
+    pub(crate) stand_ins: Vec<Container>,
+    /// The largest container that there could be when its ApplicationMaster registered.
+    pub(crate) largest_opportunistic: Option<Resources>,
     pub(crate) open_requests: u32,
     pub(crate) standing: Standing,
     /// Once an offer has reached it, each of its heartbeats looks up the user limit.

@@ -29,7 +29,7 @@ pub struct Request {
     live: usize,
 }
 
-/// The hosts and racks that a request names. They stay the same for the life of an attempt.
+/// The hosts and racks that a request names. They stay for the life of an attempt.
 #[derive(Clone, Debug)]
 pub struct Places {
     hosts: Vec<Wish<NodeId>>,
@@ -82,6 +82,12 @@ impl Places {
         find(&self.racks, rack).map(|at| self.racks[at]).filter(|wish| wish.count > 0)
     }
 
+    /// Adds a host, and its rack as one that will not do in its place.
+    pub(super) fn tie_to(&mut self, host: NodeId, rack: RackId) {
+        include(&mut self.hosts, host, true);
+        include(&mut self.racks, rack, false);
+    }
+
     pub(super) fn want_everywhere(&mut self, count: u32) {
         self.hosts.iter_mut().for_each(|wish| wish.count = count);
         self.racks.iter_mut().for_each(|wish| wish.count = count);
@@ -108,6 +114,12 @@ fn wishes<P: Ord + Copy>(entries: impl Iterator<Item = (P, bool)>) -> Vec<Wish<P
     crate::sort::by_key(&mut wishes, |wish| wish.place);
     wishes.dedup_by_key(|wish| wish.place);
     wishes
+}
+
+fn include<P: Ord + Copy>(wishes: &mut Vec<Wish<P>>, place: P, will_do: bool) {
+    if let Err(at) = wishes.binary_search_by_key(&place, |wish| wish.place) {
+        wishes.insert(at, Wish { place, count: 0, will_do });
+    }
 }
 
 #[inline]
@@ -148,6 +160,11 @@ impl Request {
     /// Its live containers, by number.
     pub(crate) fn containers(&self, all: &Containers) -> impl DoubleEndedIterator<Item = Slot> {
         self.granted.iter().filter(|&&(id, slot)| all.stage_of(id, slot).is_live()).map(|&(_, slot)| slot)
+    }
+
+    /// Where one of its containers was last seen.
+    pub(crate) fn find(&self, id: ContainerId) -> Option<Slot> {
+        self.granted.binary_search_by_key(&id, |&(id, _)| id).ok().map(|at| self.granted[at].1)
     }
 
     #[inline]

@@ -7,6 +7,9 @@ impl Scheduler {
     /// Serves as [`Selector::Fifo`] and, with uncapped ideal shares, as [`Selector::Balance`].
     pub(super) fn select_newest(&mut self, round: &mut Round, selector: Selector) {
         self.draw_up_debts(round, selector);
+        if !round.can_credit_victims() {
+            return;
+        }
         self.credit_victims(round);
         for position in 0..round.tree.len() {
             let leaf = round.tree[position];

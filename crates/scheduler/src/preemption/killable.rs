@@ -62,7 +62,9 @@ impl Scheduler {
                 _ => self.end_container(seen.slot, ContainerEvent::Kill(cause), observer),
             }
         }
-        self.forget_killable(&seen);
+        if cause != KillCause::Eager || !seen.is_opportunistic() {
+            self.forget_killable(&seen);
+        }
     }
 
     /// A parent that a grant has left above its maximum kills its killable containers, oldest app first, on any node.

@@ -50,7 +50,7 @@ impl Scheduler {
         if settings.balance.enabled {
             self.select_newest(&mut round, Selector::Balance);
         }
-        if settings.intra_queue.enabled {
+        if settings.intra_queue.enabled && !round.has_failed {
             self.select_inside_queues(&mut round);
         }
         if !settings.observe_only {
@@ -92,6 +92,9 @@ impl Scheduler {
     fn carry_out(&mut self, round: &Round, observer: &mut impl Observer) {
         for &slot in &round.dropped_reservations {
             self.drop_reservation(slot, observer);
+        }
+        if round.has_failed {
+            return;
         }
         for victim in round.victims_by_selector() {
             let (id, wait) = (victim.container.id, self.wait_before_kill(victim.selector));

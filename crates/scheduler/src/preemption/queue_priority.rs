@@ -75,7 +75,12 @@ impl Scheduler {
     /// Victims too are taken in this order: from the highest of the lower priorities, and the oldest first.
     fn by_priority_then_age(&self, a: Slot, b: Slot) -> Ordering {
         let (a, b) = (self.container(a), self.container(b));
-        self.compare_priority(b.queue, a.queue).then(a.since.cmp(&b.since))
+        self.compare_queues_of(b, a).then(a.since.cmp(&b.since))
+    }
+
+    fn compare_queues_of(&self, a: &Container, b: &Container) -> Ordering {
+        let is_unknown = a.lacks_queue_name() || b.lacks_queue_name();
+        if is_unknown { Ordering::Equal } else { self.compare_priority(a.queue, b.queue) }
     }
 
     /// The containers that must newly die for `wanted` to fit on `node`, if enough can.
@@ -98,7 +103,7 @@ impl Scheduler {
         let fits = |room| self.settings.calculator.fits(wanted.size, room);
         let (mut budget, mut victims) = (round.budget, Vec::new());
         for container in others {
-            let is_outranked = !container.is_master && self.compare_priority(wanted.queue, container.queue).is_gt();
+            let is_outranked = !container.is_master && self.compare_queues_of(wanted, container).is_gt();
             if !fits(room) && is_outranked && !self.cluster_scale().less(budget, container.size) {
                 budget -= container.size;
                 room += container.size;

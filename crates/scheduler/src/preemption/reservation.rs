@@ -60,7 +60,7 @@ impl Scheduler {
         let wanted = node.reservation.map_or(Resources::NONE, |slot| self.container(slot).size);
         let mut candidates: Vec<_> = (node.containers.iter().filter(|slot| !node.killables.contains(slot)))
             .map(|&slot| self.container(slot))
-            .filter(|container| !container.is_master)
+            .filter(|container| !container.is_master && !container.lacks_queue_name())
             .collect();
         crate::sort::by_key(&mut candidates, |container| Reverse(container.id));
 

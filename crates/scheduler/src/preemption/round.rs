@@ -15,6 +15,8 @@ pub(super) struct Round {
     /// The queues that came up for more while ideal shares were filled, with repeats.
     pub wanting: Table<PartitionId, Vec<QueueId>>,
     pub dropped_reservations: Vec<Slot>,
+    /// Hadoop has thrown, and nothing comes of the round but for its moved and dropped reservations.
+    pub has_failed: bool,
     victims: Vec<Victim>,
     chosen: BTreeSet<ContainerId>,
 }
@@ -56,6 +58,7 @@ impl Round {
             budget: scheduler.totals.cluster.scaled(scheduler.settings.preemption.round_budget),
             wanting,
             dropped_reservations: Vec::new(),
+            has_failed: false,
             victims: Vec::new(),
             chosen: BTreeSet::new(),
         }
@@ -68,6 +71,12 @@ impl Round {
     pub fn choose(&mut self, container: Container, selector: Selector) {
         self.chosen.insert(container.id);
         self.victims.push(Victim { container, selector });
+    }
+
+    /// A selector that credits earlier victims to their queues fails on one that began as opportunistic.
+    pub fn can_credit_victims(&mut self) -> bool {
+        self.has_failed = self.victims.iter().any(|victim| victim.container.lacks_queue_name());
+        !self.has_failed
     }
 
     /// The victims with each app's together, apps in the order in which they were first hit.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use headroom_scenario::{App, MasterKind, TaskGroup};
-use headroom_scheduler::{Ask, Millis, RequestKey};
+use headroom_scheduler::{Ask, Millis, RequestKey, Slot};
 use pool::Pool;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub(crate) struct Master {
     /// Something has happened that its next heartbeat must act on.
     pub has_news: bool,
     pub has_sent_blacklist: bool,
+    /// Opportunistic containers whose promotion it will ask for at its next heartbeat.
+    pub to_promote: Vec<Slot>,
     groups: Vec<Group>,
 }
 
@@ -58,7 +60,7 @@ struct Group {
 /// What an ApplicationMaster does at a heartbeat, in this order.
 #[derive(Debug, Default)]
 pub(crate) struct Plan<'a> {
-    /// Groups whose running tasks will all be done at a new time.
+    /// Groups whose running tasks will all be done at a new time; `Millis::MAX` means never.
     pub retimed: Vec<(usize, Millis)>,
     pub asks: Vec<Ask<'a>>,
     /// A group whose newest container it hands back.
@@ -128,6 +130,16 @@ impl Master {
         self.has_news = true;
     }
 
+    pub fn want_promotion(&mut self, slot: Slot) {
+        self.to_promote.push(slot);
+        self.has_news = true;
+    }
+
+    #[inline]
+    pub fn forget_promotion(&mut self, slot: Slot) {
+        self.to_promote.retain(|&other| other != slot);
+    }
+
     pub fn lowest_unfinished_stage(&self, spec: &App) -> Option<i32> {
         self.unfinished(spec).map(|(tasks, _)| tasks.stage).min()
     }
@@ -136,8 +148,8 @@ impl Master {
         spec.tasks.iter().zip(&self.groups).filter(|(tasks, group)| group.progress.finished < tasks.count)
     }
 
-    /// `None` once every task has finished.
-    pub fn plan<'a>(&mut self, now: Millis, spec: &'a App) -> Option<Plan<'a>> {
+    /// `None` once every task has finished. `at_work` tells how many of a group's containers run, if some may not.
+    pub fn plan<'a>(&mut self, now: Millis, spec: &'a App, at_work: &dyn Fn(usize) -> Option<u32>) -> Option<Plan<'a>> {
         let stage = self.lowest_unfinished_stage(spec)?;
         let ramp = self.ramp(spec, stage);
         let mut plan = Plan { sheds: ramp.and_then(|ramp| self.reduce_to_shed(spec, ramp)), ..Plan::default() };
@@ -149,7 +161,9 @@ impl Master {
             };
             if let Some(duration) = tasks.duration.filter(|_| tasks.stage == stage) {
                 let end = match spec.master_kind {
-                    MasterKind::Pool => group.pool.end(now, tasks.count, duration, group.started),
+                    MasterKind::Pool => {
+                        Some(group.pool.end(now, tasks.count, duration, at_work(position).unwrap_or(group.started)))
+                    }
                     _ => (!std::mem::replace(&mut group.is_under_way, true)).then_some(now + duration),
                 };
                 plan.retimed.extend(end.filter(|_| group.started > 0).map(|end| (position, end)));
@@ -164,7 +178,7 @@ impl Master {
 }
 
 pub(crate) fn request_key(position: usize, tasks: &TaskGroup) -> RequestKey {
-    RequestKey { priority: tasks.priority, group: position as i32 }
+    RequestKey { priority: tasks.priority, group: position as i32, promotes: None }
 }
 
 fn ask(position: usize, tasks: &TaskGroup, count: u32) -> Ask<'_> {

@@ -22,11 +22,11 @@ impl Pool {
     }
 
     /// When work worth `count` times `duration` runs out, if `executors` do it from now on.
-    pub fn end(&mut self, now: Millis, count: u32, duration: Millis, executors: u32) -> Option<Millis> {
+    pub fn end(&mut self, now: Millis, count: u32, duration: Millis, executors: u32) -> Millis {
         self.worked += u64::from(self.executors) * (now - self.counted_at);
         (self.counted_at, self.executors) = (now, executors);
         let left = (u64::from(count) * duration).saturating_sub(self.worked);
-        (executors > 0).then(|| now + left.div_ceil(executors.into()))
+        if executors > 0 { now + left.div_ceil(executors.into()) } else { Millis::MAX }
     }
 }
 

@@ -20,8 +20,12 @@ use crate::{Heartbeats, Rounds};
 pub(super) enum Step {
     /// A new cycle of heartbeats begins, and nothing else happens.
     Cycle,
+    /// The ResourceManager ranks the nodes by load.
+    Ranking,
     Event(usize),
     Submission(AppId),
+    /// Something may be due on a node that has a queue.
+    NodeTimer(NodeId),
     NodeHeartbeat(NodeId),
     MasterHeartbeat(AppId),
     Round,
@@ -31,14 +35,17 @@ pub(super) enum Step {
 pub(super) struct Agenda {
     pub skips: bool,
     pub masters: MasterRing,
-    heartbeats: Heartbeats,
+    pub heartbeats: Heartbeats,
     rounds: Arc<Rounds>,
     /// The events and submissions in order, and how many have been taken.
     script: Arc<[(Millis, Step)]>,
     taken: usize,
     /// `None` while rounds can have no effect.
     next_round: Option<Millis>,
-    /// The scheduler's count of changes, and when it last grew.
+    /// `None` while a ranking can have no effect before some other step.
+    next_ranking: Option<Millis>,
+    pub ranked_at: Millis,
+    /// The scheduler's and the nodes' count of changes, and when it last grew.
     changes: u64,
     changed_at: Millis,
 }
@@ -58,6 +65,8 @@ impl Agenda {
             rounds: Arc::new(rounds),
             script: script.into(),
             taken: 0,
+            next_ranking: scenario.settings.placement.enabled.then_some(0),
+            ranked_at: 0,
             changes: 0,
             changed_at: 0,
         }
@@ -84,7 +93,12 @@ impl Simulation {
     /// Moves the agenda past the next step at or before `limit`, and returns it.
     #[inline]
     pub(super) fn next_step(&mut self, limit: Millis) -> Option<(Millis, Step)> {
-        let (appointment, beat) = (self.agenda.next_appointment(), self.next_node_heartbeat());
+        let (mut appointment, beat) = (self.agenda.next_appointment(), self.next_node_heartbeat());
+        if self.nodes.managers.are_on() {
+            let timer = self.nodes.managers.next_timer().map(|(at, node)| (at, Step::NodeTimer(node)));
+            let ranking = self.agenda.next_ranking.map(|at| (at, Step::Ranking));
+            appointment = timer.into_iter().chain(ranking).fold(appointment, Ord::min);
+        }
         let (at, step) = if beat.0 == appointment.0 {
             beat.min(appointment)
         } else if beat.0 < appointment.0 {
@@ -111,6 +125,11 @@ impl Simulation {
                 return Some((cycle, step));
             }
             Step::Round => self.nodes.skip_to(at + 1),
+            Step::Ranking => self.nodes.skip_to(at),
+            Step::NodeTimer(_) => {
+                self.nodes.managers.pass_timer();
+                self.nodes.skip_to(at);
+            }
             _ => {
                 self.agenda.taken += 1;
                 self.nodes.skip_to(at);
@@ -153,11 +172,38 @@ impl Simulation {
         cycle + cycles * interval
     }
 
+    /// Whether the nodes' reports are of other ages at each ranking, so that ties may fall differently.
+    fn ranking_drifts(&self) -> bool {
+        !self.scenario.settings.placement.ranking_interval.is_multiple_of(self.agenda.heartbeats.interval)
+    }
+
+    /// Makes up for the last of the rankings that were skipped. No load has changed since the one before them.
+    #[inline]
+    pub(super) fn catch_up_on_ranking(&mut self, step: Step) {
+        let placement = &self.scenario.settings.placement;
+        if placement.enabled && step != Step::Ranking && step != Step::Cycle && self.ranking_drifts() {
+            let last = self.now - self.now % placement.ranking_interval;
+            if last > self.agenda.ranked_at {
+                self.rank_nodes(last);
+            }
+        }
+    }
+
+    fn next_ranking(&self) -> Option<Millis> {
+        let is_awaited = self.ranking_drifts() && self.scheduler.has_unplaced_containers();
+        let matters = is_awaited || self.scheduler.awaits_ranking() || !self.agenda.skips;
+        matters.then(|| (self.now + 1).next_multiple_of(self.scenario.settings.placement.ranking_interval))
+    }
+
     /// Wakes whatever the step that is just over may concern, and tells whether it changed anything.
     #[inline]
     pub(super) fn note_changes(&mut self, step: Step) -> bool {
+        if self.scenario.settings.placement.enabled {
+            self.agenda.next_ranking = self.next_ranking();
+        }
         let (now, agenda) = (self.now, &mut self.agenda);
-        let has_changed = std::mem::replace(&mut agenda.changes, self.scheduler.changes()) != self.scheduler.changes();
+        let changes = self.scheduler.changes() + self.nodes.managers.changes;
+        let has_changed = std::mem::replace(&mut agenda.changes, changes) != changes;
         if step == Step::Round {
             let goes_on = has_changed || !agenda.skips || self.scheduler.monitor_is_waiting(now);
             agenda.next_round = agenda.rounds.next(now + 1).filter(|_| goes_on);

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod masters;
+mod node_queues;
 
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ impl Simulation {
         Self {
             scheduler: scenario.scheduler(),
             workload: Workload::new(&scenario),
-            nodes: Nodes::new(scenario.heartbeat_interval, scenario.nodes.len()),
+            nodes: Nodes::new(&scenario),
             agenda: Agenda::new(&scenario),
             now: 0,
             is_over: scenario.apps.is_empty(),
@@ -58,7 +59,8 @@ impl Simulation {
     }
 
     pub fn state(&self) -> State<'_> {
-        State { now: self.now, scenario: &self.scenario, scheduler: &self.scheduler, workload: &self.workload }
+        let Self { now, scenario, scheduler, workload, nodes, .. } = self;
+        State { now: *now, scenario, scheduler, workload, managers: &nodes.managers }
     }
 
     /// Runs to the end.
@@ -84,7 +86,10 @@ impl Simulation {
             return false;
         };
         self.now = now;
+        self.catch_up_on_ranking(step);
         match step {
+            Step::Ranking => self.rank_nodes(now),
+            Step::NodeTimer(node) => self.run_timers(node, observer),
             Step::Event(position) => self.apply_event(position, observer),
             Step::Submission(app) => self.submit(app, observer),
             Step::NodeHeartbeat(node) => self.beat_node(node, observer),
@@ -93,6 +98,12 @@ impl Simulation {
             Step::Cycle => return true,
         }
         self.settle_masters(observer);
+        if self.nodes.managers.are_on() {
+            self.flush_ended(observer);
+            if let Step::NodeHeartbeat(node) = step {
+                self.shed(node, observer);
+            }
+        }
         if self.note_changes(step) {
             observer.settled(self.state());
         }
@@ -115,7 +126,12 @@ impl Simulation {
                 self.with_relay(observer, |scheduler, relay| scheduler.handle_node_loss(node, relay));
                 self.nodes.lose(node);
             }
-            Action::AddNodes(nodes) => nodes.iter().for_each(|&node| self.scheduler.handle_node_arrival(node)),
+            Action::AddNodes(nodes) => {
+                for &node in nodes {
+                    self.scheduler.handle_node_arrival(node);
+                    self.nodes.reporting.set(node, true);
+                }
+            }
             Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
             // Hadoop takes a refused refresh back by loading the old settings again.
             Action::Refresh(Err(_)) => self.scheduler.handle_refresh(&self.scheduler.settings().clone()),
@@ -140,12 +156,15 @@ impl Simulation {
         let mut reports = std::mem::take(&mut self.reports);
         if self.nodes.reporting.contains(node) || !self.agenda.skips {
             self.nodes.report(self.now, node, &mut reports);
+            if self.nodes.managers.are_on() && self.scheduler.nodes()[node].is_up() {
+                self.scheduler.handle_node_load(node, Some(self.nodes.managers.load(node)));
+            }
         }
         self.with_relay(observer, |scheduler, relay| {
             for report in reports.drain(..) {
                 match report {
                     Report::Started(slot) => scheduler.handle_container_start(slot),
-                    Report::Exited(slot) => scheduler.handle_container_exit(slot, relay),
+                    Report::Exited(slot) => scheduler.handle_container_exit(slot, relay.nodes.ending(slot), relay),
                 }
             }
         });
@@ -157,6 +176,6 @@ impl Simulation {
 
     /// Roughly the bytes that a clone takes.
     pub(crate) fn footprint(&self) -> usize {
-        self.scheduler.footprint() + 200 * self.scenario.apps.len()
+        self.scheduler.footprint() + self.nodes.managers.footprint() + 200 * self.scenario.apps.len()
     }
 }

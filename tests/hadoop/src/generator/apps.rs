@@ -56,6 +56,7 @@ impl Generator {
             tasks[0].set("count", (self.cluster_memory / self.step).min(120));
             tasks[0].set("duration", self.duration * self.dice.between(30..=120) / 100);
         }
+        tasks.iter_mut().for_each(|tasks| self.choose_execution(tasks));
         app.set("tasks", tasks);
         app
     }

@@ -2,6 +2,7 @@
 
 mod apps;
 mod events;
+mod node_queues;
 mod nodes;
 mod queues;
 mod settings;
@@ -17,6 +18,7 @@ pub fn scenario(seed: u64) -> String {
     root.set("version", 1);
     root.set("duration", generator.duration);
     root.set("hadoop", generator.hadoop());
+    root.set("policy", generator.policy());
     root.set("scheduler", generator.scheduler());
     root.set("preemption", generator.preemption());
     root.set("nodes", generator.nodes());
@@ -43,6 +45,8 @@ struct Generator {
     labels: Vec<&'static str>,
     resources: &'static [&'static str],
     has_attributes: bool,
+    /// The chance that a task group is opportunistic; 0 if nodes have no queues.
+    opportunistic: u32,
     hosts: Vec<String>,
     racks: Vec<String>,
     cluster_memory: i64,
@@ -82,6 +86,7 @@ impl Generator {
             } else {
                 &[]
             },
+            opportunistic: dice.pick(&[0, 0, 0, 0, 25, 50]),
             has_attributes: is_advanced && dice.chance(20),
             is_advanced,
             labels,

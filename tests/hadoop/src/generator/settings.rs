@@ -6,7 +6,7 @@ use super::{Generator, Set};
 
 impl Generator {
     pub(super) fn hadoop(&mut self) -> Table {
-        let mut table = Table::new();
+        let mut table = self.node_queues();
         table.set("yarn.scheduler.minimum-allocation-mb", self.step);
         table.set("yarn.scheduler.maximum-allocation-mb", self.largest.0);
         table.set("yarn.scheduler.maximum-allocation-vcores", self.largest.1);

@@ -24,6 +24,9 @@ impl Scheduler {
                 }
             }
         }
+        if !round.can_credit_victims() {
+            return;
+        }
         // Each earlier victim is taken off the debt of every app in its leaf, not only off its own app's.
         for victim in round.victims_by_app().map(|victim| victim.container) {
             let scale = self.partition_scale(victim.partition);
