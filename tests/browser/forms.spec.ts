@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures";
-import { box, button, editor, group, notice, part, toml, visit, visitBlank } from "./page";
+import { box, button, editor, group, notice, openQueue, part, toml, visit, visitBlank } from "./page";
 
 test("an edit rewrites one value, keeps the comments, and can be undone and redone", async ({ page }) => {
   await visit(page);
@@ -76,7 +76,7 @@ test("queues are added, nested, renamed and removed, and their sum stays 100", a
   await button(page, "Add a child").click();
   await expect(box(page, "Maximum of team.queue3")).toBeVisible();
 
-  await button(page, "team").click();
+  await openQueue(page, "team");
   await group(page, "queue team").getByRole("button", { name: "Remove" }).click();
   await expect(page.locator(".share")).toHaveText(["100%"]);
   await expect(page.getByRole("complementary", { name: "Scenario" })).toContainText("Valid");
@@ -88,11 +88,11 @@ test("labels, locality and an unmanaged AM are set from the forms", async ({ pag
   await box(page, "Rack").fill("r2");
   await box(page, "Label").fill("gpu");
   await page.getByRole("switch", { name: "Label gpu is exclusive" }).click();
-  await button(page, "default").click();
+  await openQueue(page, "default");
   await box(page, "Labels").fill("gpu");
   await box(page, "Capacity of gpu (%)").fill("100");
 
-  await button(page, /^app1/).click();
+  await button(page, /^app1 10/).click();
   await page.getByRole("switch", { name: "Managed AM" }).click();
   await box(page, "Blacklist").fill("n1, r2");
   await page.getByText("More settings").click();

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, expectAccessible, test } from "./fixtures";
-import { box, button, drop, editor, file, notice, openMenu, part, paste, toml, visit } from "./page";
+import { box, button, drop, editor, file, notice, openMenu, openQueue, part, paste, toml, visit } from "./page";
 
 const queues = file("capacity-scheduler.xml");
 const site = file("yarn-site.xml");
@@ -67,7 +67,7 @@ test("a configuration that Hadoop refuses opens, to be mended", async ({ page })
   await visit(page);
   await drop(page, { "capacity-scheduler.xml": queues.replace(">70<", ">60<") });
   await expect(notice(page)).toContainText("Mistakes");
-  await button(page, "sales").click();
+  await openQueue(page, "sales");
   await box(page, "Capacity (%)").fill("70");
   await expect(page.getByRole("main")).toContainText("sales");
 });

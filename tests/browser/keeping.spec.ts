@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
-import { box, button, copyLink, drop, editor, notice, openMenu, part, toml, visit } from "./page";
+import { box, button, copyLink, drop, editor, expectStored, notice, openMenu, part, toml, visit } from "./page";
 
 test("a reload keeps a draft with a mistake, and its last good cluster", async ({ page }) => {
   await visit(page);
   await box(page, "Nodes in node group 1").fill("7");
   await box(page, "Maximum of ml").fill("most");
   await expect(button(page, "1 mistake")).toBeVisible();
+  await expectStored(page, "most");
   await page.reload();
   await expect(box(page, "Maximum of ml")).toHaveValue("most");
   await expect(page.getByRole("main")).toContainText("n12");
@@ -17,6 +18,7 @@ test("a reload keeps a draft with a mistake, and its last good cluster", async (
 test("a later visit goes on with the latest draft", async ({ page }) => {
   await visit(page);
   await box(page, "Maximum of ml").fill("80");
+  await expectStored(page, "maximum-capacity = 80");
   await page.goto("about:blank");
   await page.goto("./");
   await expect(box(page, "Maximum of ml")).toHaveValue("80");
@@ -44,10 +46,13 @@ test("a link and an example leave a draft alone, until it is deleted", async ({ 
 test("two tabs on one draft both keep their edits", async ({ page, context }) => {
   await visit(page);
   await box(page, "Maximum of ml").fill("80");
+  await expectStored(page, "maximum-capacity = 80");
   const other = await context.newPage();
   await other.goto("./");
   await box(other, "Maximum of ml").fill("90");
   await box(page, "Maximum of ml").fill("85");
+  await expectStored(page, "maximum-capacity = 85");
+  await expectStored(other, "maximum-capacity = 90");
   await Promise.all([page.reload(), other.reload()]);
   await expect(box(page, "Maximum of ml")).toHaveValue("85");
   await expect(box(other, "Maximum of ml")).toHaveValue("90");

@@ -1,12 +1,12 @@
 import { expect, expectAccessible, test } from "./fixtures";
-import { box, button, editor, openMenu, part, visit } from "./page";
+import { box, button, editor, openMenu, openQueue, part, visit } from "./page";
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`every input screen is accessible in the ${colorScheme} theme`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
     await visit(page);
     await button(page, "r1").click();
-    await button(page, "ml").click();
+    await openQueue(page, "ml");
     await button(page, /^etl 14/).click();
     await button(page, "Add an event").click();
     await button(page, "Change settings").click();

@@ -67,3 +67,20 @@ export async function openScenario(page: Page, text: string) {
 export const caption = (page: Page) => page.locator(".caption");
 export const time = (page: Page) => page.getByRole("slider", { name: "Time", exact: true });
 export const details = (page: Page) => page.getByRole("complementary", { name: "Details" });
+
+/** Opens the settings of a queue in the forms. */
+export const openQueue = (page: Page, name: string) =>
+  part(page, "Queues").getByRole("button", { name, exact: true }).click();
+
+/** Waits until the browser has stored a draft with this in its text. */
+export async function expectStored(page: Page, words: string) {
+  const texts = () =>
+    page.evaluate(async () => {
+      const opening = indexedDB.open("headroom");
+      await new Promise((done) => opening.addEventListener("success", done));
+      const reading = opening.result.transaction("drafts").objectStore("drafts").getAll();
+      await new Promise((done) => reading.addEventListener("success", done));
+      return reading.result.map((draft) => draft.text).join();
+    });
+  await expect.poll(texts).toContain(words);
+}

@@ -9,7 +9,7 @@ use crate::document::Action;
 use crate::watch::is_typing;
 
 /// Undo or redo, if that is what the keys mean.
-fn history_action(event: &KeyboardEvent) -> Option<Action> {
+pub fn history_action(event: &KeyboardEvent) -> Option<Action> {
     match event.key().as_str() {
         _ if !(event.ctrl_key() || event.meta_key()) || event.alt_key() => None,
         "z" | "Z" if event.shift_key() => Some(Action::Redo),

@@ -70,7 +70,7 @@ pub fn Entry(props: &Props) -> Html {
         }
     });
     let onkeydown = {
-        let finish = finish.clone();
+        let (finish, is_reported) = (finish.clone(), held_back.is_none());
         let whole = shown.parse::<i64>().ok().filter(|_| !props.is_words);
         move |event: KeyboardEvent| match (event.key().as_str(), whole) {
             ("Enter", _) => finish.emit(()),
@@ -80,6 +80,8 @@ pub fn Entry(props: &Props) -> Html {
                 typed.set(None);
                 report.emit(whole.saturating_add(if key == "ArrowUp" { 1 } else { -1 }).to_string());
             }
+            // The undo may come before the effect above has seen the keystroke that it undoes.
+            _ if crate::keys::history_action(&event).is_some() && is_reported => typed.set(None),
             _ => {}
         }
     };

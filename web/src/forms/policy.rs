@@ -60,6 +60,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let is_elsewhere = |field: &Field| match field.section {
         Section::Top => ["nodes", "queues", "apps", "events"].contains(&field.key.as_str()),
         Section::Hadoop => rows.contains(field) || queue_of(field).is_some(),
+        Section::Policy => false,
         _ => true,
     };
     let is_here = |setting: &Setting| {

@@ -11,11 +11,12 @@ use super::listing::{matches, search_box};
 use super::queues::Tree;
 use crate::controls::{Icon, Select, code, icon_button, message};
 
-const GROUPS: [(Scope, &str); 4] = [
+const GROUPS: [(Scope, &str); 5] = [
     (Scope::Top, "The run"),
     (Scope::Preemption, "Preemption"),
     (Scope::Scheduler, "Scheduler"),
-    (Scope::Hadoop, "ResourceManager"),
+    (Scope::Hadoop, "YARN"),
+    (Scope::Policy, "Not in Hadoop"),
 ];
 
 /// The modelled settings that a scenario has once.
