@@ -45,7 +45,7 @@ impl Container {
 
     /// Hadoop notes no queue on a container that the scheduler did not grant, so some selectors cannot place it.
     pub(crate) fn lacks_queue_name(&self) -> bool {
-        self.is_opportunistic() || self.is_promoted
+        self.is_opportunistic() && self.request.promotes.is_none() || self.is_promoted
     }
 }
 

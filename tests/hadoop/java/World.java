@@ -46,6 +46,7 @@ final class World implements AutoCloseable {
   private final List<RMContainer> justAllocated = new ArrayList<>();
   private final List<RMContainer> justEnded = new ArrayList<>();
   private final List<Process> justStopped = new ArrayList<>();
+  private final Set<ContainerId> releasedStandIns = new HashSet<>();
   private int unfinishedApps;
   private long now;
 
@@ -154,6 +155,8 @@ final class World implements AutoCloseable {
   }
 
   private void ended(RMContainer container) {
+    // A released stand-in is off every book, but its state never moves. If the monitor lists it as a borrower, it "ends" again.
+    if (releasedStandIns.contains(container.getContainerId())) return;
     int status = container.getContainerExitStatus();
     // A node that cannot pause a container reports it preempted, but `kill` is for what the scheduler does.
     boolean isKill = status == ContainerExitStatus.PREEMPTED && !container.getDiagnosticsInfo().equals(FROM_NODE);
@@ -455,7 +458,9 @@ final class World implements AutoCloseable {
     private void completePromotions(List<Container> promoted) {
       for (ReleaseContainerEvent release : hadoop.releases) {
         // Its state machine has no such transition, so no hook tells of this.
-        if (hadoop.scheduler.getRMContainer(release.getContainer().getContainerId()) != null) record("release", release.getContainer());
+        ContainerId id = release.getContainer().getContainerId();
+        if (hadoop.scheduler.getRMContainer(id) != null) record("release", release.getContainer());
+        releasedStandIns.add(id);
         hadoop.scheduler.handle(release);
       }
       hadoop.releases.clear();
