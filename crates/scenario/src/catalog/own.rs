@@ -76,7 +76,7 @@ settings! {
         SET "set" "Set": Text, "Changes Hadoop properties and refreshes the queues. Holds any of their four tables.";
     }
     Modelled in Policy {
-        EXECUTOR "executor" "Container executor": Word(&["stock", "pausing"]) => "stock",
+        EXECUTOR "executor" "Executor": Word(&["stock", "pausing"]) => "stock",
             "No executor that comes with Hadoop can pause: it kills instead. `pausing` stands for one that can.";
     }
 }

@@ -7,6 +7,7 @@ mod edit;
 mod import;
 mod link;
 mod load;
+mod opportunistic;
 mod problems;
 mod refresh;
 
