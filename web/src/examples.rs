@@ -34,6 +34,17 @@ pub const GROUPS: &[Group] = &[
         ],
     },
     Group {
+        name: "Opportunistic containers",
+        examples: &[
+            include_str!("../../tests/hadoop/node-queues/waiting.toml"),
+            include_str!("../../tests/hadoop/node-queues/reclaiming.toml"),
+            include_str!("../../tests/hadoop/node-queues/promotion.toml"),
+            include_str!("../../tests/hadoop/node-queues/pausing.toml"),
+            include_str!("../../tests/hadoop/node-queues/shedding.toml"),
+            include_str!("../../tests/hadoop/node-queues/by-resources.toml"),
+        ],
+    },
+    Group {
         name: "The debate on lazy preemption",
         examples: &[
             debate!("Scattered victims, eager", "4108-scattered-eager"),

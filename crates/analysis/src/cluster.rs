@@ -1,16 +1,21 @@
 //! The nodes of a [`Scene`], at the scale that suits their number.
 
-use headroom_scheduler::{Container, ContainerEvent, NodeId};
+use headroom_scheduler::{Container, ContainerEvent, Eviction, NodeEvent, NodeId};
+use headroom_sim::Phase;
 
 use crate::journal::Record;
 use crate::layout::{Group, Scale};
 use crate::scene::Scene;
-use crate::view::{Amount, Block, BlockState, Callout, Cluster, Column, Histogram, Load, Node, Rack, Subject, Tile};
+use crate::view::{
+    Amount, Block, BlockState, Callout, Cluster, Column, Histogram, Line, Load, Node, Rack, Subject, Tile,
+};
 
 /// A longer rack continues in another row, so that each fits a phone.
 const MOST_COLUMNS_IN_ROW: usize = 25;
 /// With more containers than this on a node, each would be a hairline.
 const MOST_BLOCKS: usize = 64;
+/// A longer line gives up its last place to the number of the rest.
+const MOST_IN_LINE: usize = 12;
 const MOST_BINS: Amount = 32;
 
 impl Scene<'_> {
@@ -19,16 +24,14 @@ impl Scene<'_> {
         let whole = open.filter(|_| !matches!(self.query.selection, Some(Subject::Rack(_))));
         let nodes = whole.map(|node| self.node(node, beating)).into_iter().collect();
         let groups = self.run.layout.groups.iter();
+        let empty = Cluster { has_lines: self.has_lines(), ..Cluster::default() };
         match self.run.layout.scale {
-            Scale::Containers => Cluster {
-                nodes: self.scheduler.nodes().ids().map(|id| self.node(id, beating)).collect(),
-                ..Cluster::default()
-            },
-            Scale::Columns => Cluster {
-                racks: groups.flat_map(|group| self.racks(group, beating)).collect(),
-                nodes,
-                ..Cluster::default()
-            },
+            Scale::Containers => {
+                Cluster { nodes: self.scheduler.nodes().ids().map(|id| self.node(id, beating)).collect(), ..empty }
+            }
+            Scale::Columns => {
+                Cluster { racks: groups.flat_map(|group| self.racks(group, beating)).collect(), nodes, ..empty }
+            }
             Scale::Tiles => {
                 let open = open.map(|node| self.run.layout.group(node));
                 Cluster {
@@ -36,6 +39,7 @@ impl Scene<'_> {
                     rooms: Some(self.rooms()),
                     racks: open.map(|group| self.racks(group, beating)).unwrap_or_default(),
                     nodes,
+                    ..empty
                 }
             }
         }
@@ -56,6 +60,16 @@ impl Scene<'_> {
     fn node(&self, id: NodeId, beating: Option<NodeId>) -> Node {
         let (node, (free, killable)) = (&self.scheduler.nodes()[id], self.room(id));
         let (reservation, is_binding) = (self.reservation_on(id), self.counts(self.query.axis));
+        let occupants = self.occupants(id);
+        let killed = self.just_killed[id].iter().map(|victim| self.block(victim));
+        let turned_out = self.just_turned_out[id].iter().map(|&(event, container)| {
+            let state = match event {
+                NodeEvent::Refuse(_) => BlockState::Refused,
+                NodeEvent::Evict(Eviction::Shed { .. }) => BlockState::Shed,
+                _ => BlockState::Evicted,
+            };
+            Block { state, ..self.block(container) }
+        });
         Node {
             id: id.0,
             rack: self.words.scenario.racks[node.spec.rack].clone(),
@@ -65,9 +79,10 @@ impl Scene<'_> {
             size: self.amount(node.spec.size),
             free,
             killable,
-            containers: self.blocks(id),
+            containers: self.blocks(&occupants.inside),
+            line: self.has_lines().then(|| self.line(&occupants.line)),
             reservation: reservation.map(|reservation| self.block(reservation)),
-            just_killed: self.just_killed[id].iter().map(|victim| self.block(victim)).collect(),
+            just_killed: killed.chain(turned_out).collect(),
             kill_callout: self.kill_callout(id).filter(|_| is_binding),
             reservation_callout: reservation
                 .filter(|_| is_binding)
@@ -75,13 +90,26 @@ impl Scene<'_> {
         }
     }
 
-    fn blocks(&self, node: NodeId) -> Vec<Block> {
-        let is_crowded = self.scheduler.containers_on(node).nth(MOST_BLOCKS).is_some();
+    fn line(&self, waiting: &[&Container]) -> Line {
+        let shown = if waiting.len() > MOST_IN_LINE { MOST_IN_LINE - 1 } else { waiting.len() };
+        let block = |container: &&Container| {
+            let state = match self.phase(container) {
+                Phase::Absent => BlockState::Arriving,
+                Phase::Paused => BlockState::Paused,
+                _ => BlockState::Waiting,
+            };
+            Block { state, ..self.block(container) }
+        };
+        Line { first: waiting[..shown].iter().map(block).collect(), more: (waiting.len() - shown) as u32 }
+    }
+
+    fn blocks(&self, containers: &[&Container]) -> Vec<Block> {
+        let is_crowded = containers.len() > MOST_BLOCKS;
         let (mut blocks, mut kinds) = (Vec::<Block>::new(), Vec::new());
-        for container in self.scheduler.containers_on(node) {
+        for &container in containers {
             let is_selected = self.selected.is_some_and(|selected| selected.id == container.id);
             let Container { id, is_master, marked_at, killable_at, .. } = *container;
-            let kind = (id.app, is_master, is_selected, marked_at, killable_at.is_some());
+            let kind = (id.app, container.execution, is_master, is_selected, marked_at, killable_at.is_some());
             let like = is_crowded.then(|| kinds.iter().rposition(|other| *other == kind)).flatten();
             match like.map(|like| &mut blocks[like]) {
                 Some(block) => (block.count, block.size) = (block.count + 1, block.size + self.amount(container.size)),
@@ -110,6 +138,7 @@ impl Scene<'_> {
             tint: self.words.palette.app(container.id.app),
             size: self.amount(container.size),
             is_master: container.is_master,
+            is_opportunistic: container.is_opportunistic(),
             state,
         }
     }
@@ -182,14 +211,17 @@ impl Scene<'_> {
             load.absent_nodes += u32::from(!node.is_up());
             load.reservations += u32::from(node.reservation.is_some());
             load.kills += self.just_killed[id].len() as u32;
+            load.evictions += self.just_turned_out[id].len() as u32;
             for container in self.scheduler.containers_on(id) {
-                let size = self.amount(container.size);
-                if container.killable_at.is_some() {
-                    load.killable += size;
-                } else {
-                    load.used[usize::from(self.words.palette.app(container.id.app).hue)] += size;
-                    load.marks += u32::from(container.marked_at.is_some());
+                let (size, hue) = (self.amount(container.size), self.words.palette.app(container.id.app).hue);
+                match self.phase(container) {
+                    Phase::Waiting | Phase::Paused => load.waiting += 1,
+                    Phase::Absent | Phase::Done | Phase::TurnedOut => {}
+                    Phase::Running if container.killable_at.is_some() => load.killable += size,
+                    Phase::Running if container.is_opportunistic() => load.opportunistic[usize::from(hue)] += size,
+                    Phase::Running => load.used[usize::from(hue)] += size,
                 }
+                load.marks += u32::from(container.marked_at.is_some() && container.killable_at.is_none());
             }
         }
         load

@@ -19,6 +19,7 @@ mod cluster;
 mod details;
 mod journal;
 mod layout;
+mod lines;
 mod measures;
 mod narration;
 mod palette;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, NodeId, QueueId, Scheduler, Table};
+use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, NodeEvent, NodeId, QueueId, Scheduler, Table};
 use headroom_sim::{Entry, History, Observer, State};
 
 use crate::journal::{Journal, Record};
@@ -46,6 +46,7 @@ pub(crate) struct Fate {
     pub start: Option<Moment>,
     pub end: Option<(Moment, AppEvent)>,
     pub kills: u64,
+    pub evictions: u64,
 }
 
 impl Recording {
@@ -104,6 +105,8 @@ impl Recording {
             lanes: own.chain(has_others.then(|| lane(Tint::HUES - 1, "others".into(), None))).collect(),
             marks: sampler.marks(),
             kills: sampler.kills(),
+            evictions: sampler.evictions(),
+            pauses: sampler.pauses(),
         }
     }
 
@@ -199,6 +202,10 @@ impl Observer for Notes {
             Decision::Container(ContainerEvent::Kill(_), victim) => {
                 self.fates[victim.id.app].kills += 1;
                 self.sampler.count_kill(moment);
+            }
+            Decision::Container(ContainerEvent::Node(event), container) => {
+                self.fates[container.id.app].evictions += u64::from(matches!(event, NodeEvent::Evict(_)));
+                self.sampler.count_on_node(moment, event);
             }
             Decision::Container(..) => {}
         }

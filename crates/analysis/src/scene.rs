@@ -5,8 +5,8 @@
 
 use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
-    AppId, Container, ContainerEvent, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Scheduler,
-    Selector, Table,
+    AppId, Container, ContainerEvent, ContainerId, Millis, NodeEvent, NodeId, PartitionId, QueueId, Resources,
+    Scheduler, Selector, Table,
 };
 use headroom_sim::{State, TaskId};
 
@@ -40,6 +40,8 @@ pub(crate) struct Scene<'a> {
     /// The selected container or reservation, or the selected task's container, while it is on a node.
     pub selected: Option<&'a Container>,
     pub just_killed: Table<NodeId, Vec<&'a Container>>,
+    /// Refusals and evictions.
+    pub just_turned_out: Table<NodeId, Vec<(NodeEvent, &'a Container)>>,
 }
 
 impl<'a> Scene<'a> {
@@ -47,12 +49,30 @@ impl<'a> Scene<'a> {
         let query = Query { selection: query.selection.filter(|&subject| exists(subject, words)), ..query };
         let selected = query.selection.and_then(|subject| find(subject, state));
         let just_killed = state.scenario.nodes.iter().map(|_| Vec::new()).collect();
-        let mut scene = Self { state, scheduler: state.scheduler, run, words, excerpt, query, selected, just_killed };
+        let just_turned_out = state.scenario.nodes.iter().map(|_| Vec::new()).collect();
+        let mut scene = Self {
+            state,
+            scheduler: state.scheduler,
+            run,
+            words,
+            excerpt,
+            query,
+            selected,
+            just_killed,
+            just_turned_out,
+        };
         let in_picture = match query.linger {
             0 => scene.fresh_beat(),
             _ => &excerpt.past()[excerpt.past().partition_point(|record| !scene.is_fresh(record))..],
         };
         in_picture.iter().filter_map(Record::killed).for_each(|victim| scene.just_killed[victim.node].push(victim));
+        for (event, container) in in_picture.iter().filter_map(Record::container) {
+            if let ContainerEvent::Node(event @ (NodeEvent::Refuse(_) | NodeEvent::Evict(_))) = event
+                && scene.just_killed[container.node].iter().all(|killed| killed.id != container.id)
+            {
+                scene.just_turned_out[container.node].push((event, container));
+            }
+        }
         scene
     }
 

@@ -13,6 +13,9 @@ use crate::view::{Amount, Axis, BlockState, Direction, Frame, Moment, Query, Str
 
 const OPENING: &str = include_str!("../../../web/examples/scattered-marks.toml");
 const EVENTFUL: &str = include_str!("../../../tests/browser/files/eventful.toml");
+const RECLAIMING: &str = include_str!("../../../tests/hadoop/node-queues/reclaiming.toml");
+const PROMOTION: &str = include_str!("../../../tests/hadoop/node-queues/promotion.toml");
+const PAUSING: &str = include_str!("../../../tests/hadoop/node-queues/pausing.toml");
 const LAZY_KILL: Moment = Moment::end_of(126_800);
 const RESERVATION: Subject = Subject::Container { app: 3, attempt: 1, number: 3 };
 
@@ -212,4 +215,32 @@ fn words_keep_to_memory_when_the_scheduler_ignores_vcores() {
         frame.details.headline.to_string(),
         "Its reservation on n2 is 3 GB short, and nothing there is killable."
     );
+}
+
+#[test]
+fn an_eviction_reads_as_one_decision_and_is_no_kill() {
+    let mut recording = record(RECLAIMING);
+    let timeline = recording.timeline();
+    assert_eq!((timeline.kills.len(), timeline.evictions.iter().map(|burst| burst.count).sum()), (0, 6));
+    let Frame { caption, cluster, .. } = recording.frame(at(timeline.evictions[0].first));
+    assert_eq!(caption.text.to_string(), "report #1 is guaranteed but does not fit. n1 evicts scan #14 to start it.");
+    let gone: Vec<_> = cluster.nodes.iter().flat_map(|node| &node.just_killed).map(|block| block.state).collect();
+    assert_eq!(gone, [BlockState::Evicted]);
+}
+
+#[test]
+fn a_node_with_a_line_never_looks_overfull_and_all_on_it_can_be_selected() {
+    for text in [RECLAIMING, PROMOTION, PAUSING] {
+        let mut recording = record(text);
+        for moment in walk(&mut recording, Stride::Decision, Forward) {
+            for node in recording.frame(at(moment)).cluster.nodes {
+                assert!(node.containers.iter().map(|block| block.size).sum::<Amount>() <= node.size, "at {moment:?}");
+                for block in node.line.unwrap().first.iter().chain(&node.just_killed).chain(node.containers.last()) {
+                    let details = recording.frame(selecting(block.subject, moment)).details;
+                    assert!(details.headline.to_string().ends_with('.'), "{} at {moment:?}", block.subject);
+                    assert_eq!(details.status.unwrap() == "Paused", block.state == BlockState::Paused);
+                }
+            }
+        }
+    }
 }

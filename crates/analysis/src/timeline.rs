@@ -1,6 +1,6 @@
 //! Builds a [`Timeline`] while the run is computed. When it gets too long, neighbouring steps are merged.
 
-use headroom_scheduler::{Millis, Resources};
+use headroom_scheduler::{Millis, NodeEvent, Resources};
 
 use crate::Tint;
 use crate::view::{Axis, Burst, Moment, Sample};
@@ -28,6 +28,8 @@ struct Step {
     areas: [[[f64; 3]; 2]; Tint::HUES],
     marks: Option<Burst>,
     kills: Option<Burst>,
+    evictions: Option<Burst>,
+    pauses: Option<Burst>,
 }
 
 pub struct Sampler {
@@ -59,6 +61,20 @@ impl Sampler {
         add(kills, Some(Burst { first: moment, last_at: moment.at, count: 1 }));
         // An allocation's kills read as one decision, so a link must not stop between them.
         kills.iter_mut().filter(|kills| kills.first.at == moment.at).for_each(|kills| kills.first = moment);
+    }
+
+    pub fn count_on_node(&mut self, moment: Moment, event: NodeEvent) {
+        let (step, one) = (self.step_at(moment.at), Some(Burst { first: moment, last_at: moment.at, count: 1 }));
+        match event {
+            NodeEvent::Evict(_) => add(&mut step.evictions, one),
+            NodeEvent::Pause { is_ignored: false, .. } => add(&mut step.pauses, one),
+            NodeEvent::Enqueue | NodeEvent::Refuse(_) => return,
+            _ => {}
+        }
+        // The victims and the start that they make room for read as one decision.
+        let previous = Moment { decisions: moment.decisions - 1, ..moment };
+        let bursts = step.evictions.iter_mut().chain(&mut step.pauses);
+        bursts.filter(|burst| burst.first == previous).for_each(|burst| burst.first = moment);
     }
 
     pub fn advance(&mut self, now: Millis) {
@@ -98,6 +114,14 @@ impl Sampler {
         self.steps.iter().filter_map(|step| step.kills).collect()
     }
 
+    pub fn evictions(&self) -> Vec<Burst> {
+        self.steps.iter().filter_map(|step| step.evictions).collect()
+    }
+
+    pub fn pauses(&self) -> Vec<Burst> {
+        self.steps.iter().filter_map(|step| step.pauses).collect()
+    }
+
     fn step_at(&mut self, at: Millis) -> &mut Step {
         while at / self.step >= MOST_STEPS {
             self.step *= 2;
@@ -116,6 +140,8 @@ fn merge(steps: &[Step]) -> Step {
         sums.iter_mut().zip(step.areas.as_flattened().as_flattened()).for_each(|(sum, area)| *sum += area);
         add(&mut merged.marks, step.marks);
         add(&mut merged.kills, step.kills);
+        add(&mut merged.evictions, step.evictions);
+        add(&mut merged.pauses, step.pauses);
     }
     merged
 }

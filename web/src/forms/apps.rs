@@ -115,8 +115,11 @@ pub fn strays(form: &Form, section: &Section, fields: &[Described]) -> Html {
 fn task_group(form: &Form, app: usize, group: usize) -> Html {
     let (section, name) = (Section::Tasks(app, group), format!("task group {}", group + 1));
     let fields: Vec<_> = catalog::in_scope(Scope::Tasks).map(|setting| in_section(setting, &section)).collect();
+    let is_opportunistic = form.value_in(&own::TASK_EXECUTION, &section).eq_ignore_ascii_case("opportunistic");
     let is_usual = |(setting, _): &&Described| {
-        [&own::TASK_COUNT, &own::TASK_MEMORY, &own::TASK_VCORES, &own::TASK_DURATION].contains(setting)
+        [&own::TASK_COUNT, &own::TASK_MEMORY, &own::TASK_VCORES, &own::TASK_DURATION, &own::TASK_EXECUTION]
+            .contains(setting)
+            || is_opportunistic && *setting == &own::TASK_PROMOTE_AFTER
     };
     let (usual, rare): (Vec<_>, Vec<_>) = fields.iter().partition(is_usual);
     let remove = form.on(move |form, _| form.remove(&Section::Tasks(app, group)));

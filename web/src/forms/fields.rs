@@ -40,8 +40,7 @@ pub fn control_for(
         _ => return entry_for(setting, Unit::of(setting), name, &value, is_invalid, on_edit),
     };
     let inherit = setting.default.is_none().then(|| (String::new(), "as its parent".to_owned()));
-    // A class is known by the last part of its name.
-    let options = choices.iter().map(|&choice| (choice.into(), choice.rsplit('.').next().unwrap_or(choice).into()));
+    let options = choices.iter().map(|&choice| (choice.into(), choice_name(choice)));
     let options: Vec<_> = inherit.into_iter().chain(options).collect();
     html! { <Select name={name.to_owned()} {value} {options} {is_invalid} {on_choose} /> }
 }
@@ -117,4 +116,10 @@ pub fn actions(buttons: &[(&'static str, Callback<MouseEvent>)]) -> Html {
     let button =
         |(name, onclick): &(&'static str, Callback<_>)| html!(<button class="button" {onclick}>{*name}</button>);
     html! { <div class="actions">{for buttons.iter().map(button)}</div> }
+}
+
+/// A class is known by the last part of its name, and `BY_QUEUE_LEN` fits its box as `by queue len`.
+fn choice_name(choice: &str) -> String {
+    let name = choice.rsplit('.').next().unwrap_or(choice);
+    if name.contains('_') { name.to_ascii_lowercase().replace('_', " ") } else { name.to_owned() }
 }

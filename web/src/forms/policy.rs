@@ -1,7 +1,7 @@
 //! The few settings that most experiments turn on.
 
 use headroom_scenario::catalog::scheduler::LAZY_PREEMPTION;
-use headroom_scenario::catalog::{Setting, Support, preemption};
+use headroom_scenario::catalog::{Setting, Support, own, preemption, yarn};
 use headroom_scenario::{Field, Section};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -50,17 +50,27 @@ static DIALS: [Dial; 4] = [
 
 static SWITCHES: [&Setting; 3] = [&preemption::SELECT_FOR_RESERVATIONS, &preemption::INTRA_QUEUE, &preemption::BALANCE];
 
+/// Each comes with the switch that must be on for it to show.
+static NODE_QUEUES: [(&Setting, Option<&Setting>); 5] = [
+    (&yarn::OPPORTUNISTIC, None),
+    (&yarn::NODE_QUEUE_POLICY, Some(&yarn::OPPORTUNISTIC)),
+    (&yarn::NODE_QUEUE_LENGTH, Some(&yarn::OPPORTUNISTIC)),
+    (&yarn::PAUSE, Some(&yarn::OPPORTUNISTIC)),
+    (&own::EXECUTOR, Some(&yarn::PAUSE)),
+];
+
 pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let is_on = |setting: &Setting| form.value(setting, &setting.field()).eq_ignore_ascii_case("true");
     let mode = is_on(&preemption::ENABLED).then(|| is_on(&LAZY_PREEMPTION));
     let dials = DIALS.iter().filter(|_| mode.is_some());
     let switches = SWITCHES.into_iter().filter(|setting| mode.is_some() && setting.support == Support::Modelled);
+    let on_nodes = NODE_QUEUES.iter().filter(|(_, switch)| switch.is_none_or(is_on)).map(|&(setting, _)| setting);
+    let switches = switches.chain(on_nodes);
     let rows: Vec<_> = dials.clone().map(|dial| dial.setting).chain(switches.clone()).map(Setting::field).collect();
 
     let is_elsewhere = |field: &Field| match field.section {
         Section::Top => ["nodes", "queues", "apps", "events"].contains(&field.key.as_str()),
-        Section::Hadoop => rows.contains(field) || queue_of(field).is_some(),
-        Section::Policy => false,
+        Section::Hadoop | Section::Policy => rows.contains(field) || queue_of(field).is_some(),
         _ => true,
     };
     let is_here = |setting: &Setting| {

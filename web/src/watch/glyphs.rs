@@ -9,6 +9,7 @@ pub enum Glyph {
     Pause,
     Pulse,
     Cross,
+    Eject,
     Chevron,
 }
 
@@ -20,6 +21,7 @@ impl Glyph {
             Self::Pause => ("icon solid", "M4.5 3.5h1.5v9H4.5zM10 3.5h1.5v9H10z"),
             Self::Pulse => ("icon", "M1.5 8h3l2-4.5 3 9 2-4.5h3"),
             Self::Cross => ("icon", "M4.5 4.5l7 7m0-7l-7 7"),
+            Self::Eject => ("icon solid", "M8 3.5l4.5 8h-9z"),
             Self::Chevron => ("icon", "M5 6.5l3 3 3-3"),
         };
         html! { <svg {class} viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg> }

@@ -44,7 +44,8 @@ impl Scene<'_> {
     fn live_app(&self, app: &App) -> Details {
         let (attempt, queue) = (&app.attempt, self.words.queue(app.queue));
         let running: usize = attempt.requests.iter().map(Request::running).sum();
-        let pending: u64 = attempt.requests.iter().map(|request| u64::from(request.pending)).sum();
+        let unplaced = attempt.unplaced.iter().map(|request| request.count);
+        let pending: u64 = attempt.requests.iter().map(|request| request.pending).chain(unplaced).map(u64::from).sum();
         let holds = count(running as u64, "container");
         let (status, headline) = match pending {
             _ if !attempt.is_active => ("Held back", phrase!["The AM limit of ", queue, " keeps it from starting."]),
@@ -85,9 +86,15 @@ impl Scene<'_> {
     fn group_row(&self, app: &App, index: usize) -> Row {
         let group = &self.words.scenario.apps[app.id].tasks[index];
         let request = app.attempt.requests.iter().find(|request| request.key.group == index as i32);
+        let containers = request.into_iter().flat_map(|it| self.scheduler.containers_of_request(app.id, it.key));
+        let stays = containers.filter_map(|slot| self.state.stay(self.scheduler.container(slot)));
+        let in_line = stays.filter(|stay| stay.waits()).count() as u64;
+        let unplaced = app.attempt.unplaced.iter().find(|request| request.key.group == index as i32);
         let counts = [
             (u64::from(self.state.progress(app.id, index).finished), "done"),
-            (request.map_or(0, |request| request.running() as u64), "running"),
+            (request.map_or(0, |request| request.running() as u64) - in_line, "running"),
+            (in_line, "in line"),
+            (unplaced.map_or(0, |request| request.count.into()), "to be placed"),
             (request.map_or(0, |request| request.pending.into()), "pending"),
             (request.filter(|request| request.pending > 0).map_or(0, |request| request.missed.into()), "offers missed"),
         ];
@@ -113,7 +120,8 @@ impl Scene<'_> {
             ),
             row("Containers killed", grouped(fate.kills)),
         ];
-        section("Over the whole run", rows)
+        let evicted = self.has_lines().then(|| row("Containers evicted", grouped(fate.evictions)));
+        section("Over the whole run", rows.into_iter().chain(evicted))
     }
 
     fn app_life(&self, id: AppId, fate: Fate) -> Vec<Stretch> {

@@ -19,7 +19,7 @@ impl Scene<'_> {
         let live = self.selected;
         let details = match (live, last) {
             (Some(live), _) if live.is_reservation => self.reserved(live),
-            (Some(live), _) => self.running(live),
+            (Some(live), _) => self.idle_details(live).unwrap_or_else(|| self.running(live)),
             (None, Some(last)) => self.ended(last),
             (None, None) => self.absent(next()),
         };
@@ -100,13 +100,18 @@ impl Scene<'_> {
             ),
             (None, None) => {
                 let due = self.state.end_of(container).map(|end| format!(", and needs until {} to finish", clock(end)));
-                ("Running", phrase!["It runs on ", node, due.unwrap_or_default(), "."])
+                let runs = if container.is_opportunistic() { "It runs in spare room on " } else { "It runs on " };
+                ("Running", phrase![runs, node, due.unwrap_or_default(), "."])
             }
         };
         Details {
             status: Some(status.into()),
             headline,
-            figures: self.extent(container, now, "so far"),
+            figures: extent(
+                container,
+                self.state.stay(container).map_or(now - container.since, |stay| stay.ran(now)),
+                "so far",
+            ),
             ..Details::default()
         }
     }
@@ -121,12 +126,28 @@ impl Scene<'_> {
             }
             ContainerEvent::Release(ReleaseCause::NodeLost) => ("Lost", phrase!["its node was lost"], "of work lost"),
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => ("Released", phrase!["its attempt ended"], "in all"),
+            ContainerEvent::Release(ReleaseCause::StoodIn) => {
+                ("Released", phrase!["it had served as a stand-in"], "in all")
+            }
+            ContainerEvent::Release(ReleaseCause::TurnedOut) => {
+                let is_cause = |record: &&Record| {
+                    record.on_node().is_some() && record.container().is_some_and(|(_, it)| it.id == container.id)
+                };
+                let cause = self.excerpt.past().iter().rfind(is_cause).unwrap_or(last);
+                let deed = cause.on_node().map(|event| self.words.node_deed(event, phrase![]));
+                return Details {
+                    status: Some("Turned out".into()),
+                    headline: phrase!["At ", time(cause.moment), " it ", deed.unwrap_or("is gone".into()), "."],
+                    figures: extent(container, cause.moment.at - container.since, "on its node"),
+                    ..Details::default()
+                };
+            }
             _ => ("Given up", phrase!["the reservation was given up"], "reserved"),
         };
         Details {
             status: Some(status.into()),
             headline: phrase!["At ", time(last.moment), " ", deed, "."],
-            figures: self.extent(container, last.moment.at, age),
+            figures: extent(container, last.moment.at - container.since, age),
             ..Details::default()
         }
     }
@@ -138,14 +159,6 @@ impl Scene<'_> {
             None => phrase!["It does not exist in this part of the run."],
         };
         Details { headline, ..Details::default() }
-    }
-
-    fn extent(&self, container: &Container, until: Millis, age: &str) -> Vec<Figure> {
-        vec![
-            figure(memory(container.size.memory), "memory"),
-            figure(container.size.vcores.to_string(), if container.size.vcores == 1 { "vcore" } else { "vcores" }),
-            figure(span((until - container.since) / 1000 * 1000), age),
-        ]
     }
 
     fn facts(&self, container: &Container, last: Option<&Record>) -> Section {
@@ -170,8 +183,18 @@ impl Scene<'_> {
             Some(row("Node", phrase![self.words.node(container.node), format!(", rack {rack}")])),
             (!label.is_empty()).then(|| row("Label", label.as_str())),
             container.is_reservation.then(|| row("Size", size)),
+            container.is_opportunistic().then(|| row("Execution", "opportunistic")),
+            container.is_promoted.then(|| row("Execution", "guaranteed, by promotion")),
             Some(row("Priority", container.request.priority.to_string())),
         ];
         section(if container.is_reservation { "Reservation" } else { "Container" }, rows.into_iter().flatten())
     }
+}
+
+fn extent(container: &Container, age: Millis, label: &str) -> Vec<Figure> {
+    vec![
+        figure(memory(container.size.memory), "memory"),
+        figure(container.size.vcores.to_string(), if container.size.vcores == 1 { "vcore" } else { "vcores" }),
+        figure(span(age / 1000 * 1000), label),
+    ]
 }

@@ -5,6 +5,7 @@ mod container;
 mod node;
 mod queue;
 mod run;
+mod stay;
 mod story;
 mod task;
 

@@ -1,9 +1,11 @@
 //! A node, or a rack of them.
 
 use headroom_scheduler::{Container, NodeId};
+use headroom_sim::Phase;
 
 use super::{figure, joined, list, row, section, tinted_row};
 use crate::layout::Group;
+use crate::lines::Occupants;
 use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{clock, count, grouped};
@@ -13,8 +15,9 @@ use crate::wording::full_size;
 impl Scene<'_> {
     pub(super) fn node_details(&self, id: NodeId) -> Details {
         let node = &self.scheduler.nodes()[id];
-        let (containers, reservation) = (self.scheduler.containers_on(id), self.reservation_on(id));
-        let runs = format!("It runs {}", count(self.scheduler.containers_on(id).count() as u64, "container"));
+        let (Occupants { inside, line }, reservation) = (self.occupants(id), self.reservation_on(id));
+        let waiting = if line.is_empty() { String::new() } else { format!(" with {} in line", line.len()) };
+        let runs = format!("It runs {}{waiting}", count(inside.len() as u64, "container"));
         let headline = match reservation {
             _ if node.is_lost => phrase!["It is lost, and heartbeats no more."],
             _ if !node.is_up() => phrase!["It has not joined the cluster yet."],
@@ -37,8 +40,9 @@ impl Scene<'_> {
             headline,
             figures: self.room_figures(&[id]),
             sections: vec![
-                section("Node", rows.into_iter().flatten()),
-                list("Containers", containers, |container| self.container_row(container)),
+                section("Node", rows.into_iter().flatten().chain(self.line_rows(id))),
+                list("In line", line.into_iter(), |container| self.container_row(container)),
+                list("Containers", inside.into_iter(), |container| self.container_row(container)),
             ],
             history: self.story(subject, |record| record.container().is_some_and(|(_, it)| it.node == id)),
             ..Details::default()
@@ -47,13 +51,14 @@ impl Scene<'_> {
 
     pub(super) fn rack_details(&self, group: &Group) -> Details {
         let load = self.load(&group.nodes);
-        let containers: usize = group.nodes.iter().map(|&node| self.scheduler.containers_on(node).count()).sum();
+        let containers: usize = group.nodes.iter().map(|&node| self.occupants(node).inside.len()).sum();
         let counts = [
             ("Marked containers", load.marks),
             ("Reservations", load.reservations),
             ("Nodes that are not up", load.absent_nodes),
         ];
         let size = row("Size", self.words.axis.write(load.size));
+        let in_line = self.has_lines().then(|| row("Containers in line", grouped(load.waiting.into())));
         let reservations = group.nodes.iter().filter_map(|&node| self.reservation_on(node));
         let is_within = |container: &Container| std::ptr::eq(self.run.layout.group(container.node), group);
         Details {
@@ -64,7 +69,10 @@ impl Scene<'_> {
             sections: vec![
                 section(
                     "Rack",
-                    [size].into_iter().chain(counts.map(|(name, number)| row(name, grouped(number.into())))),
+                    [size]
+                        .into_iter()
+                        .chain(counts.map(|(name, number)| row(name, grouped(number.into()))))
+                        .chain(in_line),
                 ),
                 list("Reserved for", reservations, |reservation| self.container_row(reservation)),
             ],
@@ -90,6 +98,8 @@ impl Scene<'_> {
             Container { killable_at: Some(_), .. } => ", killable",
             Container { marked_at: Some(_), .. } => ", marked",
             Container { is_master: true, .. } => ", AM",
+            _ if self.phase(container) == Phase::Paused => ", paused",
+            _ if container.is_opportunistic() => ", opportunistic",
             _ => "",
         };
         let tint = self.words.palette.app(container.id.app);

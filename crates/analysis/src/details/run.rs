@@ -3,7 +3,7 @@
 use headroom_scheduler::{App, AppEvent, AppId, Request};
 
 use super::app::ending;
-use super::{figure, list, tinted_row};
+use super::{figure, list, row, section, tinted_row};
 use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{clock, count, grouped};
@@ -34,7 +34,17 @@ impl Scene<'_> {
             0 => ", and preemption kills nothing.".to_owned(),
             kills => format!(", and preemption kills {}.", count(kills, "container")),
         };
+        let kills = match self.run.summary.evictions {
+            0 => kills,
+            evictions => format!("{kills} Nodes evict {}.", count(evictions, "opportunistic container")),
+        };
         let gigabyte_seconds = |amount: f64| grouped(amount.round() as u64);
+        let on_nodes = [
+            row("Evicted or shed", grouped(self.run.summary.evictions)),
+            row("Paused", grouped(self.run.summary.pauses)),
+            row("Refused", grouped(self.run.summary.refusals)),
+            row("Other lost work", gigabyte_seconds(self.run.summary.other_lost_work) + " GB·s"),
+        ];
         Details {
             title: "This run".into(),
             subtitle: format!("{}, {}", count(self.scheduler.nodes().len() as u64, "node"), count(apps, "app")),
@@ -46,6 +56,7 @@ impl Scene<'_> {
                 figure(gigabyte_seconds(self.run.summary.starvation), "GB·s starved"),
             ],
             sections: vec![
+                section("On the nodes", on_nodes.into_iter().filter(|_| self.has_lines())),
                 list("Apps", self.run.fates.ids(), |app| self.fate_row(app)),
                 self.waiting_section("Waiting now"),
             ],
@@ -55,7 +66,8 @@ impl Scene<'_> {
 
     fn fate_row(&self, app: AppId) -> Row {
         let fate = self.run.fates[app];
-        let kills = if fate.kills > 0 { format!("{}, ", count(fate.kills, "kill")) } else { String::new() };
+        let losses = [(fate.kills, "kill"), (fate.evictions, "eviction")].into_iter().filter(|&(number, _)| number > 0);
+        let kills: String = losses.map(|(number, noun)| count(number, noun) + ", ").collect();
         let end = match fate.end {
             Some((end, event)) => phrase![ending(event).to_ascii_lowercase(), " at ", time(end)],
             None => phrase![if fate.start.is_some() { "unfinished" } else { "no container" }],

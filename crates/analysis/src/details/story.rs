@@ -1,6 +1,6 @@
 //! Histories, from the decisions around the current moment.
 
-use headroom_scheduler::{ContainerEvent, Millis};
+use headroom_scheduler::{ContainerEvent, Millis, NodeEvent};
 
 use crate::journal::Record;
 use crate::scene::Scene;
@@ -45,7 +45,13 @@ impl Scene<'_> {
         let change = |record: &Record| {
             let phase = match record.container()?.0 {
                 ContainerEvent::Reserve => Some(Phase::Reserved),
-                ContainerEvent::Allocate { .. } => Some(Phase::Running),
+                ContainerEvent::Allocate { .. } | ContainerEvent::Node(NodeEvent::Start | NodeEvent::Resume) => {
+                    Some(Phase::Running)
+                }
+                ContainerEvent::Node(NodeEvent::Enqueue | NodeEvent::Pause { is_ignored: false, .. }) => {
+                    Some(Phase::Waiting)
+                }
+                ContainerEvent::Promote | ContainerEvent::Node(NodeEvent::Pause { .. }) => return None,
                 ContainerEvent::Mark { .. } | ContainerEvent::Killable if record.container()?.1.is_reservation => {
                     return None;
                 }
@@ -62,6 +68,7 @@ impl Scene<'_> {
             earlier.map(|(since, phase)| (since, Some(phase))).into_iter().chain(changes).chain([end]).collect();
         changes
             .windows(2)
+            .filter(|pair| pair[0].0 < pair[1].0 || pair[1].1.is_none())
             .filter_map(|pair| Some(Stretch { from: pair[0].0, to: pair[1].0, phase: pair[0].1? }))
             .collect()
     }

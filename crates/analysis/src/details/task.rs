@@ -1,6 +1,6 @@
 //! A task, through all the containers that it has.
 
-use headroom_scheduler::ContainerEvent;
+use headroom_scheduler::{ContainerEvent, NodeEvent};
 use headroom_sim::TaskId;
 
 use super::{figure, row, section};
@@ -20,6 +20,10 @@ impl Scene<'_> {
         let live = self.selected;
         let (status, headline) =
             match (live, past().next_back().and_then(|last| Some((last.moment, last.container()?)))) {
+                (Some(live), _) if self.phase(live) != headroom_sim::Phase::Running => {
+                    let node = self.words.node(live.node);
+                    ("Not running", phrase!["It has ", self.words.container(live.id), " on ", node, "."])
+                }
                 (Some(live), _) => (
                     "Running",
                     phrase!["It runs in ", self.words.container(live.id), " on ", self.words.node(live.node), "."],
@@ -35,6 +39,7 @@ impl Scene<'_> {
                 (None, None) => ("No container", phrase!["It has no container at this moment."]),
             };
         let lost = past().filter_map(|record| Some(record.moment.at - record.killed()?.since));
+        let evictions = past().filter(|record| matches!(record.on_node(), Some(NodeEvent::Evict(_)))).count();
         let places = group.hosts.iter().map(|&host| self.words.node(host));
         let racks = group.racks.iter().map(|&rack| phrase![format!("rack {}", self.words.scenario.racks[rack])]);
         let places: Vec<Phrase> = places.chain(racks).collect();
@@ -42,6 +47,8 @@ impl Scene<'_> {
             Some(row("App", self.words.app(task.app))),
             Some(row("Asks for", full_size(group.size))),
             Some(row("Takes", group.duration.map_or("for ever".into(), span))),
+            self.words.scenario.is_opportunistic(group).then(|| row("Execution", "opportunistic")),
+            (evictions > 0 && self.excerpt.is_whole).then(|| row("Times evicted", evictions.to_string())),
             Some(row("Stage and priority", format!("{}, {}", group.stage, group.priority))),
             (!places.is_empty())
                 .then(|| row(if group.relax_locality { "Prefers" } else { "Only on" }, Phrase::list(places))),

@@ -15,6 +15,8 @@ pub struct Cluster {
     pub rooms: Option<Histogram>,
     pub racks: Vec<Rack>,
     pub nodes: Vec<Node>,
+    /// Whether nodes have queues of their own.
+    pub has_lines: bool,
 }
 
 impl Cluster {
@@ -37,14 +39,24 @@ pub struct Node {
     pub size: Amount,
     pub free: Amount,
     pub killable: Amount,
-    /// Oldest first.
+    /// Oldest first, with opportunistic ones after all others.
     pub containers: Vec<Block>,
+    /// `None` if nodes have no queues.
+    pub line: Option<Line>,
     pub reservation: Option<Block>,
+    /// By preemption, and then by the node itself.
     pub just_killed: Vec<Block>,
     /// On `just_killed`.
     pub kill_callout: Option<Callout>,
     /// On the reservation, if it is selected or has just been made.
     pub reservation_callout: Option<Callout>,
+}
+
+/// The containers that wait on a node, in the order in which they will start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub first: Vec<Block>,
+    pub more: u32,
 }
 
 /// A container or a reservation.
@@ -58,6 +70,7 @@ pub struct Block {
     pub tint: Tint,
     pub size: Amount,
     pub is_master: bool,
+    pub is_opportunistic: bool,
     pub state: BlockState,
 }
 
@@ -72,6 +85,14 @@ pub enum BlockState {
         wait: Millis,
     },
     Killable,
+    /// These three are in a line. One that is arriving is granted, and will find no room.
+    Arriving,
+    Waiting,
+    Paused,
+    /// These three are just gone, by their node's decision.
+    Evicted,
+    Shed,
+    Refused,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,6 +135,12 @@ pub struct Load {
     /// By hue, without what is killable.
     pub used: [Amount; Tint::HUES],
     pub killable: Amount,
+    /// By hue, what runs outside the scheduler's books.
+    pub opportunistic: [Amount; Tint::HUES],
+    /// Containers in line, paused ones too.
+    pub waiting: u32,
+    /// Containers just evicted, shed or refused.
+    pub evictions: u32,
     /// Containers that are marked and not yet killable.
     pub marks: u32,
     /// Containers just killed.

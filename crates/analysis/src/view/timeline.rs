@@ -17,6 +17,9 @@ pub struct Timeline {
     pub lanes: Vec<Lane>,
     pub marks: Vec<Burst>,
     pub kills: Vec<Burst>,
+    /// What nodes do to opportunistic containers. Shedding counts as eviction.
+    pub evictions: Vec<Burst>,
+    pub pauses: Vec<Burst>,
 }
 
 /// A leaf queue, or all those without a hue of their own.
@@ -46,7 +49,7 @@ pub struct Sample {
     pub guarantee: f32,
 }
 
-/// The marks or the kills of one step.
+/// The decisions of one kind in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Burst {
     pub first: Moment,

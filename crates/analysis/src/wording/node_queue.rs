@@ -62,7 +62,7 @@ impl Wording<'_> {
         let deeds = deeds.iter().filter(|(_, victims)| !victims.is_empty());
         let deeds = Phrase::list(deeds.map(|(verb, victims)| phrase![*verb, self.containers(victims)]));
         let has_started = !those(|event| matches!(event, NodeEvent::Start | NodeEvent::Resume)).is_empty();
-        let outcome = if has_started { ", and starts it." } else { "." };
+        let outcome = if has_started { " to start it." } else { "." };
         phrase![self.container(claimant), " is guaranteed but does not fit. ", self.node(node), " ", deeds, outcome]
     }
 

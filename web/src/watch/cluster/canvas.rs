@@ -10,6 +10,9 @@ use web_sys::{CanvasRenderingContext2d as Context, Element, HtmlCanvasElement};
 pub const PROBES: [&str; Tint::HUES + 4] = ["q1", "q2", "q3", "q4", "q5", "ink", "loss", "sunken", "edge"];
 /// The strip above the columns that holds their flags.
 const FLAG_HEIGHT: f64 = 14.0;
+/// The strip below them that holds their lines, if they have any, and how many dashes fit in it.
+const LINE_HEIGHT: f64 = 16.0;
+const MOST_DASHES: u32 = 5;
 const HATCH_PITCH: usize = 4;
 
 #[derive(PartialEq)]
@@ -36,9 +39,11 @@ pub fn paint(
     (width, height): (f64, f64),
     columns: &[Column],
     tallest: Amount,
+    has_lines: bool,
     inks: &Inks,
 ) {
     let Some(context) = blank(canvas, width, height) else { return };
+    let height = if has_lines { height - LINE_HEIGHT } else { height };
     let pitch = width / columns.len() as f64;
     let scale = (height - FLAG_HEIGHT) / tallest as f64;
     for (index, column) in columns.iter().enumerate() {
@@ -57,6 +62,12 @@ pub fn paint(
         if column.load.killable > 0 {
             brush.hatch(bottom - column.load.killable as f64 * scale, bottom);
         }
+        bottom -= column.load.killable as f64 * scale;
+        for (colour, used) in inks.hues.iter().zip(column.load.opportunistic).filter(|(_, used)| *used > 0) {
+            brush.capsule(colour, bottom - used as f64 * scale, bottom);
+            bottom -= used as f64 * scale;
+        }
+        brush.line(column.load.waiting, height);
         if column.is_beating {
             brush.outline(&inks.ink, top, height);
         }
@@ -96,6 +107,26 @@ impl Brush<'_> {
         self.stroke(colour, 1.0, |path| path.rect(self.left + 0.5, top + 0.5, self.width - 1.0, bottom - top - 1.0));
     }
 
+    /// Narrower than the column, and round at both ends.
+    fn capsule(&self, colour: &str, top: f64, bottom: f64) {
+        let (x, radius) = (self.left + self.width / 2.0, (self.width * 0.3).min((bottom - top) / 2.0));
+        self.context.set_line_cap("round");
+        self.stroke(colour, 2.0 * radius, |path| {
+            path.move_to(x, top + radius);
+            path.line_to(x, bottom - radius + 0.01);
+        });
+        self.context.set_line_cap("butt");
+    }
+
+    /// A dash for each container that waits, as far as they fit.
+    fn line(&self, waiting: u32, top: f64) {
+        self.context.set_fill_style_str(&self.inks.ink);
+        for place in 0..waiting.min(MOST_DASHES) {
+            let y = top.round() + 2.0 + 3.0 * f64::from(place);
+            self.context.fill_rect((self.left + self.width / 2.0).round() - 2.0, y, 4.0, 2.0);
+        }
+    }
+
     fn hatch(&self, top: f64, bottom: f64) {
         self.context.save();
         self.outline(&self.inks.ink, top, bottom);
@@ -118,6 +149,11 @@ impl Brush<'_> {
                     path.move_to(x - 3.0, y - 2.0 - slope);
                     path.line_to(x + 3.0, y - 2.0 + slope);
                 }
+            });
+        } else if load.evictions > 0 {
+            self.stroke(&self.inks.loss, 2.5, |path| {
+                [(0.0, -3.5), (2.0, 0.0), (-2.0, 0.0)].into_iter().for_each(|(dx, dy)| path.line_to(x + dx, y + dy));
+                path.close_path();
             });
         } else if load.marks > 0 {
             self.stroke(&self.inks.ink, 1.25, |path| drop(path.arc(x, y - 2.0, 2.5, 0.0, std::f64::consts::TAU)));

@@ -16,7 +16,10 @@ impl Grid {
     pub fn of(cluster: &Cluster) -> Self {
         let column = |id: u32| {
             let open = cluster.nodes.iter().filter(|node| node.id == id);
-            let blocks = open.flat_map(|node| node.containers.iter().chain(&node.reservation).chain(&node.just_killed));
+            let blocks = open.flat_map(|node| {
+                let line = node.line.iter().flat_map(|line| line.first.iter().rev());
+                line.chain(&node.containers).chain(&node.reservation).chain(&node.just_killed)
+            });
             std::iter::once(Subject::Node(id)).chain(blocks.map(|block| block.subject)).collect()
         };
         let mut columns: Vec<_> = cluster.tiles.iter().map(|tile| vec![tile.subject]).collect();

@@ -26,8 +26,20 @@ pub fn legend(frame: &Frame) -> Html {
                 {entry("reserved", "Reserved", None)}
                 {entry("beating", "Heartbeat", Some(Glyph::Pulse))}
             }
+            if frame.cluster.has_lines {
+                {entry("opportunistic", "Opportunistic", None)}
+                if frame.cluster.is_merged() {
+                    {entry("flag queued", "In line", None)}
+                    {entry("flag eject", "Just evicted", None)}
+                } else {
+                    {entry("paused", "Paused", Some(Glyph::Pause))}
+                    {entry("evicted", "Just evicted", Some(Glyph::Eject))}
+                }
+            }
             if frame.is_axis_ignored {
                 <li class="note" title="The default resource calculator compares memory alone.">{"Only memory counts here"}</li>
+            } else if frame.cluster.has_lines {
+                <li class="note muted">{"room = free + killable, as if nothing opportunistic ran"}</li>
             } else {
                 <li class="note muted">{"room = free + killable"}</li>
             }

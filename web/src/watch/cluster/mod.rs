@@ -3,6 +3,7 @@
 mod canvas;
 mod cursor;
 mod legend;
+mod line;
 mod nodes;
 mod racks;
 mod sky;
@@ -100,7 +101,8 @@ pub fn ClusterView(Props { cluster, axis, selection, act }: &Props) -> Html {
                 <div class="overview">
                     if let Some(rooms) = &cluster.rooms { {tiles::draw(&cluster.tiles, rooms, look)} }
                     if !cluster.racks.is_empty() {
-                        <Racks racks={cluster.racks.clone()} open={cluster.nodes.first().map(|node| node.id)} {look} {act} />
+                        <Racks racks={cluster.racks.clone()} open={cluster.nodes.first().map(|node| node.id)}
+                            has_lines={cluster.has_lines} {look} {act} />
                     }
                 </div>
             }

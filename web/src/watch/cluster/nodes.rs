@@ -3,8 +3,8 @@
 use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Node, Subject};
 use yew::prelude::*;
 
-use super::Look;
 use super::sky::{self, Side};
+use super::{Look, line};
 use crate::watch::glyphs::Glyph;
 use crate::watch::{percent, round_step};
 
@@ -26,7 +26,7 @@ pub fn draw(nodes: &[Node], look: Look) -> Html {
     html! {
         <div class={classes!("nodes", has_labels.then_some("labelled"))}
             style={format!("--sky:{}", sky::height(nodes, tallest))}>
-            {ruler(tallest, look.axis)}
+            {ruler(tallest, look.axis, nodes.iter().any(|node| node.line.is_some()))}
             {for nodes.chunk_by(|a, b| a.rack == b.rack).map(rack)}
         </div>
     }
@@ -50,7 +50,7 @@ impl Sides {
     }
 }
 
-fn ruler(tallest: Amount, axis: Axis) -> Html {
+fn ruler(tallest: Amount, axis: Axis, has_lines: bool) -> Html {
     let unit = axis.unit(tallest);
     let quarter = tallest / 4;
     let step = if quarter > 0 && tallest % (4 * unit.size) == 0 { quarter } else { round_step(tallest, unit.size, 5) };
@@ -64,6 +64,7 @@ fn ruler(tallest: Amount, axis: Axis) -> Html {
             <div class="plot">
                 <div class="scale">{for below_top.map(|amount| tick(amount, unit.number(amount)))}{tick(tallest, top)}</div>
             </div>
+            if has_lines { <div class="node-line">{"line"}</div> }
             <div class="node-name">{"node"}</div>
             <div class="node-label">{"label"}</div>
             <div class="node-room">{"room"}</div>
@@ -119,7 +120,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
                     style={format!("height:{}", percent(node.size as f64, tallest as f64))}>
                     <div class="contents">
                         <>{for containers}</>
-                        if taken > filled && node.absence.is_none() {
+                        if taken > filled && node.absence.is_none() && node.line.is_none() {
                             <div class="block stopping" style={place(filled, taken - filled)} aria-hidden="true"
                                 title="Stopped. The node has this room back at its next heartbeat.">
                                 <div><span>{"stopping"}</span></div>
@@ -137,6 +138,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
                     }
                 </div>
             </div></div>
+            if let Some(waiting) = &node.line { {line::draw(waiting, look)} }
             {look.spot(subject, classes!("node-name"), String::new(), description, html! { <span>{pulse}{name}</span> })}
             <div class="node-label" aria-hidden="true">{&node.label}</div>
             <div class={classes!("node-room", "figures", (node.killable > 0).then_some("ample"))} aria-hidden="true">
@@ -148,7 +150,6 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
 
 fn container(block: &Block, style: String, look: Look) -> Html {
     let (state, words, note) = match block.state {
-        BlockState::Running => ("running", "running".to_owned(), Html::default()),
         BlockState::New => ("new", "just granted".to_owned(), html! { <b>{"new"}</b> }),
         BlockState::Killable => ("killable", "killable".to_owned(), Html::default()),
         BlockState::Marked { left, wait } => {
@@ -157,6 +158,7 @@ fn container(block: &Block, style: String, look: Look) -> Html {
             let words = format!("marked, {seconds} until it can become killable");
             ("marked", words, html! { <b class="countdown figures">{bar}{seconds}</b> })
         }
+        _ => ("running", "running".to_owned(), Html::default()),
     };
     draw_block(block, classes!(state, block.is_master.then_some("master")), style, &words, note, look)
 }
@@ -168,15 +170,24 @@ fn reservation(block: &Block, style: String, look: Look) -> Html {
 
 fn lifted(killed: &[Block], look: Look) -> Html {
     let drawn = if killed.len() > MOST_LIFTED { MOST_LIFTED - 1 } else { killed.len() };
-    let block = |block| {
-        let note = html! { <em>{Glyph::Cross.draw()}{"killed"}</em> };
-        draw_block(block, classes!("killed"), String::new(), "just killed", note, look)
+    let is_turned_out =
+        |block: &Block| matches!(block.state, BlockState::Evicted | BlockState::Shed | BlockState::Refused);
+    let block = |block: &Block| {
+        let (glyph, word) = match block.state {
+            BlockState::Evicted => (Glyph::Eject, "evicted"),
+            BlockState::Shed => (Glyph::Eject, "shed"),
+            BlockState::Refused => (Glyph::Eject, "refused"),
+            _ => (Glyph::Cross, "killed"),
+        };
+        let class = classes!("killed", is_turned_out(block).then_some("evicted"));
+        draw_block(block, class, String::new(), &format!("just {word}"), html! { <em>{glyph.draw()}{word}</em> }, look)
     };
     html! {
         <>
             <>{for killed[..drawn].iter().map(block)}</>
             if drawn < killed.len() {
-                <div class="block killed" aria-hidden="true">
+                <div class={classes!("block", "killed", is_turned_out(&killed[drawn]).then_some("evicted opportunistic"))}
+                    aria-hidden="true">
                     <div><span>{format!("{} more", killed.len() - drawn)}</span></div>
                 </div>
             }
@@ -184,13 +195,26 @@ fn lifted(killed: &[Block], look: Look) -> Html {
     }
 }
 
+fn number(block: &Block) -> String {
+    if block.count > 1 { format!("×{}", block.count) } else { format!("#{}", block.number) }
+}
+
+/// `scan #4, opportunistic, 2 GB`
+pub(super) fn name(block: &Block, look: Look) -> String {
+    let role = match block {
+        Block { is_master: true, .. } => ", ApplicationMaster",
+        Block { is_opportunistic: true, .. } => ", opportunistic",
+        _ => "",
+    };
+    format!("{} {}{role}, {}", block.app, number(block), look.axis.write(block.size))
+}
+
 fn draw_block(block: &Block, class: Classes, style: String, state: &str, note: Html, look: Look) -> Html {
-    let role = if block.is_master { ", ApplicationMaster" } else { "" };
-    let number = if block.count > 1 { format!("×{}", block.count) } else { format!("#{}", block.number) };
-    let label = format!("{} {number}{role}, {}, {state}", block.app, look.axis.write(block.size));
+    let label = format!("{}, {state}", name(block, look));
+    let class = classes!(class, block.is_opportunistic.then_some("opportunistic"));
     let content = html! {
         <div>
-            <span><span>{&block.app}</span>if !block.is_master { <span class="number">{number}</span> }</span>
+            <span><span>{&block.app}</span>if !block.is_master { <span class="number">{number(block)}</span> }</span>
             {note}
         </div>
     };

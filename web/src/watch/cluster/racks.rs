@@ -18,12 +18,13 @@ pub(super) struct Props {
     pub racks: Vec<Rack>,
     /// The node that is also drawn at full size.
     pub open: Option<u32>,
+    pub has_lines: bool,
     pub look: Look,
     pub act: Callback<Action>,
 }
 
 #[component]
-pub(super) fn Racks(Props { racks, open, look, act }: &Props) -> Html {
+pub(super) fn Racks(Props { racks, open, has_lines, look, act }: &Props) -> Html {
     // A canvas cannot use CSS colours, so they are read from probes, whose transition tells of a new theme.
     let (probes, inks) = (use_node_ref(), use_state_eq(|| None));
     let read_inks = use_callback((probes.clone(), inks.setter()), |(), (probes, inks)| {
@@ -43,7 +44,7 @@ pub(super) fn Racks(Props { racks, open, look, act }: &Props) -> Html {
             <div ref={probes} class="probes" ontransitionend={read_inks.reform(|_| ())}>
                 for class in PROBES { <i {class} /> }
             </div>
-            for rack in racks { <RackCanvas rack={rack.clone()} {tallest} inks={(*inks).clone()} {open} look={*look} {act} /> }
+            for rack in racks { <RackCanvas rack={rack.clone()} {tallest} inks={(*inks).clone()} {open} {has_lines} look={*look} {act} /> }
         </div>
     }
 }
@@ -54,19 +55,21 @@ struct RackProps {
     tallest: Amount,
     inks: Option<Rc<Inks>>,
     open: Option<u32>,
+    has_lines: bool,
     look: Look,
     act: Callback<Action>,
 }
 
 #[component]
-fn RackCanvas(RackProps { rack, tallest, inks, open, look, act }: &RackProps) -> Html {
+fn RackCanvas(RackProps { rack, tallest, inks, open, has_lines, look, act }: &RackProps) -> Html {
     let canvas = use_node_ref();
     let size = use_size(&canvas);
     use_effect({
         let (canvas, columns, tallest, inks) = (canvas.clone(), rack.columns.clone(), *tallest, inks.clone());
+        let has_lines = *has_lines;
         move || {
             if let (Some(canvas), Some(inks)) = (canvas.cast::<HtmlCanvasElement>(), inks) {
-                paint(&canvas, size, &columns, tallest, &inks);
+                paint(&canvas, size, &columns, tallest, has_lines, &inks);
             }
         }
     });

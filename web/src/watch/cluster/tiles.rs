@@ -35,7 +35,12 @@ pub fn describe(load: &Load, axis: Axis) -> String {
     if load.killable > 0 {
         text += &format!(", {} killable", axis.write(load.killable));
     }
+    if let opportunistic @ 1.. = load.opportunistic.iter().sum() {
+        text += &format!(", {} opportunistic", axis.write(opportunistic));
+    }
     let counts = [
+        (load.waiting, "waiting container"),
+        (load.evictions, "eviction"),
         (load.marks, "mark"),
         (load.kills, "kill"),
         (load.reservations, "reservation"),
@@ -69,10 +74,11 @@ fn TileView(Props { tile, look }: &Props) -> Html {
             <div class="bands">
                 {for (0..Tint::HUES).filter_map(|hue| band(Tint::of_hue(hue).class(), load.used[hue]))}
                 {band("killable".into(), load.killable)}
+                {for (0..Tint::HUES).filter_map(|hue| band(Tint::of_hue(hue).class() + " opportunistic", load.opportunistic[hue]))}
             </div>
             <span class="flags">
                 {flag("cross", load.kills)}{flag("ring", load.marks)}{flag("dash", load.reservations)}
-                {flag("gone", load.absent_nodes)}
+                {flag("eject", load.evictions)}{flag("queued", load.waiting)}{flag("gone", load.absent_nodes)}
             </span>
         </>
     };

@@ -92,7 +92,9 @@ pub(super) struct EventsProps {
     pub act: Callback<Action>,
 }
 
-/// Rings for marks and crosses for kills. A click on one goes there; the keyboard has its own steps.
+/// Rings for marks, crosses for kills, and a lane each for evictions and pauses if there are any.
+///
+/// A click on one goes there; the keyboard has its own steps.
 #[component]
 pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width, act }: &EventsProps) -> Html {
     let lane = |noun: &'static str, bursts: &[Burst], pixels: f64, content: fn(u32) -> Html| {
@@ -111,11 +113,19 @@ pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width
             </div>
         }
     };
-    let digits = timeline.kills.iter().map(|burst| u64::from(burst.count)).sum::<u64>().to_string().len();
+    let room = |bursts: &[Burst]| {
+        18.0 + 7.0 * bursts.iter().map(|it| u64::from(it.count)).sum::<u64>().to_string().len() as f64
+    };
     html! {
         <>
             {lane("mark", &timeline.marks, 5.0, |_| Html::default())}
-            {lane("kill", &timeline.kills, 18.0 + 7.0 * digits as f64, |count| html! { <>{Glyph::Cross.draw()}{count}</> })}
+            {lane("kill", &timeline.kills, room(&timeline.kills), |count| html! { <>{Glyph::Cross.draw()}{count}</> })}
+            if !timeline.evictions.is_empty() {
+                {lane("eviction", &timeline.evictions, room(&timeline.evictions), |count| html! { <>{Glyph::Eject.draw()}{count}</> })}
+            }
+            if !timeline.pauses.is_empty() {
+                {lane("pause", &timeline.pauses, room(&timeline.pauses), |count| html! { <>{Glyph::Pause.draw()}{count}</> })}
+            }
         </>
     }
 }
