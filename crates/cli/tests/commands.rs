@@ -158,3 +158,23 @@ fn run_does_not_write_its_log_over_its_input() {
     assert_eq!(outcome.status, 2);
     assert!(outcome.errors.contains("it is one of the input files"), "{}", outcome.errors);
 }
+
+#[test]
+fn an_import_names_no_user_but_says_what_it_leaves_out() {
+    let property = |key: &str, value: &str| {
+        format!("<property><name>yarn.scheduler.capacity.{key}</name><value>{value}</value></property>")
+    };
+    let properties = [
+        ("root.queues", "a"),
+        ("root.a.capacity", "100"),
+        ("root.acl_submit_applications", "login1"),
+        ("root.a.user-settings.login2.weight", "2"),
+        ("queue-mappings", "u:login3:a"),
+        ("user.login4.max-parallel-apps", "2"),
+    ];
+    let xml =
+        format!("<configuration>{}</configuration>", properties.map(|(key, value)| property(key, value)).join("\n"));
+    let outcome = headroom(&["import", "in"], xml);
+    assert!(outcome.out.contains("root.a") && !outcome.out.contains("login"), "{}", outcome.out);
+    assert_eq!(outcome.errors.matches("Not modelled").count(), 4, "{}", outcome.errors);
+}

@@ -36,3 +36,8 @@ fn the_node_cases() {
 fn random_node_scripts() {
     assert_all_match(&node::random_recordings().unwrap(), 400, node::check);
 }
+
+#[test]
+fn corners_that_random_scenarios_seldom_reach() {
+    assert_all_match(&recordings::written("corners").unwrap(), 6);
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::origins::Origin;
 use super::xml::XmlProperty;
-use crate::catalog::{self, PREEMPTION_PREFIX, SCHEDULER_PREFIX, Scope, Support, queue, yarn};
+use crate::catalog::{self, PREEMPTION_PREFIX, SCHEDULER_PREFIX, Scope, Setting, Support, queue, scheduler, yarn};
 use crate::edit::{Document, paths_from, tree};
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::problem::{Problems, nearest, quoted};
@@ -74,6 +74,7 @@ impl Configuration {
                 Some(known) if has_tree && known.setting == &queue::CHILDREN && is_implied(value) => taken += 1,
                 // Stated, the default would only stand in the way of giving a node a label.
                 Some(known) if known.setting == &yarn::LABELS_ENABLED && known.setting.is_default(value) => {}
+                Some(known) if NAMING_PEOPLE.contains(&known.setting) => left_out.push(property),
                 Some(known) if known.setting.support == Support::Modelled || hadoop::restricts(known, value) => {
                     document.set_property(name, tree::typed(Some(known.setting), value));
                     taken += 1;
@@ -124,6 +125,19 @@ impl Configuration {
         None
     }
 }
+
+/// None of these is modelled, so they are reported and left out, and no link carries the names in them.
+static NAMING_PEOPLE: &[&Setting] = &[
+    &queue::SUBMIT_ACL,
+    &queue::PRIORITY_ACL,
+    &queue::USER_WEIGHT,
+    &scheduler::MAPPINGS,
+    &scheduler::JSON_MAPPINGS,
+    &scheduler::JSON_MAPPINGS_FILE,
+    &scheduler::WORKFLOW_PRIORITIES,
+    &scheduler::NAMED_USER_PARALLEL_APPS,
+    &yarn::APP_NAME_MAPPINGS,
+];
 
 /// Where the first innermost `${name}` starts, and the name.
 fn first_variable(value: &str) -> Option<(usize, &str)> {

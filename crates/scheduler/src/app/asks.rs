@@ -168,7 +168,7 @@ impl Scheduler {
     }
 
     #[inline]
-    pub(super) fn add_pending(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
+    fn add_pending(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
         let app = self.live_app_mut(id);
         app.attempt.holdings[partition].pending += amount;
         let leaf = app.queue;

@@ -60,8 +60,9 @@ impl Scheduler {
             self.drop_reservation(slot, observer);
         }
         for partition in self.partitions.ids() {
-            let pending = self.live_app(id).attempt.wanted(partition);
-            self.add_pending(id, partition, Resources::NONE - pending);
+            // The attempt's own books keep the amount, which shows if it stays in its leaf as a ghost.
+            let (leaf, wanted) = (self.live_app(id).queue, self.live_app(id).attempt.wanted(partition));
+            self.book(leaf, partition, |holding| holding.pending -= wanted);
         }
         let attempt = &mut self.live_app_mut(id).attempt;
         attempt.requests.clear();

@@ -77,9 +77,7 @@ impl Scheduler {
         }
         let limit = self.refresh_user_limit(leaf, partition, LimitKind::Active);
         let queue = &self.queues[leaf];
-        if queue.holdings[partition].pending == Resources::NONE {
-            return Default::default();
-        }
+
         let mut wishes: Vec<(Member, _)> = (queue.active_apps().map(|app| self.live_app(app)))
             .map(|app| (app.member, app.attempt.holdings[partition]))
             .filter(|(_, holding)| holding.pending != Resources::NONE)

@@ -109,7 +109,8 @@ impl Scheduler {
             attempt.standing = Standing { used, demand, is_outdated: false };
             let new = self.place_of(id);
             let active = &mut self.queues[leaf].leaf.active;
-            active.remove(old);
+            // An app that was held back is served from now on.
+            self.changes += u64::from(!active.remove(old));
             active.insert(new);
         }
     }
