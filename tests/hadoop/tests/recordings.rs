@@ -39,5 +39,5 @@ fn random_node_scripts() {
 
 #[test]
 fn corners_that_random_scenarios_seldom_reach() {
-    assert_all_match(&recordings::written("corners").unwrap(), 6);
+    assert_all_match(&recordings::written("corners").unwrap(), 6, check);
 }

@@ -76,7 +76,7 @@ impl Scheduler {
         }
         let queue = &mut self.queues[id];
         let limit = queue.leaf.maximum_apps;
-        if (queue.leaf.active.len() + queue.leaf.held_back.len()) as i32 >= limit {
+        if (queue.leaf.active.len() + queue.held_back_apps().len()) as i32 >= limit {
             return Err(Rejection::QueueFull { queue: id, limit });
         }
         // A user that is turned away here has joined all the same, and counts when limits are shared among everyone.

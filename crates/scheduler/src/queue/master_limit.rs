@@ -1,5 +1,6 @@
 //! The limit on ApplicationMasters, and the activation of the apps that fit it.
 
+use super::Member;
 use super::app_order::Place;
 use crate::settings::AppOrder;
 use crate::{AppId, PartitionId, QueueId, Resources, Scheduler};
@@ -44,16 +45,21 @@ impl Scheduler {
 
     /// Tests a held-back app against the limits of its leaf.
     pub fn check_activation(&self, app: AppId) -> Activation {
-        let master = self.live_app(app).master;
-        self.check_against(app, self.master_limit(self.live_app(app).queue, master.partition))
+        let app = self.live_app(app);
+        let (partition, size) = (app.master.partition, app.master.size);
+        self.check_against(app.seat(), partition, size, self.master_limit(app.queue, partition))
     }
 
     #[inline]
-    fn check_against(&self, app: AppId, limit: MasterLimit) -> Activation {
-        let app = self.live_app(app);
-        let (size, partition, queue) = (app.master.size, app.master.partition, &self.queues[app.queue]);
-        let used_by_queue = queue.holdings[partition].masters;
-        let used_by_user = queue.leaf.users.get(app.member).holdings[partition].masters;
+    fn check_against(
+        &self,
+        (leaf, member): (QueueId, Member),
+        partition: PartitionId,
+        size: Resources,
+        limit: MasterLimit,
+    ) -> Activation {
+        let used_by_queue = self.holding(leaf, partition).masters;
+        let used_by_user = self.queues[leaf].leaf.users.get(member).holdings[partition].masters;
         let fits = |used: Resources, limit: Resources| self.settings.calculator.fits(used + size, limit);
         let passes = !self.cluster_scale().is_positive(used_by_queue)
             || fits(used_by_queue, limit.for_queue) && fits(used_by_user, limit.for_user);
@@ -69,32 +75,44 @@ impl Scheduler {
     }
 
     pub(crate) fn hold_back(&mut self, id: AppId) {
-        let (leaf, member) = self.live_app(id).seat();
+        let (position, app) = (self.place_in_line(id), self.apps[id].as_deref().expect("the app is live"));
+        let leaf = &mut self.queues[app.queue].leaf;
+        leaf.held_back.insert(position, app);
+        leaf.users.count_apps(app.member, 0, 1);
+    }
+
+    fn place_in_line(&self, id: AppId) -> usize {
         let place = |app: AppId| Place::of(self.live_app(app), AppOrder::Fifo);
-        let at = self.queues[leaf].leaf.held_back.partition_point(|&other| place(other) < place(id));
-        self.queues[leaf].leaf.held_back.insert(at, id);
-        self.queues[leaf].leaf.users.count_apps(member, 0, 1);
+        self.queues[self.live_app(id).queue].held_back_apps().partition_point(|&other| place(other) < place(id))
     }
 
     /// Runs when an attempt starts or ends and when the cluster or its settings change, but not when use does.
     pub(crate) fn activate_apps(&mut self, leaf: QueueId) {
-        let mut held_back = std::mem::take(&mut self.queues[leaf].leaf.held_back);
-        let mut limits = vec![None; self.partitions.len()];
-        held_back.retain(|&app| {
-            let partition = self.live_app(app).master.partition;
-            let limit = *limits[partition.0 as usize].get_or_insert_with(|| self.master_limit(leaf, partition));
-            let passes = self.check_against(app, limit).passes;
-            if passes {
-                let user = self.live_app(app).user;
-                self.queues[leaf].leaf.users.join(user);
-                self.set_active(app, true);
-                let (place, member) = (self.place_of(app), self.live_app(app).member);
-                self.queues[leaf].leaf.active.insert(place);
-                self.queues[leaf].leaf.users.count_apps(member, 1, -1);
-            }
-            !passes
-        });
-        self.queues[leaf].leaf.held_back = held_back;
+        let mut from = 0;
+        while let Some(position) = self.next_to_activate(leaf, from) {
+            let app = self.live_app(self.queues[leaf].held_back_apps()[position]);
+            let (id, user, member, place) = (app.id, app.user, app.member, self.place_of(app.id));
+            self.set_active(id, true);
+            let leaf = &mut self.queues[leaf].leaf;
+            leaf.held_back.remove(position, member);
+            leaf.active.insert(place);
+            leaf.users.join(user);
+            leaf.users.count_apps(member, 1, -1);
+            from = position;
+        }
+    }
+
+    /// The first position in line, from `from` on, whose app passes.
+    fn next_to_activate(&self, leaf: QueueId, from: usize) -> Option<usize> {
+        let line = &self.queues[leaf].leaf.held_back;
+        let first_in_partition = |(partition, least)| {
+            let limit = self.master_limit(leaf, partition);
+            let passes = |member, size| self.check_against((leaf, member), partition, size, limit).passes;
+            line.users().find(|&member| passes(member, least))?;
+            let mut apps = line.apps()[from..].iter().map(|&app| self.live_app(app));
+            apps.position(|app| app.master.partition == partition && passes(app.member, app.master.size))
+        };
+        line.least().filter_map(first_in_partition).min().map(|offset| from + offset)
     }
 
     /// Takes an attempt that has ended out of its leaf.
@@ -108,7 +126,8 @@ impl Scheduler {
             self.set_active(id, false);
             self.queues[leaf].leaf.users.count_apps(member, -1, 0);
         } else {
-            self.queues[leaf].leaf.held_back.retain(|&other| other != id);
+            let position = self.place_in_line(id);
+            self.queues[leaf].leaf.held_back.remove(position, member);
             self.queues[leaf].leaf.users.count_apps(member, 0, -1);
         }
         self.queues[leaf].leaf.users.leave_if_idle(member);

@@ -3,6 +3,7 @@
 mod app_order;
 mod capacity;
 mod child_order;
+mod line;
 mod master_limit;
 mod tree;
 mod user_limit;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use app_order::{ActiveApps, Standing};
 use child_order::Rank;
+use line::Line;
 pub use master_limit::{Activation, MasterLimit};
 pub(crate) use user_limit::LimitKind;
 pub use user_limit::UserLimit;
@@ -64,8 +66,7 @@ pub struct Holding {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Leaf {
     pub active: ActiveApps,
-    /// Apps that the ApplicationMaster limit holds back, most urgent first.
-    pub held_back: Vec<AppId>,
+    pub held_back: Line,
     pub users: Users,
     /// The limit that it last got from its parent, from which the ApplicationMaster limit is taken.
     pub last_limit: Resources,
@@ -93,7 +94,7 @@ impl Queue {
 
     /// A leaf's apps that wait to be activated, the next one first.
     pub fn held_back_apps(&self) -> &[AppId] {
-        &self.leaf.held_back
+        self.leaf.held_back.apps()
     }
 
     /// A leaf's users, with what each has of a partition, reservations included.
