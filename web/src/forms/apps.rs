@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use headroom_analysis::Tint;
 use headroom_analysis::units::{clock, grouped, memory};
-use headroom_scenario::catalog::{self, Scope, own};
+use headroom_scenario::catalog::{self, Scope, own, yarn};
 use headroom_scenario::edit::List;
 use headroom_scenario::units::{parse_size, parse_time};
 use headroom_scenario::{Field, Section};
@@ -78,10 +78,16 @@ fn entry(form: &Form, listing: &Listing, playhead: &Playhead, index: usize) -> H
     }
 }
 
+fn is_map_reduce(form: &Form, app: usize) -> bool {
+    form.value_in(&own::APP_KIND, &Section::App(app)) == "mapreduce"
+}
+
 fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
     let section = Section::App(index);
     let is_managed = form.value_in(&own::APP_MASTER, &section) != "false";
-    let settings = catalog::in_scope(Scope::App).filter(|setting| is_managed || !setting.key.starts_with("am."));
+    let settings = catalog::in_scope(Scope::App)
+        .filter(|setting| is_managed || !setting.key.starts_with("am."))
+        .filter(|&setting| is_map_reduce(form, index) || setting != &own::APP_SLOW_START);
     let fields: Vec<_> = settings.map(|setting| in_section(setting, &section)).collect();
     let row = |described: &Described| match described {
         (setting, field) if *setting == &own::APP_NAME => {
@@ -90,7 +96,18 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
             });
             form.row_around(described, name_entry(form.value(setting, field), form.is_invalid(field), rename))
         }
-        (setting, _) if *setting == &own::APP_QUEUE => form.choice_row(described, leaf_names(&Tree::of(form))),
+        (setting, _) if *setting == &own::APP_QUEUE => {
+            form.choice_row(described, leaf_names(&Tree::with_additions(form)))
+        }
+        (setting, field) if *setting == &own::APP_PRIORITY => html! {
+            <>
+                {form.row(described)}
+                // By default this is 0, and a priority does nothing.
+                if form.value(setting, field) != "0" {
+                    <div class="dependent">{form.row(&(&yarn::MAXIMUM_APP_PRIORITY, yarn::MAXIMUM_APP_PRIORITY.field()))}</div>
+                }
+            </>
+        },
         _ => form.row(described),
     };
     let add = form.on(move |form, _| form.add(List::Tasks(index)));
@@ -119,6 +136,8 @@ fn task_group(form: &Form, app: usize, group: usize) -> Html {
     let is_usual = |(setting, _): &&Described| {
         [&own::TASK_COUNT, &own::TASK_MEMORY, &own::TASK_VCORES, &own::TASK_DURATION, &own::TASK_EXECUTION]
             .contains(setting)
+            || is_map_reduce(form, app) && *setting == &own::TASK_STAGE
+            || *setting == &own::TASK_RESOURCES && !form.cluster.scenario.settings.custom_resources.is_empty()
             || is_opportunistic && *setting == &own::TASK_PROMOTE_AFTER
     };
     let (usual, rare): (Vec<_>, Vec<_>) = fields.iter().partition(is_usual);

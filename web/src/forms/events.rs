@@ -1,13 +1,15 @@
-use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, own, preemption};
-use headroom_scenario::edit::{List, NewEvent};
+use headroom_analysis::units::count;
+use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, own, preemption, queue};
+use headroom_scenario::edit::{List, NewEvent, added_nodes_field};
 use headroom_scenario::{Field, Section};
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
+use super::additions::{NewQueue, added_nodes};
 use super::apps::{as_clock, strays};
 use super::fields::{Described, actions, control_for, in_section, labelled};
 use super::listing::{Listing, details, use_listing};
-use super::queues::{Tree, short_name};
+use super::queues::{Tree, queue_of, short_name};
 use super::settings::queue_picker;
 use super::{Form, part};
 use crate::controls::{Icon, Select, assign, icon_button};
@@ -19,16 +21,23 @@ pub struct Props {
     pub now: Callback<(), Millis>,
 }
 
+/// How far the adding of an event has come.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Choosing,
+    NamingQueue,
+}
+
 #[component]
 pub fn Events(Props { form, now }: &Props) -> Html {
     let listing = use_listing();
-    let is_choosing = use_state_eq(|| false);
+    let step = use_state_eq(|| None::<Step>);
     let count = form.count(List::Events);
     let add = |part: Part, event: NewEvent| {
-        let (now, is_choosing) = (now.clone(), is_choosing.setter());
+        let (now, step) = (now.clone(), step.setter());
         let add = form.on(move |form, ()| {
             let (at, event) = (now.emit(()), event.clone());
-            is_choosing.set(false);
+            step.set(None);
             form.edit(part, None, move |document| {
                 document.add_event(at, &event);
                 Ok(())
@@ -40,30 +49,51 @@ pub fn Events(Props { form, now }: &Props) -> Html {
     let toggle = (form.value(&preemption::ENABLED, &preemption::ENABLED.field()) != "true").to_string();
     let kinds = [
         first_app.map(|app| ("Kill an app", add(Part::Apps, NewEvent::KillApp(app)))),
+        Some(("Add a node", add(Part::Nodes, NewEvent::AddNode))),
         Some(("Remove a node", add(Part::Other, NewEvent::RemoveNode("n1".into())))),
         Some(("Change settings", add(Part::Other, NewEvent::Set(preemption::ENABLED.field(), toggle)))),
+        Some(("Add a queue", assign(&step, Some(Step::NamingQueue)))),
     ];
+    let on_added = listing.opening(Some(count), assign(&step, None));
     let indices = Vec::from_iter(0..count);
     let content = html! {
         <>
-            if *is_choosing { {actions(&kinds.into_iter().flatten().collect::<Vec<_>>())} }
+            if *step == Some(Step::Choosing) { {actions(&kinds.into_iter().flatten().collect::<Vec<_>>())} }
+            if *step == Some(Step::NamingQueue) { <NewQueue form={form.clone()} {now} {on_added} /> }
             {listing.html("events", &indices, &|index| summary(form, index), &|index| entry(form, &listing, index))}
             {form.remarks(|field| *field == Field::new(Section::Top, "events"))}
         </>
     };
-    let (icon, name) = if *is_choosing { (Icon::Close, "Add no event") } else { (Icon::Plus, "Add an event") };
+    let (icon, name) = if step.is_some() { (Icon::Close, "Add no event") } else { (Icon::Plus, "Add an event") };
     let note = if count == 0 { "none".to_owned() } else { count.to_string() };
-    part("Events", &note, icon_button(icon, name, Some(assign(&is_choosing, !*is_choosing))), content)
+    part(
+        "Events",
+        &note,
+        icon_button(icon, name, Some(assign(&step, step.is_none().then_some(Step::Choosing)))),
+        content,
+    )
 }
 
 fn changes(form: &Form, index: usize) -> Vec<(Field, String)> {
     form.checked.values.as_ref().map(|values| values.changes(index)).unwrap_or_default()
 }
 
+fn adds_nodes(form: &Form, index: usize) -> bool {
+    form.checked.values.as_ref().is_some_and(|values| values.adds_nodes(index))
+}
+
+/// The last child that a refresh lists for some parent, if the run does not start with it.
+fn added_queue<'a>(form: &Form, changes: &'a [(Field, String)]) -> Option<&'a str> {
+    let (field, children) = changes.iter().find(|(field, _)| catalog::describe(field) == Some(&queue::CHILDREN))?;
+    let name = children.rsplit(',').next()?.trim();
+    (!Tree::of(form).0.contains(&format!("{}.{name}", queue_of(field)?))).then_some(name)
+}
+
 fn title(field: &Field) -> String {
     match catalog::resolve(&field.key) {
-        Some(catalog::Resolved { setting, queue: Some(path), .. }) => {
-            format!("{}: {}", short_name(path), setting.title)
+        Some(catalog::Resolved { setting, queue: Some(path), key, .. }) => {
+            let label = key.split('.').nth(1).filter(|_| setting.key.contains('*')).unwrap_or_default();
+            format!("{}: {}", short_name(path), setting.title.replace("the label", label))
         }
         Some(resolved) => resolved.setting.title.to_owned(),
         None => field.key.clone(),
@@ -75,9 +105,16 @@ fn summary(form: &Form, index: usize) -> String {
     match (written(&own::KILL_APP), written(&own::REMOVE_NODE)) {
         (Some(app), _) => format!("Kill {app}"),
         (_, Some(node)) => format!("Remove {node}"),
-        _ if written(&own::SET).is_none() => "Written in the TOML tab".to_owned(),
+        _ if adds_nodes(form, index) => {
+            let number = form.value(&own::NODE_COUNT, &added_nodes_field(index, &own::NODE_COUNT));
+            format!("Add {}", number.parse().map_or("nodes".into(), |number| count(number, "node")))
+        }
+        _ if written(&own::SET).is_none() => "No action".to_owned(),
         _ => {
-            format!("Set {}", changes(form, index).iter().map(|(field, _)| title(field)).collect::<Vec<_>>().join(", "))
+            let changes = changes(form, index);
+            let titles = || changes.iter().map(|(field, _)| title(field)).collect::<Vec<_>>().join(", ");
+            added_queue(form, &changes)
+                .map_or_else(|| format!("Set {}", titles()), |name| format!("Add the queue {name}"))
         }
     }
 }
@@ -106,6 +143,7 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
     let section = Section::Event(index);
     let fields = [&own::EVENT_AT, &own::KILL_APP, &own::REMOVE_NODE].map(|setting| in_section(setting, &section));
     let [at, kill, remove_node] = &fields;
+    let nodes = if adds_nodes(form, index) { added_nodes(index) } else { Vec::new() };
     let apps = (0..form.count(List::Apps)).map(|app| form.value_in(&own::APP_NAME, &Section::App(app)));
     let remove = listing.opening(None, form.on(move |form, ()| form.remove(&Section::Event(index))));
     html! {
@@ -118,7 +156,8 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
             } else if form.written(&own::SET.of(section.clone())).is_some() {
                 <Changes form={form.clone()} {index} />
             }
-            {strays(form, &section, &fields)}
+            {for nodes.iter().map(|field| form.row(field))}
+            {strays(form, &section, &[&fields[..], &nodes].concat())}
             {actions(&[("Remove the event", remove)])}
         </>
     }
@@ -145,7 +184,7 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
         labelled(&title, setting.meaning, html!(<>{control_for(setting, &title, value, false, on_edit)}{remove}</>))
     });
 
-    let tree = Tree::of(form);
+    let tree = Tree::with_additions(form);
     let offered: Vec<(String, Described)> = match queue.filter(|&queue| queue < tree.0.len()) {
         Some(queue) => tree.fields(form, queue),
         None => [Scope::Preemption, Scope::Scheduler, Scope::Hadoop]
@@ -171,7 +210,7 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
         <>
             {for rows}
             <div class="task-group">
-                {labelled("Also change, in", "", queue_picker(&tree, &queue, Some("the whole cluster")))}
+                {labelled("Also change, in", "", queue_picker(&tree, &queue, Some("the cluster")))}
                 {labelled("the setting", "", picker)}
             </div>
         </>

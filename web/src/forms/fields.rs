@@ -59,11 +59,20 @@ fn entry_for(
             name={name.to_owned()}
             value={unit.show(value)}
             unit={unit.name()}
-            placeholder={if setting == &own::TASK_DURATION { "for ever" } else { "not set" }}
+            placeholder={placeholder(setting)}
             {is_words}
             {is_invalid}
             on_edit={on_edit.reform(move |(typed, gesture): (String, _)| (unit.write(&typed), Some(gesture)))}
         />
+    }
+}
+
+fn placeholder(setting: &Setting) -> &'static str {
+    match setting.key {
+        "attributes" | "constraints" => "as in os=linux",
+        "resources" => "as in gpu=1",
+        _ if setting == &own::TASK_DURATION => "for ever",
+        _ => "not set",
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use headroom_scenario::catalog::{self, Scope, Setting};
+use headroom_scenario::catalog::{self, Scope, Setting, own, scheduler};
 use headroom_scenario::edit::{Document, EditError, List};
 use headroom_scenario::{Field, Section, Severity};
 use yew::prelude::*;
@@ -59,7 +59,13 @@ impl Form {
 
     pub fn set(&self, field: &Field, text: String, gesture: Option<Gesture>) {
         let field = field.clone();
-        self.edit(Part::of(&field), gesture, move |document| document.set(&field, &text));
+        self.edit(Part::of(&field), gesture, move |document| {
+            // Hadoop would not start with a custom resource and the default calculator.
+            if catalog::describe(&field) == Some(&own::NODE_RESOURCES) && text.contains('=') {
+                document.set(&scheduler::CALCULATOR.field(), scheduler::DOMINANT_CALCULATOR)?;
+            }
+            document.set(&field, &text)
+        });
     }
 
     pub fn add(&self, list: List) {

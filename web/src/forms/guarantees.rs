@@ -1,10 +1,12 @@
 //! The bar that shares a parent's guarantee among its children.
 
 use headroom_scenario::catalog::queue::CAPACITY;
+use headroom_scenario::edit::capacity_field;
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::Form;
+use super::fields::actions;
 use super::queues::short_name;
 use super::unit::tidy;
 use crate::document::{Gesture, Part};
@@ -12,8 +14,33 @@ use crate::document::{Gesture, Part};
 /// With more, the handles would cover the bar.
 const MOST_HANDLES: usize = 12;
 
-pub fn guarantee_bar(form: &Form, children: &[String]) -> Html {
-    let written: Vec<_> = children.iter().map(|path| form.value(&CAPACITY, &CAPACITY.of_queue(path))).collect();
+/// A bar for the default partition, and one for each label that the queues have a share of.
+pub fn guarantee_bars(form: &Form, children: &[String], are_under_root: bool) -> Html {
+    let of_label = |label: &String| {
+        let is_shared = children.iter().any(|path| form.written(&capacity_field(path, label)).is_some());
+        let share = form.on({
+            let label = label.clone();
+            move |form, _| {
+                let label = label.clone();
+                form.edit(Part::Queues, None, move |document| document.share_label(&label));
+            }
+        });
+        html! {
+            if is_shared {
+                <p class="label-heading">{format!("of label {label}")}</p>
+                {guarantee_bar(form, children, label)}
+            } else if are_under_root {
+                <p class="label-heading">{format!("No queue has a share of label {label}.")}</p>
+                {actions(&[("Share it equally", share)])}
+            }
+        }
+    };
+    let labels = form.cluster.scenario.partitions.iter().skip(1).map(|partition| of_label(&partition.label));
+    html! { <>{guarantee_bar(form, children, "")}{for labels}</> }
+}
+
+fn guarantee_bar(form: &Form, children: &[String], label: &str) -> Html {
+    let written: Vec<_> = children.iter().map(|path| form.value(&CAPACITY, &capacity_field(path, label))).collect();
     let size =
         |text: &String| text.trim_end_matches('w').parse().ok().filter(|size: &f64| size.is_finite() && *size > 0.0);
     let sizes: Vec<f64> = written.iter().map(|text| size(text).unwrap_or(0.0)).collect();
@@ -42,6 +69,7 @@ pub fn guarantee_bar(form: &Form, children: &[String]) -> Html {
                     <Handle
                         form={form.clone()}
                         paths={[path.clone(), next.clone()]}
+                        label={label.to_owned()}
                         sizes={[size, sizes[index + 1]]}
                         {before}
                         {whole}
@@ -58,6 +86,7 @@ struct Props {
     form: Form,
     /// The queues on either side. What one gains, the other loses.
     paths: [String; 2],
+    label: String,
     sizes: [f64; 2],
     /// The sum of the shares to their left.
     before: f64,
@@ -65,16 +94,16 @@ struct Props {
 }
 
 #[component]
-fn Handle(Props { form, paths, sizes: [left, right], before, whole }: &Props) -> Html {
+fn Handle(Props { form, paths, label, sizes: [left, right], before, whole }: &Props) -> Html {
     let (left, both, before, whole) = (*left, left + right, *before, *whole);
     let drag = use_mut_ref(|| None::<Gesture>);
     let give = form.on({
-        let (paths, drag) = (paths.clone(), drag.clone());
+        let (fields, drag) = (paths.each_ref().map(|path| capacity_field(path, label)), drag.clone());
         move |form, wanted: f64| {
-            let (paths, share) = (paths.clone(), tidy(wanted.round().clamp(0.0, both)));
+            let ([left, right], share) = (fields.clone(), tidy(wanted.round().clamp(0.0, both)));
             form.edit(Part::Queues, *drag.borrow(), move |document| {
-                document.set(&CAPACITY.of_queue(&paths[0]), &share.to_string())?;
-                document.set(&CAPACITY.of_queue(&paths[1]), &tidy(both - share).to_string())
+                document.set(&left, &share.to_string())?;
+                document.set(&right, &tidy(both - share).to_string())
             });
         }
     });
@@ -108,12 +137,13 @@ fn Handle(Props { form, paths, sizes: [left, right], before, whole }: &Props) ->
         event.prevent_default();
         give.emit(left + step);
     };
+    let of_label = if label.is_empty() { String::new() } else { format!(", on label {label}") };
     html! {
         <span
             class="handle"
             role="slider"
             tabindex="0"
-            aria-label={format!("Guarantee of {}, against {}", short_name(&paths[0]), short_name(&paths[1]))}
+            aria-label={format!("Guarantee of {}, against {}{of_label}", short_name(&paths[0]), short_name(&paths[1]))}
             aria-valuemin="0"
             aria-valuemax={tidy(both).to_string()}
             aria-valuenow={left.to_string()}

@@ -1,5 +1,6 @@
 //! The Build tab. Every control reads one field of the text, and writes it back through the scenario crate.
 
+mod additions;
 mod apps;
 mod events;
 mod fields;

@@ -1,5 +1,5 @@
 use headroom_analysis::units::{grouped, memory};
-use headroom_scenario::catalog::{self, Scope, own};
+use headroom_scenario::catalog::{self, Scope, own, scheduler};
 use headroom_scenario::edit::List;
 use headroom_scenario::{Field, Section};
 use yew::prelude::*;
@@ -8,7 +8,7 @@ use super::fields::{actions, in_section, labelled};
 use super::listing::{Listing, details, use_listing};
 use super::unit::Unit;
 use super::{Form, part};
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, icon_button, switch};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -32,11 +32,26 @@ pub fn Nodes(Props { form }: &Props) -> Html {
         <>
             {listing.html("groups", &Vec::from_iter(0..groups), &rack, &|index| group(form, &listing, index))}
             {for labels}
+            {calculator(form)}
             {form.remarks(|field| matches!(field.section, Section::Label(_)))}
             {form.remarks(|field| *field == Field::new(Section::Top, "nodes"))}
         </>
     };
     part("Nodes", &note, icon_button(Icon::Plus, "Add nodes", Some(add)), content)
+}
+
+/// Shown once it is written, since typing a custom resource turns it on.
+fn calculator(form: &Form) -> Html {
+    let (title, field) = ("Count every resource", scheduler::CALCULATOR.field());
+    let is_on = form.written(&field).is_some_and(|class| class.trim() == scheduler::DOMINANT_CALCULATOR);
+    let toggle = form.setter(&field).reform(|is_on| {
+        (if is_on { scheduler::DOMINANT_CALCULATOR } else { scheduler::MEMORY_CALCULATOR }.into(), None)
+    });
+    html! {
+        if form.written(&field).is_some() || form.is_invalid(&field) {
+            {form.titled_row(title, &(&scheduler::CALCULATOR, field), switch(title, is_on, toggle))}
+        }
+    }
 }
 
 fn group(form: &Form, listing: &Listing, index: usize) -> Html {
@@ -52,6 +67,11 @@ fn group(form: &Form, listing: &Listing, index: usize) -> Html {
     let remove = listing.opening(None, form.on(move |form, ()| form.remove(&Section::Nodes(index))));
     let (fewer, more) = (count.and_then(|count| count.checked_sub(1)), count.and_then(|count| count.checked_add(1)));
     let rack = form.value_in(&own::NODE_RACK, &section);
+    let traits = [("", &own::NODE_RESOURCES), ("", &own::NODE_ATTRIBUTES), ("label ", &own::NODE_LABEL)];
+    let traits = traits
+        .iter()
+        .filter_map(|(lead, setting)| Some(format!("{lead}{}", form.written(&setting.of(section.clone()))?)));
+    let traits = traits.collect::<Vec<_>>().join(", ");
     html! {
         <>
             <div class="line node-group">
@@ -65,6 +85,7 @@ fn group(form: &Form, listing: &Listing, index: usize) -> Html {
                 {form.control(&of(&own::NODE_MEMORY), &format!("Memory in {name}"))}
                 {form.entry(&of(&own::NODE_VCORES), &format!("Vcores in {name}"), Unit::Plain("vcores"))}
             </div>
+            if !traits.is_empty() && !listing.is_open(index) { <p class="traits">{"with "}{traits}</p> }
             {form.remarks(|field| field.section == section && !is_inside(field))}
             if listing.is_open(index) {
                 {details(&name, html! {

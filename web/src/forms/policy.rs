@@ -1,7 +1,7 @@
 //! The few settings that most experiments turn on.
 
 use headroom_scenario::catalog::scheduler::LAZY_PREEMPTION;
-use headroom_scenario::catalog::{Setting, Support, own, preemption, yarn};
+use headroom_scenario::catalog::{Setting, own, preemption, scheduler, yarn};
 use headroom_scenario::{Field, Section};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -48,7 +48,17 @@ static DIALS: [Dial; 4] = [
     },
 ];
 
-static SWITCHES: [&Setting; 3] = [&preemption::SELECT_FOR_RESERVATIONS, &preemption::INTRA_QUEUE, &preemption::BALANCE];
+/// The selectors in Hadoop's order, and then the switch that holds them all back. Each comes with its own settings.
+static SWITCHES: [(&Setting, &[&Setting]); 5] = [
+    (&scheduler::PRIORITY_PREEMPTION, &[&scheduler::PRIORITY_PREEMPTION_DELAY, &scheduler::MOVE_RESERVATIONS]),
+    (&preemption::SELECT_FOR_RESERVATIONS, &[&preemption::RESERVED_AS_PENDING]),
+    (&preemption::BALANCE, &[&preemption::BALANCE_WAIT]),
+    (
+        &preemption::INTRA_QUEUE,
+        &[&preemption::INTRA_QUEUE_ORDER, &preemption::INTRA_QUEUE_THRESHOLD, &preemption::INTRA_QUEUE_LIMIT],
+    ),
+    (&preemption::OBSERVE_ONLY, &[]),
+];
 
 /// Each comes with the switch that must be on for it to show.
 static NODE_QUEUES: [(&Setting, Option<&Setting>); 5] = [
@@ -63,18 +73,26 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let is_on = |setting: &Setting| form.value(setting, &setting.field()).eq_ignore_ascii_case("true");
     let mode = is_on(&preemption::ENABLED).then(|| is_on(&LAZY_PREEMPTION));
     let dials = DIALS.iter().filter(|_| mode.is_some());
-    let switches = SWITCHES.into_iter().filter(|setting| mode.is_some() && setting.support == Support::Modelled);
+    let switches = SWITCHES
+        .iter()
+        .filter(|_| mode.is_some())
+        .map(|&(switch, own)| (switch, if is_on(switch) { own } else { &[] }));
     let on_nodes = NODE_QUEUES.iter().filter(|(_, switch)| switch.is_none_or(is_on)).map(|&(setting, _)| setting);
-    let switches = switches.chain(on_nodes);
-    let rows: Vec<_> = dials.clone().map(|dial| dial.setting).chain(switches.clone()).map(Setting::field).collect();
+    let switches: Vec<_> = switches.chain(on_nodes.map(|setting| (setting, &[][..]))).collect();
+    let below_dials = switches.iter().flat_map(|&(switch, own)| own.iter().copied().chain([switch]));
+    let rows: Vec<_> = dials.clone().map(|dial| dial.setting).chain(below_dials).map(Setting::field).collect();
+    let row = |setting: &'static Setting| form.row(&(setting, setting.field()));
 
     let is_elsewhere = |field: &Field| match field.section {
         Section::Top => ["nodes", "queues", "apps", "events"].contains(&field.key.as_str()),
-        Section::Hadoop | Section::Policy => rows.contains(field) || queue_of(field).is_some(),
+        Section::Hadoop | Section::Policy => {
+            rows.contains(field) || queue_of(field).is_some() || *field == scheduler::CALCULATOR.field()
+        }
         _ => true,
     };
     let is_here = |setting: &Setting| {
-        [&preemption::ENABLED, &LAZY_PREEMPTION].contains(&setting) || rows.contains(&setting.field())
+        [&preemption::ENABLED, &LAZY_PREEMPTION, &scheduler::CALCULATOR].contains(&setting)
+            || rows.contains(&setting.field())
     };
     let changed =
         settings::global().filter(|setting| !is_here(setting) && settings::is_changed(form, setting, &setting.field()));
@@ -86,7 +104,10 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
         <>
             {labelled("Preemption", LAZY_PREEMPTION.meaning, modes(form, mode))}
             {for dials.map(|dial| dial.html(form))}
-            {for switches.map(|setting| form.row(&(setting, setting.field())))}
+            for (switch, own) in switches {
+                {row(switch)}
+                if !own.is_empty() { <div class="dependent">{for own.iter().copied().map(row)}</div> }
+            }
             {form.remarks_where(&|field| !field.is_some_and(is_elsewhere))}
             <button class="more" onclick={show_all}>{"All settings"}{changed}{Icon::Right.html()}</button>
         </>

@@ -1,13 +1,14 @@
-use headroom_scenario::catalog::{self, Scope, Setting, Support, queue};
-use headroom_scenario::{Field, Section, sort_by_rank};
+use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, queue};
+use headroom_scenario::{Action, Field, Section, sort_by_rank};
+use headroom_scheduler::settings::QueueSettings;
 use yew::prelude::*;
 
 use super::fields::{Described, actions, labelled, name_entry};
-use super::guarantees::guarantee_bar;
+use super::guarantees::guarantee_bars;
 use super::listing::{Listing, details, use_listing};
 use super::unit::Unit;
 use super::{Form, part};
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, icon_button, switch};
 use crate::document::Part;
 
 /// The paths of the queues as written, root first and each parent before its children.
@@ -16,6 +17,24 @@ pub struct Tree(pub Vec<String>);
 impl Tree {
     pub fn of(form: &Form) -> Self {
         Self(form.checked.values.as_ref().map(|values| values.queues()).unwrap_or_default())
+    }
+
+    /// With the queues that refreshes add.
+    pub fn with_additions(form: &Form) -> Self {
+        fn walk(path: String, queue: &QueueSettings, paths: &mut Vec<String>) {
+            paths.push(path.clone());
+            queue.children.iter().for_each(|child| walk(format!("{path}.{}", child.name), child, paths));
+        }
+        let (scenario, mut paths) = (&form.cluster.scenario, Vec::new());
+        let refreshes = scenario.events.iter().filter_map(|event| match &event.action {
+            Action::Refresh(Ok(settings)) => Some((event.at, settings)),
+            _ => None,
+        });
+        if let Some((_, last)) = refreshes.max_by_key(|&(at, _)| at) {
+            walk("root".into(), &last.root, &mut paths);
+        }
+        let written = Self::of(form);
+        if paths.len() > written.0.len() { Self(paths) } else { written }
     }
 
     fn descendants(&self, index: usize) -> impl Iterator<Item = &String> {
@@ -31,18 +50,27 @@ impl Tree {
         self.descendants(index).filter(|path| depth(path) == depth(&self.0[index]) + 1).cloned().collect()
     }
 
+    fn has_weight(&self, form: &Form, index: usize) -> bool {
+        form.checked.values.as_ref().is_some_and(|values| values.have_weights(&self.0[index..=index]))
+    }
+
     /// The modelled settings of one queue, with those of a label once for each label.
     pub fn fields(&self, form: &Form, index: usize) -> Vec<(String, Described)> {
         let (path, own_scope) = (&self.0[index], if self.is_leaf(index) { Scope::Leaf } else { Scope::Parent });
         let settings = catalog::in_scope(own_scope).chain(catalog::in_scope(Scope::Queue));
+        let has_weight = self.has_weight(form, index);
+        let unless_weight = |setting: &Setting, title: String| match setting.kind {
+            Kind::Capacity if has_weight => title.replace("Capacity", "Weight").replace(" (%)", ""),
+            _ => title,
+        };
         let mut fields = Vec::new();
         for setting in settings.filter(|setting| setting.support == Support::Modelled) {
             if setting.key.contains('*') {
                 let labels = form.cluster.scenario.partitions.iter().skip(1).map(|partition| &partition.label);
-                let title = |label| setting.title.replace("the label", label);
+                let title = |label| unless_weight(setting, setting.title.replace("the label", label));
                 fields.extend(labels.map(|label| (title(label), (setting, setting.of_label(path, label)))));
             } else {
-                fields.push((setting.title.to_owned(), (setting, setting.of_queue(path))));
+                fields.push((unless_weight(setting, setting.title.to_owned()), (setting, setting.of_queue(path))));
             }
         }
         fields
@@ -75,16 +103,30 @@ pub fn Queues(Props { form }: &Props) -> Html {
     let entry = |index| entry(form, &listing, &tree, index);
     let content = html! {
         <>
-            {guarantee_bar(form, &tree.children(0))}
+            {guarantee_bars(form, &tree.children(0), true)}
             {form.remarks(|field| queue_of(field) == Some("root") || *field == Field::new(Section::Top, "queues"))}
             <div class="line queue-line headings" aria-hidden="true">
                 <span /><span>{"Maximum"}</span><span>{"User factor"}</span>
             </div>
             {listing.html("queues", &below_root, &|index| tree.0[index].clone(), &entry)}
+            {root_order(form, &tree)}
         </>
     };
     let add = icon_button(Icon::Plus, "Add a queue", Some(add_under(form, &listing, &tree, 0)));
     part("Queues", "guarantee, drag to change", add, content)
+}
+
+/// Root has no entry of its own, and without this a priority would do nothing.
+fn root_order(form: &Form, tree: &Tree) -> Html {
+    let (title, order) = ("Heed queue priorities", queue::CHILD_ORDER.of_queue("root"));
+    let is_on = form.written(&order).is_some_and(|order| order == "priority-utilization");
+    let has_priority = |path: &String| form.written(&queue::PRIORITY.of_queue(path)).is_some();
+    let toggle = form.setter(&order).reform(|is_on| (if is_on { "priority-utilization" } else { "" }.into(), None));
+    html! {
+        if is_on || tree.0.iter().any(has_priority) {
+            {labelled(title, "Sets root's `ordering-policy`, which other parents inherit.", switch(title, is_on, toggle))}
+        }
+    }
 }
 
 fn add_under(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Callback<MouseEvent> {
@@ -107,8 +149,10 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
     let of = |setting: &'static Setting| (setting, setting.of_queue(path));
     let mut inner = if is_open { tree.fields(form, index) } else { Vec::new() };
     // The line has two of them, and the buttons make the list of children.
-    inner.retain(|(_, (setting, _))| {
-        ![&queue::MAXIMUM_CAPACITY, &queue::USER_LIMIT_FACTOR, &queue::CHILDREN].contains(setting)
+    let is_fair = is_open && form.value(&queue::APP_ORDER, &queue::APP_ORDER.of_queue(path)) == "fair";
+    inner.retain(|(_, (setting, field))| {
+        let is_moot = *setting == &queue::SIZE_BASED_WEIGHT && !is_fair && form.written(field).is_none();
+        !is_moot && ![&queue::MAXIMUM_CAPACITY, &queue::USER_LIMIT_FACTOR, &queue::CHILDREN].contains(setting)
     });
     sort_by_rank(&mut inner, |(_, (setting, _))| (u64::from(*setting != &queue::CAPACITY), 0));
     let label = html! {
@@ -129,7 +173,7 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
             </div>
             {form.remarks(|field| queue_of(field) == Some(path) && inner.iter().all(|(_, (_, inner))| inner != field))}
             if is_open { {details(&format!("queue {name}"), opened(form, listing, tree, index, &inner))} }
-            if !is_leaf { <div class="nested" style={indent}>{guarantee_bar(form, &tree.children(index))}</div> }
+            if !is_leaf { <div class="nested" style={indent}>{guarantee_bars(form, &tree.children(index), false)}</div> }
         </>
     }
 }
@@ -150,11 +194,23 @@ fn opened(form: &Form, listing: &Listing, tree: &Tree, index: usize, fields: &[(
             form.edit(Part::Queues, None, move |document| document.remove_queue(&path));
         }
     });
+    let parent = path.rsplit_once('.').map_or("root", |(parent, _)| parent).to_owned();
+    let has_weight = tree.has_weight(form, index);
+    let switch_weights = form.on(move |form, _| {
+        let parent = parent.clone();
+        form.edit(Part::Queues, None, move |document| document.switch_weights(&parent));
+    });
+    let weights = labelled(
+        "Weights, not percentages",
+        "For it and its siblings.",
+        switch("Weights, not percentages", has_weight, switch_weights),
+    );
     let name = name_entry(short_name(path).into(), false, rename);
     let (add, remove) = (add_under(form, listing, tree, index), listing.opening(None, remove));
     html! {
         <>
             {labelled("Name", "Apps and events that name it follow.", name)}
+            {weights}
             for (title, described) in fields {
                 {form.titled_row(title, described, form.control(described, title))}
             }

@@ -7,15 +7,22 @@ use toml_edit::{InlineTable, Item, Key, Value};
 use super::lists::entry;
 use super::tree::{self, Style};
 use super::{Document, EditError, List, properties};
-use crate::catalog::{self, own};
+use crate::catalog::{self, Scope, Setting, own, queue};
 use crate::{Field, Section, units};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NewEvent {
     KillApp(String),
     RemoveNode(String),
+    /// One more like those of the first node group.
+    AddNode,
     /// A Hadoop property, and its value as a user types it.
     Set(Field, String),
+}
+
+/// Where an `add-node` event holds one of the settings of a node group.
+pub fn added_nodes_field(event: usize, setting: &Setting) -> Field {
+    Field::new(Section::Event(event), [own::ADD_NODE.key, ".", setting.key].concat())
 }
 
 impl Document {
@@ -24,14 +31,48 @@ impl Document {
         let entry = match event {
             NewEvent::KillApp(name) => entry([at, (&own::KILL_APP, name)]),
             NewEvent::RemoveNode(name) => entry([at, (&own::REMOVE_NODE, name)]),
-            NewEvent::Set(..) => entry([at]),
+            NewEvent::AddNode | NewEvent::Set(..) => entry([at]),
         };
         let index = self.append(List::Events, entry);
-        if let NewEvent::Set(field, text) = event {
-            // It fails only for an event that does not exist.
-            _ = self.set_change(index, field, text);
-        }
+        // These fail only for an event that does not exist.
+        _ = match event {
+            NewEvent::Set(field, text) => self.set_change(index, field, text),
+            NewEvent::AddNode => catalog::in_scope(Scope::Nodes).try_for_each(|setting| {
+                let like = if setting == &own::NODE_COUNT {
+                    Some("1".into())
+                } else {
+                    self.get(&setting.of(Section::Nodes(0)))
+                };
+                self.set(&added_nodes_field(index, setting), &like.unwrap_or_default())
+            }),
+            NewEvent::KillApp(_) | NewEvent::RemoveNode(_) => Ok(()),
+        };
         Section::Event(index)
+    }
+
+    /// Adds a refresh that does what [`add_queue`](Self::add_queue) does to the start.
+    ///
+    /// `earlier` are the refreshes that have taken effect by then, in the order in which they did.
+    pub fn add_queue_at(&mut self, at: Millis, earlier: &[usize], parent: &str, name: &str) -> Result<(), EditError> {
+        let mut before = self.clone();
+        for (field, value) in earlier.iter().flat_map(|&event| self.changes(event)) {
+            before.set(&field, &value)?;
+        }
+        let mut after = before.clone();
+        after.add_queue(parent, name)?;
+        let children = after.children(parent);
+        let names: Vec<_> = children.iter().filter_map(|path| path.rsplit('.').next()).collect();
+        let event = self.count(List::Events);
+        self.add_event(at, &NewEvent::Set(queue::CHILDREN.of_queue(parent), names.join(",")));
+        let mut changes = properties::all(after.root()).into_iter().map(|(name, value)| (Field::property(name), value));
+        changes.try_for_each(|(field, value)| match before.get(&field) == after.get(&field) {
+            true => Ok(()),
+            false => self.put_change(event, &field.key, Some(value)),
+        })
+    }
+
+    pub fn adds_nodes(&self, event: usize) -> bool {
+        tree::section(self.root(), &Section::Event(event)).is_some_and(|event| event.get(own::ADD_NODE.key).is_some())
     }
 
     /// The properties that an event sets, with their values as written.

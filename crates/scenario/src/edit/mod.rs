@@ -2,6 +2,7 @@
 //!
 //! An edit checks only that it has a place. Whether the result is a valid scenario is for [`load`](crate::load) to say.
 
+mod capacities;
 mod events;
 mod lists;
 mod overrides;
@@ -13,12 +14,13 @@ use std::fmt;
 
 use toml_edit::{DocumentMut, Item, Value};
 
-pub use self::events::NewEvent;
+pub use self::capacities::capacity_field;
+pub use self::events::{NewEvent, added_nodes_field};
 pub use self::lists::List;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;
 use self::tree::Style;
-use crate::catalog::{self, own};
+use crate::catalog::{self, Kind, own};
 use crate::load::{TABLES, check_toml_size, syntax_error};
 use crate::{Field, Problem, Section, Supplied, limits};
 
@@ -62,6 +64,11 @@ impl Document {
         let item = tree::descend(tree::section(self.root(), &field.section)?, &keys)?;
         if is_refresh(field) {
             return Some(events::shown_changes(item));
+        }
+        if item.is_table_like() && catalog::describe(field).is_some_and(|setting| matches!(setting.kind, Kind::List)) {
+            let terms =
+                tree::leaves(item).into_iter().map(|(name, value)| [name.join("."), tree::shown(value)].join("="));
+            return Some(terms.collect::<Vec<_>>().join(", "));
         }
         item.as_value().filter(|_| !item.is_table_like()).map(tree::shown)
     }

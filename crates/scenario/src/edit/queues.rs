@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{Item, Key, Value};
 
 use super::{Document, EditError, List, properties, tree};
-use crate::catalog::{self, SCHEDULER_PREFIX, Scope, own, parse_float, queue};
+use crate::catalog::{self, SCHEDULER_PREFIX, Scope, own, queue};
 use crate::hadoop::is_queue_name;
 use crate::problem::quoted;
 use crate::{Section, limits};
@@ -59,18 +59,7 @@ impl Document {
         self.place_after_relatives(parent, &path);
         edit_list(self.root_mut(), parent, |names| names.push(name.trim().into()));
 
-        let capacity = queue::CAPACITY.of_queue(&path);
-        let is_weight =
-            |path: &String| self.get(&queue::CAPACITY.of_queue(path)).is_some_and(|text| text.ends_with('w'));
-        if siblings.iter().any(is_weight) {
-            self.set(&capacity, "1w")?;
-        } else if parent != "root" && !is_weight(&parent.to_owned()) && self.percent(parent) == 0.0 {
-            self.set(&capacity, "0")?;
-        } else {
-            let total: f64 = siblings.iter().map(|sibling| self.percent(sibling)).sum();
-            let share = if total > 0.0 { total / siblings.len() as f64 } else { 100.0 };
-            self.rebalance(&siblings, Some((&path, share)))?;
-        }
+        self.give_shares(parent, &siblings, &path)?;
         if siblings.is_empty() && parent != "root" {
             self.move_apps(parent, &path, true)?;
             for setting in catalog::in_scope(Scope::Leaf) {
@@ -88,6 +77,7 @@ impl Document {
         if parent == "root" && self.children(parent).len() == 1 {
             return Err(EditError("A scenario needs at least one queue under `root`.".into()));
         }
+        let labels = self.labels_shared_by(path);
         self.in_all_tables(|tables| {
             move_subtree(tables, path, None);
             edit_list(tables, parent, |names| names.retain(|other| other != name));
@@ -96,7 +86,7 @@ impl Document {
         if siblings.is_empty() {
             catalog::in_scope(Scope::Parent).for_each(|setting| self.unset(&setting.of_queue(parent)));
         }
-        self.rebalance(&siblings, None)
+        self.hand_on_shares(&siblings, &labels)
     }
 
     /// The apps and events that name it follow. Returns its new path.
@@ -141,7 +131,7 @@ impl Document {
         }
     }
 
-    fn children(&self, parent: &str) -> Vec<String> {
+    pub(super) fn children(&self, parent: &str) -> Vec<String> {
         self.queues().into_iter().filter(|path| parent_of(path) == Some(parent)).collect()
     }
 
@@ -172,28 +162,6 @@ impl Document {
         if let Some(table) = tables.get_mut(path).and_then(Item::as_table_mut) {
             table.set_position(positions.and_then(|positions| positions.into_iter().max()));
         }
-    }
-
-    fn percent(&self, path: &str) -> f64 {
-        let written = self.get(&queue::CAPACITY.of_queue(path)).and_then(|text| parse_float::<f64>(&text));
-        written.filter(|percent| percent.is_finite()).unwrap_or(0.0).max(0.0)
-    }
-
-    /// Scales percentages to add up to 100: in whole numbers if they were, and none is lost that way.
-    fn rebalance(&mut self, queues: &[String], new: Option<(&String, f64)>) -> Result<(), EditError> {
-        let old = queues.iter().map(|path| (path, self.percent(path))).filter(|&(_, percent)| percent > 0.0);
-        let were_whole = old.clone().all(|(_, percent)| percent.fract() == 0.0);
-        let shares: Vec<_> = old.chain(new).collect();
-        let total: f64 = shares.iter().map(|(_, share)| share).sum();
-        let steps = if were_whole && shares.iter().all(|(_, share)| share * 100.0 >= total) { 100.0 } else { 1e6 };
-        let (mut sum, mut given) = (0.0, 0.0);
-        for (path, share) in shares {
-            sum += share;
-            let own = (sum / total * steps).round() - given;
-            given += own;
-            self.set(&queue::CAPACITY.of_queue(path), &(own * 100.0 / steps).to_string())?;
-        }
-        Ok(())
     }
 
     /// Points the apps of `old`, and of the queues below it, at `new`.

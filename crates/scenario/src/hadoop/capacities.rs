@@ -6,6 +6,7 @@ use headroom_scheduler::settings::{Capacity, Share};
 
 use super::{Config, Properties};
 use crate::catalog::{SCHEDULER_PREFIX, Setting, queue};
+use crate::edit::capacity_field;
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind, limits};
 
@@ -143,10 +144,6 @@ fn breakdown(children: &[Capacities<'_>], label: &str) -> Option<String> {
         format!("{} has {amount}", quoted(child.path.rsplit('.').next().unwrap_or_default()))
     });
     (children.len() <= 8).then(|| parts.collect::<Vec<_>>().join(", ") + ".")
-}
-
-fn capacity_field(path: &str, label: &str) -> Field {
-    if label.is_empty() { queue::CAPACITY.of_queue(path) } else { queue::LABEL_CAPACITY.of_label(path, label) }
 }
 
 fn capacity(config: &mut Config<'_>, path: &str, label: &str) -> Capacity {

@@ -4,6 +4,7 @@ mod catalog;
 mod damage;
 mod debates;
 mod edit;
+mod edit_shares;
 mod import;
 mod link;
 mod load;
