@@ -1,25 +1,25 @@
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { button, caption, details, openMenu, openScenario, part, toml, visit } from "./page";
+import {
+  button,
+  caption,
+  chooseExample,
+  cluster,
+  details,
+  openScenario,
+  part,
+  stepTo,
+  thing,
+  toml,
+  visit,
+} from "./page";
 
-const cluster = (page: Page) => page.getByRole("listbox", { name: "Cluster" });
-const thing = (page: Page, name: string | RegExp) => cluster(page).getByRole("option", { name });
 const first = (page: Page, kind: string) => page.locator(`.timeline .${kind}`).first();
 
 async function openExample(page: Page, title: string) {
   await visit(page);
-  await (await openMenu(page)).getByRole("button", { name: title }).click();
+  await chooseExample(page, "Opportunistic containers", title);
   await expect(page.getByRole("list", { name: "Legend" })).toContainText("Opportunistic");
-}
-
-async function stepTo(page: Page, words: string | RegExp) {
-  await expect(async () => {
-    const before = await caption(page).innerText();
-    if (before.match(words)) return;
-    await page.keyboard.press("ArrowRight");
-    await expect(caption(page)).not.toHaveText(before, { useInnerText: true, timeout: 1000 });
-    expect(await caption(page).innerText()).toMatch(words);
-  }).toPass({ intervals: [0], timeout: 60_000 });
 }
 
 test("an eviction is told apart from a kill in the picture, the caption, the timeline and the inspector", async ({

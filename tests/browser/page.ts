@@ -16,6 +16,12 @@ export async function openMenu(page: Page) {
   return page.getByRole("dialog", { name: "Scenarios" });
 }
 
+export async function chooseExample(page: Page, groupName: string, title: string) {
+  const menu = await openMenu(page);
+  await menu.getByRole("button", { name: groupName, exact: true }).click();
+  await menu.getByRole("list", { name: groupName }).locator("strong").getByText(title, { exact: true }).click();
+}
+
 /** Opens the page on the opening example, at rest. */
 export async function visit(page: Page) {
   await page.emulateMedia({ reducedMotion: "reduce" });
@@ -83,4 +89,18 @@ export async function expectStored(page: Page, words: string) {
       return reading.result.map((draft) => draft.text).join();
     });
   await expect.poll(texts).toContain(words);
+}
+
+export const cluster = (page: Page) => page.getByRole("listbox", { name: "Cluster" });
+export const thing = (page: Page, name: string | RegExp) => cluster(page).getByRole("option", { name });
+
+/** Steps from decision to decision until the caption has these words. */
+export async function stepTo(page: Page, words: string | RegExp) {
+  await expect(async () => {
+    const before = await caption(page).innerText();
+    if (before.match(words)) return;
+    await page.keyboard.press("ArrowRight");
+    await expect(caption(page)).not.toHaveText(before, { useInnerText: true, timeout: 1000 });
+    expect(await caption(page).innerText()).toMatch(words);
+  }).toPass({ intervals: [0], timeout: 60_000 });
 }

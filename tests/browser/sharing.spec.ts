@@ -3,9 +3,11 @@ import {
   box,
   button,
   caption,
+  chooseExample,
   copyLink,
   details,
   drop,
+  group,
   notice,
   openMenu,
   openScenario,
@@ -85,11 +87,18 @@ test("markup in names stays text, through a link too", async ({ page, strangersP
 test("every example in the menu plays", async ({ page }) => {
   test.slow();
   await page.goto("./");
-  const titles = await (await openMenu(page)).locator("strong").allTextContents();
-  expect(titles.length).toBeGreaterThan(20);
+  const menu = await openMenu(page);
+  const examples: [string, string][] = [];
+  for (const tab of await group(page, "Groups of examples").getByRole("button").all()) {
+    await tab.click();
+    const name = (await tab.textContent())?.replace(/\d+$/, "") ?? "";
+    const titles = await menu.getByRole("list", { name }).locator("strong").allTextContents();
+    examples.push(...titles.map((title): [string, string] => [name, title]));
+  }
+  expect(examples.length).toBeGreaterThan(50);
   await page.keyboard.press("Escape");
-  for (const title of titles.reverse()) {
-    await (await openMenu(page)).getByText(title, { exact: true }).click();
+  for (const [name, title] of examples.reverse()) {
+    await chooseExample(page, name, title);
     await expect(page).toHaveTitle(`${title} · Headroom`);
     await expect(button(page, "Pause")).toBeVisible();
     await page.keyboard.press("End");

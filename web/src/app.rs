@@ -55,6 +55,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         let latest = latest.clone();
         move |(), ()| latest.borrow().moment().at
     });
+    let hint = use_memo(text.clone(), |text| AttrValue::from(crate::examples::hint(text)));
     let link =
         use_callback(text, move |(), text| link_to(text, latest.borrow().moment(), &latest.borrow().selection()));
     let on_kill_app = use_callback(dispatch.clone(), |(app, at), dispatch| {
@@ -91,7 +92,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                     {dispatch}
                     {playhead}
                 />
-                <aside class="answers" aria-label="Details"><Inspector {run} {on_kill_app} /></aside>
+                <aside class="answers" aria-label="Details"><Inspector {run} hint={&*hint} {on_kill_app} /></aside>
             </div>
         </div>
     }

@@ -1,4 +1,5 @@
-//! The scenarios in the menu. Each starts with comments: a line for its title, then its description.
+//! The scenarios in the menu. Each starts with comments: a line for its title, then its description,
+//! which ends at an empty one.
 
 pub struct Group {
     pub name: &'static str,
@@ -11,8 +12,25 @@ pub const OPENING: &str = include_str!("../examples/scattered-marks.toml");
 /// The least that runs, to build on.
 pub const BLANK: &str = include_str!("../examples/blank.toml");
 
-/// A scenario that the tests replay against Hadoop's log. It describes itself, and gets its title here.
+macro_rules! example {
+    ($file:literal) => {
+        include_str!(concat!("../examples/", $file, ".toml"))
+    };
+}
+
+/// A scenario that the tests replay against Hadoop's log. It describes itself, and gets its title here,
+/// with a line on what to watch if it stands outside its debate.
 macro_rules! debate {
+    ($title:literal, $line:literal, $file:literal) => {
+        concat!(
+            "# ",
+            $title,
+            "\n# ",
+            $line,
+            "\n#\n",
+            include_str!(concat!("../../tests/hadoop/debates/", $file, ".toml"))
+        )
+    };
     ($title:literal, $file:literal) => {
         concat!("# ", $title, "\n", include_str!(concat!("../../tests/hadoop/debates/", $file, ".toml")))
     };
@@ -23,15 +41,63 @@ pub const GROUPS: &[Group] = &[
         name: "How the scheduler works",
         examples: &[
             OPENING,
-            include_str!("../examples/eager-or-lazy.toml"),
-            include_str!("../examples/user-limits.toml"),
-            include_str!("../examples/am-limits.toml"),
-            include_str!("../examples/reservations.toml"),
-            include_str!("../examples/locality.toml"),
-            include_str!("../examples/fair-ordering.toml"),
-            include_str!("../examples/nested-queues.toml"),
-            include_str!("../examples/dominant-resource.toml"),
+            example!("eager-or-lazy"),
+            example!("user-limits"),
+            example!("am-limits"),
+            example!("reservations"),
+            example!("locality"),
+            example!("fair-ordering"),
+            example!("nested-queues"),
+            example!("dominant-resource"),
         ],
+    },
+    Group {
+        name: "Who goes first",
+        examples: &[
+            example!("app-priorities"),
+            example!("queue-priorities"),
+            example!("size-based-weight"),
+            example!("weights"),
+            example!("continue-looking"),
+        ],
+    },
+    Group {
+        name: "Who is preempted",
+        examples: &[
+            example!("selector-queue-priority"),
+            example!("moved-reservation"),
+            debate!(
+                "Clearing a reserved node, eager",
+                "query needs a whole node. At 0:21 the marks all go to the one that it has reserved.",
+                "4108-reservation-eager"
+            ),
+            debate!(
+                "Balancing above guarantee, eager",
+                "Both queues have their guarantee, yet early is preempted until they hold the same.",
+                "4108-balance-eager"
+            ),
+            example!("selector-user-limit"),
+            example!("selector-app-priority"),
+            example!("observe-only"),
+        ],
+    },
+    Group {
+        name: "GPUs, labels and attributes",
+        examples: &[example!("gpus"), example!("exclusive-label"), example!("borrowed-label"), example!("attributes")],
+    },
+    Group {
+        name: "When the cluster changes",
+        examples: &[
+            example!("node-lost"),
+            example!("node-added"),
+            example!("refresh-preemption"),
+            example!("refresh-new-queue"),
+            example!("refresh-refused"),
+        ],
+    },
+    Group {
+        name: "Kinds of app",
+        examples: &[example!("mapreduce"), example!("executor-pool"), example!("hand-back")],
     },
     Group {
         name: "Opportunistic containers",
@@ -42,6 +108,22 @@ pub const GROUPS: &[Group] = &[
             include_str!("../../tests/hadoop/node-queues/pausing.toml"),
             include_str!("../../tests/hadoop/node-queues/shedding.toml"),
             include_str!("../../tests/hadoop/node-queues/by-resources.toml"),
+        ],
+    },
+    Group {
+        name: "Hadoop’s quirks",
+        examples: &[
+            debate!(
+                "Balancing that never kills",
+                "Each warning lapses long before the default wait of five minutes is over, and is given again.",
+                "4108-balance-default-wait"
+            ),
+            debate!(
+                "An overfull node",
+                "In lazy mode, victims in the asker’s own queue are counted as gone, but live on.",
+                "4108-same-leaf-lazy"
+            ),
+            example!("selectors-overshoot"),
         ],
     },
     Group {
@@ -56,12 +138,8 @@ pub const GROUPS: &[Group] = &[
             debate!("Starved by a user limit", "4108-user-limit"),
             debate!("A parent at its maximum", "4108-parent-maximum"),
             debate!("Stale marks", "4108-stale-mark"),
-            debate!("Preemption inside one leaf", "4108-same-leaf-lazy"),
-            debate!("Clearing a reserved node, eager", "4108-reservation-eager"),
             debate!("Clearing a reserved node, lazy", "4108-reservation-lazy"),
-            debate!("Balancing above guarantee, eager", "4108-balance-eager"),
             debate!("Balancing above guarantee, lazy", "4108-balance-lazy"),
-            debate!("Balancing, with the default wait", "4108-balance-default-wait"),
         ],
     },
     Group {
@@ -93,20 +171,13 @@ pub fn title(text: &str) -> &str {
 }
 
 pub fn description(text: &str) -> String {
-    leading_comments(text).skip(1).collect::<Vec<_>>().join(" ")
+    leading_comments(text).skip(1).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// An example's description. After an edit it may no longer be true, so any other text has none.
+pub fn hint(text: &str) -> String {
+    if GROUPS.iter().any(|group| group.examples.contains(&text)) { description(text) } else { String::new() }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_example_is_valid_and_describes_itself() {
-        for &text in GROUPS.iter().flat_map(|group| group.examples) {
-            assert!(headroom_scenario::load(text).scenario.is_some(), "{text}");
-            assert_ne!(title(text), title(""), "{text}");
-            assert!(description(text).ends_with('.'), "{text}");
-        }
-        assert_eq!(headroom_scenario::load(BLANK).problems, []);
-    }
-}
+mod tests;

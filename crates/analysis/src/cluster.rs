@@ -7,8 +7,9 @@ use crate::journal::Record;
 use crate::layout::{Group, Scale};
 use crate::scene::Scene;
 use crate::view::{
-    Amount, Block, BlockState, Callout, Cluster, Column, Histogram, Line, Load, Node, Rack, Subject, Tile,
+    Amount, Block, BlockState, Callout, Cluster, Column, Histogram, Line, Load, Node, Rack, Role, Subject, Tile,
 };
+use crate::wording;
 
 /// A longer rack continues in another row, so that each fits a phone.
 const MOST_COLUMNS_IN_ROW: usize = 25;
@@ -53,6 +54,24 @@ impl Scene<'_> {
         if node.is_up() { (free, (self.amount(node.room()) - free).max(0)) } else { (0, 0) }
     }
 
+    /// By how much the containers that live on overfill a node. Only lazy preemption inside one leaf does that.
+    pub(crate) fn excess(&self, node: NodeId) -> Amount {
+        let stopping: Amount =
+            self.scheduler.stopping_on(node).filter(|it| !it.is_opportunistic()).map(|it| self.amount(it.size)).sum();
+        let is_binding = self.counts(self.query.axis) && self.scheduler.nodes()[node].is_up();
+        if is_binding { (-self.amount(self.scheduler.nodes()[node].free) - stopping).max(0) } else { 0 }
+    }
+
+    pub(crate) fn role(&self, container: &Container) -> Role {
+        if self.state.waits_for_maps(container) {
+            Role::EarlyReduce
+        } else if self.scheduler.is_borrowing(container) {
+            Role::Borrower
+        } else {
+            Role::Plain
+        }
+    }
+
     pub(crate) fn reservation_on(&self, node: NodeId) -> Option<&Container> {
         self.scheduler.nodes()[node].reservation.map(|slot| self.scheduler.container(slot))
     }
@@ -70,19 +89,28 @@ impl Scene<'_> {
             };
             Block { state, ..self.block(container) }
         });
+        let handed_back = self.just_handed_back.iter().filter(|container| container.node == id);
+        let handed_back = handed_back.map(|container| Block { state: BlockState::HandedBack, ..self.block(container) });
         Node {
             id: id.0,
             rack: self.words.scenario.racks[node.spec.rack].clone(),
             label: self.label(&[id]),
-            absence: (!node.is_up()).then(|| if node.is_lost { "lost" } else { "not joined" }.into()),
+            attributes: wording::attributes(self.scheduler.attributes_of(id)),
+            absence: match node.spec.joins_at {
+                _ if node.is_lost => Some("lost".into()),
+                Some(at) if !node.has_joined => Some(format!("joins {}", crate::units::clock(at))),
+                _ => None,
+            },
+            is_lost: node.is_lost,
             is_beating: beating == Some(id),
             size: self.amount(node.spec.size),
             free,
             killable,
+            excess: self.excess(id),
             containers: self.blocks(&occupants.inside),
             line: self.has_lines().then(|| self.line(&occupants.line)),
             reservation: reservation.map(|reservation| self.block(reservation)),
-            just_killed: killed.chain(turned_out).collect(),
+            just_killed: killed.chain(turned_out).chain(handed_back).collect(),
             kill_callout: self.kill_callout(id).filter(|_| is_binding),
             reservation_callout: reservation
                 .filter(|_| is_binding)
@@ -109,7 +137,15 @@ impl Scene<'_> {
         for &container in containers {
             let is_selected = self.selected.is_some_and(|selected| selected.id == container.id);
             let Container { id, is_master, marked_at, killable_at, .. } = *container;
-            let kind = (id.app, container.execution, is_master, is_selected, marked_at, killable_at.is_some());
+            let kind = (
+                id.app,
+                container.execution,
+                self.role(container),
+                is_master,
+                is_selected,
+                marked_at,
+                killable_at.is_some(),
+            );
             let like = is_crowded.then(|| kinds.iter().rposition(|other| *other == kind)).flatten();
             match like.map(|like| &mut blocks[like]) {
                 Some(block) => (block.count, block.size) = (block.count + 1, block.size + self.amount(container.size)),
@@ -139,6 +175,8 @@ impl Scene<'_> {
             size: self.amount(container.size),
             is_master: container.is_master,
             is_opportunistic: container.is_opportunistic(),
+            role: self.role(container),
+            extras: self.words.amounts(&[], container.size),
             state,
         }
     }
@@ -150,7 +188,8 @@ impl Scene<'_> {
         let write = |amount| self.words.axis.write(amount);
         let Some((ContainerEvent::Allocate { .. }, granted)) = beat[0].container() else {
             let age = crate::units::span(self.now() - victim.since);
-            return Some(Callout { title: "Killed".into(), arithmetic: format!("{age} of work lost") });
+            let fate = if self.words.keeps_work(victim) { "kept by its pool" } else { "lost" };
+            return Some(Callout { title: "Killed".into(), arithmetic: format!("{age} of work {fate}") });
         };
         // A victim that had not started has given its room back already.
         let is_gone = |victim: &&Container| self.scheduler.stopping_on(node).all(|other| other.id != victim.id);

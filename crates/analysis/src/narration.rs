@@ -1,12 +1,16 @@
 //! What a [`Scene`]'s caption is about: a decision, a round, a heartbeat that decided nothing, or an event.
 
-use headroom_scheduler::{ContainerEvent, NodeId};
+use headroom_scenario::{Action, Event};
+use headroom_scheduler::{Container, ContainerEvent, NodeId};
 
 use crate::journal::Record;
 use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{count, grouped};
-use crate::view::{Caption, Moment, Phrase, Subject};
+use crate::view::{Caption, Moment, Phrase, Role, Subject};
+
+/// What a reservation was given up for follows within a few decisions.
+const MOST_LOOKED_AHEAD: usize = 32;
 
 impl Scene<'_> {
     /// The caption, and the node whose heartbeat it tells of, if that is now.
@@ -16,18 +20,54 @@ impl Scene<'_> {
         let beat = self.excerpt.current();
         let decided_at = beat.last().map(|last| last.moment.at);
         let events = self.words.scenario.events.iter().filter(|event| Moment { at: event.at, decisions: 0 } < moment);
-        let silent_event = events.filter(|event| Some(event.at) > decided_at).max_by_key(|event| event.at);
+        let latest_event = events.max_by_key(|event| event.at);
+        let silent_event = latest_event.filter(|event| Some(event.at) > decided_at);
+        // No decision tells of these, so they lead whatever else happens in their millisecond.
+        let with_event = |Caption { at, text }| {
+            let is_untold = |event: &&Event| matches!(event.action, Action::AddNodes(_) | Action::Refresh(_));
+            match latest_event.filter(|event| event.at == at).filter(is_untold) {
+                Some(event) => Caption { at, text: phrase![self.words.event_caption(event), " ", text] },
+                None => Caption { at, text },
+            }
+        };
 
         if let Some(node) = self.quiet_heartbeat().filter(|_| is_paused) {
             (now(self.quiet_heartbeat_caption(node)), Some(node))
         } else if is_paused && moment == Moment::end_of(moment.at) && self.is_round_worth_telling() {
-            (now(self.round_caption()), None)
+            (with_event(now(self.round_caption())), None)
         } else if let Some(event) = silent_event {
-            (Caption { at: event.at, text: self.words.event_caption(&event.action) }, None)
+            (Caption { at: event.at, text: self.words.event_caption(event) }, None)
         } else if let Some(at) = decided_at {
-            (Caption { at, text: self.words.caption(beat) }, self.fresh_beat().first().and_then(Record::beating_node))
+            (
+                with_event(Caption { at, text: self.decision_caption(beat) }),
+                self.fresh_beat().first().and_then(Record::beating_node),
+            )
         } else {
             (now(phrase!["Nothing has happened yet. Play, or step to the first decision."]), None)
+        }
+    }
+
+    fn decision_caption(&self, beat: &[Record]) -> Phrase {
+        let same_instant = |next: &&Record| next.moment.at == beat[0].moment.at;
+        let mut following = self.excerpt.future().iter().take_while(same_instant).take(MOST_LOOKED_AHEAD);
+        match (beat.len(), beat[0].container()) {
+            (1, Some((ContainerEvent::Unreserve, ended))) => following.find_map(|next| self.words.trade(ended, next)),
+            (1, Some((ContainerEvent::Allocate { .. }, granted))) => {
+                self.aside(granted).map(|aside| phrase![self.words.caption(beat), " ", aside])
+            }
+            _ => None,
+        }
+        .unwrap_or_else(|| self.words.caption(beat))
+    }
+
+    /// What is unusual about a container that has just been granted.
+    fn aside(&self, granted: &Container) -> Option<Phrase> {
+        let excess = self.excess(granted.node);
+        match self.role(granted) {
+            _ if excess > 0 => Some(phrase![format!("That overfills the node by {}.", self.words.axis.write(excess))]),
+            Role::Borrower => Some(phrase!["It borrows this node, whose label is ", self.label(&[granted.node]), "."]),
+            Role::EarlyReduce => Some(phrase!["It is for a reduce, which must wait for the maps."]),
+            Role::Plain => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use headroom_scenario::Scenario;
+use headroom_scenario::{Action, Scenario};
 use headroom_scheduler::settings::QueueSettings;
 use headroom_scheduler::{AppId, Table};
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,8 @@ impl Palette {
             let (busy, idle): (Vec<_>, Vec<_>) =
                 paths.into_iter().partition(|path| named.contains(path.as_str()) || named.contains(short_name(path)));
             paths = busy.into_iter().chain(idle).take(Tint::HUES - 1).collect();
+        } else {
+            add_later_leaves(scenario, &mut paths);
         }
 
         let mut siblings: [Vec<AppId>; Tint::HUES] = Default::default();
@@ -81,6 +83,21 @@ impl Palette {
 
 pub(crate) fn short_name(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
+}
+
+/// The leaves that refreshes add take the hues that are left, in the order in which they come.
+fn add_later_leaves(scenario: &Scenario, paths: &mut Vec<String>) {
+    let mut events: Vec<_> = scenario.events.iter().collect();
+    headroom_scheduler::sort::by_key(&mut events, |event| event.at);
+    for event in events {
+        let (Action::Refresh(Ok(settings)), mut leaves) = (&event.action, Vec::new()) else { continue };
+        collect_leaves(&settings.root, "root".into(), &mut leaves);
+        for leaf in leaves {
+            if paths.len() < Tint::HUES - 1 && !paths.contains(&leaf) {
+                paths.push(leaf);
+            }
+        }
+    }
 }
 
 fn collect_leaves(queue: &QueueSettings, path: String, leaves: &mut Vec<String>) {

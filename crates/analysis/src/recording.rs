@@ -92,8 +92,8 @@ impl Recording {
         let Notes { sampler, lanes, leaf_count, .. } = &self.notes;
         let words = self.notes.wording(&self.scenario, Axis::Memory);
         let lane = |hue: usize, name: String, subject: Option<Subject>| {
-            let [memory, vcores] = [Axis::Memory, Axis::Vcores].map(|axis| sampler.samples(hue, axis));
-            Lane { name, subject, tint: Tint::of_hue(hue), memory, vcores }
+            let by_axis = Axis::all(&self.scenario.settings).map(|axis| sampler.samples(hue, axis)).collect();
+            Lane { name, subject, tint: Tint::of_hue(hue), by_axis }
         };
         let own = (0..).zip(lanes).map(|(hue, &leaf)| lane(hue, words.queue_name(leaf), Some(Subject::Queue(leaf.0))));
         let has_others = *leaf_count > lanes.len() && lanes.len() < Tint::HUES;
@@ -103,6 +103,7 @@ impl Recording {
             computed_until,
             step: sampler.step(),
             lanes: own.chain(has_others.then(|| lane(Tint::HUES - 1, "others".into(), None))).collect(),
+            events: words.milestones(computed_until),
             marks: sampler.marks(),
             kills: sampler.kills(),
             evictions: sampler.evictions(),
@@ -111,7 +112,8 @@ impl Recording {
     }
 
     pub fn frame(&mut self, query: Query) -> Frame {
-        let query = Query { moment: self.reachable(query.moment), ..query };
+        let axis = Axis::all(&self.scenario.settings).nth(query.axis.index()).unwrap_or_default();
+        let query = Query { moment: self.reachable(query.moment), axis, ..query };
         let (summary, computed_until) = (self.summary(), self.history.computed_until());
         let Notes { palette, journal, queue_paths, fates, .. } = &mut self.notes;
         let excerpt = journal.around(query.moment, &mut self.history);

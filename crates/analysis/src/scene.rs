@@ -5,8 +5,8 @@
 
 use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
-    AppId, Container, ContainerEvent, ContainerId, Millis, NodeEvent, NodeId, PartitionId, QueueId, Resources,
-    Scheduler, Selector, Table,
+    AppId, Container, ContainerEvent, ContainerId, Millis, NodeEvent, NodeId, PartitionId, QueueId, ReleaseCause,
+    Resources, Scheduler, Selector, Table,
 };
 use headroom_sim::{State, TaskId};
 
@@ -42,6 +42,7 @@ pub(crate) struct Scene<'a> {
     pub just_killed: Table<NodeId, Vec<&'a Container>>,
     /// Refusals and evictions.
     pub just_turned_out: Table<NodeId, Vec<(NodeEvent, &'a Container)>>,
+    pub just_handed_back: Vec<&'a Container>,
 }
 
 impl<'a> Scene<'a> {
@@ -60,6 +61,7 @@ impl<'a> Scene<'a> {
             selected,
             just_killed,
             just_turned_out,
+            just_handed_back: Vec::new(),
         };
         let in_picture = match query.linger {
             0 => scene.fresh_beat(),
@@ -71,6 +73,8 @@ impl<'a> Scene<'a> {
                 && scene.just_killed[container.node].iter().all(|killed| killed.id != container.id)
             {
                 scene.just_turned_out[container.node].push((event, container));
+            } else if event == ContainerEvent::Release(ReleaseCause::HandedBack) {
+                scene.just_handed_back.push(container);
             }
         }
         scene
@@ -83,7 +87,8 @@ impl<'a> Scene<'a> {
         let ((caption, beating), details) = (self.narrate(), self.details());
         self.measure_in(axis);
         let (cluster, partitions) = (self.cluster(beating), self.partitions());
-        Frame { moment, selection, axis, is_axis_ignored: !self.counts(axis), caption, cluster, partitions, details }
+        let (axes, is_axis_ignored) = (Axis::all(self.scheduler.settings()).collect(), !self.counts(axis));
+        Frame { moment, selection, axis, axes, is_axis_ignored, caption, cluster, partitions, details }
     }
 
     /// Whether the scheduler goes by this resource at all.
@@ -96,7 +101,8 @@ impl<'a> Scene<'a> {
         let reservation = self.selected.filter(|selected| selected.is_reservation);
         let is_short =
             |axis: Axis| reservation.is_some_and(|it| axis.of(it.size) > axis.of(self.scheduler.nodes()[it.node].free));
-        let mut counted = [self.query.axis, Axis::Memory, Axis::Vcores].into_iter().filter(|&axis| self.counts(axis));
+        let axes = [self.query.axis].into_iter().chain(Axis::all(self.scheduler.settings()));
+        let mut counted = axes.filter(|&axis| self.counts(axis));
         counted.clone().find(|&axis| is_short(axis)).or(counted.next()).unwrap_or_default()
     }
 
@@ -153,12 +159,19 @@ impl<'a> Scene<'a> {
     /// When a container was marked, and from when it can become killable.
     pub fn countdown(&self, container: &Container) -> Option<(Millis, Millis)> {
         let marked_at = container.marked_at?;
-        let deadline = self.excerpt.made_at(marked_at).iter().find_map(|record| match record.container()? {
-            (ContainerEvent::Mark { killable_from, .. }, marked) if marked.id == container.id => Some(killable_from),
-            _ => None,
-        });
+        let deadline = self.mark_of(container).map(|(_, killable_from)| killable_from);
         // In a very busy run the mark may be further back than the decisions at hand.
         Some((marked_at, deadline.unwrap_or_else(|| marked_at + self.scheduler.wait_before_kill(Selector::Fifo))))
+    }
+
+    /// Which selector marked a container, and from when it can become killable.
+    pub fn mark_of(&self, container: &Container) -> Option<(Selector, Millis)> {
+        self.excerpt.made_at(container.marked_at?).iter().find_map(|record| match record.container()? {
+            (ContainerEvent::Mark { selector, killable_from }, marked) if marked.id == container.id => {
+                Some((selector, killable_from))
+            }
+            _ => None,
+        })
     }
 
     pub fn ideal_share(&self, queue: QueueId, partition: PartitionId) -> Option<Resources> {

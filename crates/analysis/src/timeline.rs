@@ -17,15 +17,15 @@ pub struct Level {
 }
 
 impl Level {
-    fn numbers(self, axis: Axis) -> [f64; 3] {
-        [self.used, self.killable, self.guarantee].map(|resources| axis.of(resources) as f64)
+    fn numbers(self) -> [[i64; Axis::MOST]; 3] {
+        [self.used, self.killable, self.guarantee].map(Axis::amounts)
     }
 }
 
 #[derive(Clone, Default)]
 struct Step {
-    /// By hue and axis, each of a level's numbers multiplied by the time for which it held.
-    areas: [[[f64; 3]; 2]; Tint::HUES],
+    /// By hue, each of a level's numbers on each axis, multiplied by the time for which it held.
+    areas: [[[f64; Axis::MOST]; 3]; Tint::HUES],
     marks: Option<Burst>,
     kills: Option<Burst>,
     evictions: Option<Burst>,
@@ -83,9 +83,9 @@ impl Sampler {
             let index = self.until / self.step;
             let to = now.min((index + 1) * self.step);
             for (areas, level) in self.steps[index as usize].areas.iter_mut().zip(self.levels) {
-                let numbers = [Axis::Memory, Axis::Vcores].map(|axis| level.numbers(axis));
+                let numbers = level.numbers();
                 for (area, number) in areas.as_flattened_mut().iter_mut().zip(numbers.as_flattened()) {
-                    *area += number * (to - self.until) as f64;
+                    *area += *number as f64 * (to - self.until) as f64;
                 }
             }
             self.until = to;
@@ -100,7 +100,7 @@ impl Sampler {
         let starts = (0..).map(|index| index * self.step).take_while(|&start| start < self.until);
         let sample = |(start, step): (Millis, &Step)| {
             let length = self.step.min(self.until - start) as f64;
-            let [used, killable, guarantee] = step.areas[hue][axis as usize].map(|area| (area / length) as f32);
+            let [used, killable, guarantee] = step.areas[hue].map(|areas| (areas[axis.index()] / length) as f32);
             Sample { used, killable, guarantee }
         };
         starts.zip(&self.steps).map(sample).collect()

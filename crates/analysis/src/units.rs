@@ -48,15 +48,13 @@ pub fn grouped(number: u64) -> String {
 
 /// The unit that a column of figures or an axis shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit {
-    pub name: &'static str,
-    /// In MB, or 1 for vcores.
+pub struct Unit<'a> {
+    pub name: &'a str,
+    /// In MB, or 1 for what is counted.
     pub size: i64,
 }
 
-impl Unit {
-    pub const VCORES: Self = Self { name: "vcores", size: 1 };
-
+impl Unit<'_> {
     pub fn for_memory(megabytes: i64) -> Self {
         match megabytes.unsigned_abs() {
             1..1024 => Self { name: "MB", size: 1 },

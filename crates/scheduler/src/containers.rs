@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{Container, ContainerId, Id, PartitionId, Proximity, Slot, Table};
+use crate::{Container, ContainerId, Id, PartitionId, Proximity, Scheduler, Slot, Table};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Record {
@@ -69,6 +69,16 @@ impl Containers {
 
     pub fn capacity(&self) -> usize {
         self.records.len()
+    }
+}
+
+impl Scheduler {
+    /// Whether a container that asked for no label is on a labelled node.
+    pub fn is_borrowing(&self, container: &Container) -> bool {
+        let record = self.containers.records.get(container.slot.index());
+        let record = record.filter(|record| record.container.id == container.id);
+        container.partition != PartitionId::DEFAULT
+            && record.is_some_and(|it| it.asked_partition == PartitionId::DEFAULT)
     }
 }
 

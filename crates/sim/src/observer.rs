@@ -101,6 +101,14 @@ impl State<'_> {
         self.managers.queues.get(node.index())
     }
 
+    /// Whether a container holds a reduce that started early, and can do nothing until the maps are done.
+    pub fn waits_for_maps(&self, container: &Container) -> bool {
+        let (master, spec) = (&self.workload.masters[container.id.app], &self.scenario.apps[container.id.app]);
+        let tasks = usize::try_from(container.request.group).ok().and_then(|group| spec.tasks.get(group));
+        let stages = tasks.map(|tasks| tasks.stage).zip(master.lowest_unfinished_stage(spec));
+        !container.is_reservation && stages.is_some_and(|(own, lowest)| own > lowest)
+    }
+
     pub fn status(&self, app: AppId) -> Status {
         self.workload.masters[app].status
     }

@@ -5,9 +5,9 @@ use wasm_bindgen::JsValue;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, assign, icon_button};
 use crate::document::{Action, Draft, Keeper, Opened, Revision, resume, save_file};
-use crate::examples::{self, description, title};
+use crate::examples::{self, GROUPS, Group, description, title};
 
 pub const ID: &str = "scenario-menu";
 
@@ -22,6 +22,7 @@ pub struct Props {
 #[component]
 pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html {
     let drafts = use_state(Vec::<Draft>::new);
+    let chosen_group = use_state_eq(|| None);
     // Reads the drafts, after deleting one if it is given its id.
     let refresh = Callback::from({
         let (keeper, drafts, dispatch) = (keeper.clone(), drafts.setter(), dispatch.clone());
@@ -57,6 +58,15 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
     let example_item = |&text: &&'static str| {
         html! { <li>{item(title(text), &description(text), revision.text == text, open(text))}</li> }
     };
+    let current = || GROUPS.iter().position(|group| group.examples.iter().any(|&text| revision.text == text));
+    let shown = chosen_group.or_else(current).unwrap_or(0);
+    let tab = |(index, group): (usize, &Group)| {
+        html! {
+            <button aria-pressed={(index == shown).to_string()} onclick={assign(&chosen_group, Some(index))}>
+                {group.name}<span aria-hidden="true">{group.examples.len()}</span>
+            </button>
+        }
+    };
     let text = revision.text.clone();
     let save = Callback::from(move |_| save_file(&file_name(&text), &text));
     html! {
@@ -73,10 +83,11 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
                 <h2>{"Your drafts, kept in this browser"}</h2>
                 <ul aria-label="Drafts">{for drafts.iter().map(draft_item)}</ul>
             }
-            for group in examples::GROUPS {
-                <h2>{group.name}</h2>
-                <ul aria-label={group.name}>{for group.examples.iter().map(example_item)}</ul>
-            }
+            <h2>{"Examples"}</h2>
+            <div class="menu-examples">
+                <div class="menu-groups" role="group" aria-label="Groups of examples">{for GROUPS.iter().enumerate().map(tab)}</div>
+                <ul aria-label={GROUPS[shown].name}>{for GROUPS[shown].examples.iter().map(example_item)}</ul>
+            </div>
         </div>
     }
 }

@@ -10,6 +10,7 @@ pub enum Glyph {
     Pulse,
     Cross,
     Eject,
+    Return,
     Chevron,
 }
 
@@ -22,6 +23,7 @@ impl Glyph {
             Self::Pulse => ("icon", "M1.5 8h3l2-4.5 3 9 2-4.5h3"),
             Self::Cross => ("icon", "M4.5 4.5l7 7m0-7l-7 7"),
             Self::Eject => ("icon solid", "M8 3.5l4.5 8h-9z"),
+            Self::Return => ("icon", "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7"),
             Self::Chevron => ("icon", "M5 6.5l3 3 3-3"),
         };
         html! { <svg {class} viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg> }

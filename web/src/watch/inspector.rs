@@ -14,12 +14,14 @@ use super::run::Run;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub run: Run,
+    /// What an example is about. Empty for any other scenario.
+    pub hint: AttrValue,
     /// Asks for an event that kills the app of this name at this time.
     pub on_kill_app: Callback<(String, Millis)>,
 }
 
 #[component]
-pub fn Inspector(Props { run: Run { shown, act, .. }, on_kill_app }: &Props) -> Html {
+pub fn Inspector(Props { run: Run { shown, act, .. }, hint, on_kill_app }: &Props) -> Html {
     let Some(frame) = &shown.frame else { return html! { <div class="inspector"></div> } };
     let details = &frame.details;
     let kill = details.live_app.clone().map(|app| {
@@ -55,6 +57,9 @@ pub fn Inspector(Props { run: Run { shown, act, .. }, on_kill_app }: &Props) -> 
                 <p class="headline">{phrase(&details.headline, act)}</p>
                 <p class="sum figures" hidden={details.figures.is_empty()}>{for details.figures.iter().map(figure)}</p>
             </section>
+            if frame.selection.is_none() && !hint.is_empty() {
+                <section><h3>{"What to watch"}</h3><p class="hint">{hint}</p></section>
+            }
             <>{for details.sections.iter().map(|section| facts(section, act))}</>
             if let Some(story) = &details.history { {history(story, act)} }
             {kill}

@@ -44,7 +44,7 @@ fn table(partition: &PartitionBars, frame: &Frame, act: &Callback<Action>) -> Ht
     }
 }
 
-fn scale(total: Amount, unit: Unit) -> Html {
+fn scale(total: Amount, unit: Unit<'_>) -> Html {
     let step = round_step(total, unit.size, 4);
     // The total is always written, so a tick close to it is not.
     let ticks = (0..4).map(|index| index * step).filter(|tick| tick * 100 <= total * 76);
@@ -58,7 +58,7 @@ fn scale(total: Amount, unit: Unit) -> Html {
     }
 }
 
-fn row(bar: &QueueBar, total: Amount, unit: Unit, frame: &Frame, act: &Callback<Action>) -> Html {
+fn row(bar: &QueueBar, total: Amount, unit: Unit<'_>, frame: &Frame, act: &Callback<Action>) -> Html {
     let subject = bar.subject;
     let select = act.reform(move |_: MouseEvent| Action::Select(Some(subject)));
     let part = |class: &'static str, from: Amount, to: Amount| {

@@ -29,7 +29,7 @@ pub fn Stage(Props { run: Run { shown, act, .. } }: &Props) -> Html {
     let (frame, is_playing) = (shown.frame.as_ref(), shown.is_playing);
     html! {
         <div class={classes!("stage", is_playing.then_some("playing"))}>
-            {caption_bar(frame.map(|frame| &frame.caption), shown.axis, is_playing, act)}
+            {caption_bar(frame.map(AsRef::as_ref), shown.axis, is_playing, act)}
             if let Some(frame) = frame {
                 <ClusterView cluster={frame.cluster.clone()} axis={frame.axis} selection={frame.selection} {act} />
                 {legend(frame)}

@@ -1,5 +1,6 @@
 //! An application.
 
+use headroom_scenario::MasterKind;
 use headroom_scheduler::{App, AppEvent, AppId, Decision, Request};
 
 use super::{figure, list, row, section};
@@ -8,7 +9,7 @@ use crate::recording::Fate;
 use crate::scene::Scene;
 use crate::units::{count, grouped, span};
 use crate::view::{Details, Moment, Phase, Phrase, Row, Section, Stretch, Subject};
-use crate::wording::time;
+use crate::wording::{constraints, time};
 
 impl Scene<'_> {
     pub(super) fn app_details(&self, id: AppId) -> Details {
@@ -56,10 +57,22 @@ impl Scene<'_> {
                 phrase![format!("It has {holds} in "), queue, format!(", and asks for {} more.", grouped(pending))],
             ),
         };
+        let written = &self.words.scenario.apps[app.id];
+        let kind = match written.master_kind {
+            MasterKind::Stages => None,
+            MasterKind::MapReduce { slow_start } => {
+                Some(format!("MapReduce, with reduces from {}% of the maps", (slow_start * 100.0).round() as u32))
+            }
+            MasterKind::Pool => Some("a pool of executors".into()),
+        };
+        let cap = (app.priority < written.priority)
+            .then(|| format!(", lowered from {} to the highest allowed", written.priority));
         let facts = [
-            row("User", self.words.scenario.users[app.user].as_str()),
-            row("Priority", app.priority.to_string()),
-            row("Attempt", attempt.number.to_string()),
+            Some(row("User", self.words.scenario.users[app.user].as_str())),
+            Some(row("Priority", app.priority.to_string() + &cap.unwrap_or_default())),
+            kind.map(|kind| row("Kind", kind)),
+            written.hands_back.then(|| row("When warned", "it hands containers back")),
+            Some(row("Attempt", attempt.number.to_string())),
         ];
         let groups = 0..self.words.scenario.apps[app.id].tasks.len();
         Details {
@@ -71,11 +84,12 @@ impl Scene<'_> {
                 figure(self.words.size(attempt.total(|holding| holding.pending)), "pending"),
             ],
             sections: vec![
-                section("App", facts),
+                section("App", facts.into_iter().flatten()),
                 list("Tasks", groups, |group| self.group_row(app, group)),
                 list("Reservations", attempt.reservations(), |slot| {
                     let reservation = self.scheduler.container(slot);
-                    let place = phrase![self.words.size(reservation.size), " on ", self.words.node(reservation.node)];
+                    let place =
+                        phrase![self.words.portion(reservation.size), " on ", self.words.node(reservation.node)];
                     row(self.words.container(reservation.id), place)
                 }),
             ],
@@ -87,12 +101,17 @@ impl Scene<'_> {
         let group = &self.words.scenario.apps[app.id].tasks[index];
         let request = app.attempt.requests.iter().find(|request| request.key.group == index as i32);
         let containers = request.into_iter().flat_map(|it| self.scheduler.containers_of_request(app.id, it.key));
-        let stays = containers.filter_map(|slot| self.state.stay(self.scheduler.container(slot)));
+        let containers: Vec<_> = containers.map(|slot| self.scheduler.container(slot)).collect();
+        let stays = containers.iter().filter_map(|container| self.state.stay(container));
+        let is_early = containers.first().is_some_and(|container| self.state.waits_for_maps(container));
         let in_line = stays.filter(|stay| stay.waits()).count() as u64;
         let unplaced = app.attempt.unplaced.iter().find(|request| request.key.group == index as i32);
         let counts = [
             (u64::from(self.state.progress(app.id, index).finished), "done"),
-            (request.map_or(0, |request| request.running() as u64) - in_line, "running"),
+            (
+                request.map_or(0, |request| request.running() as u64) - in_line,
+                if is_early { "waiting for maps" } else { "running" },
+            ),
             (in_line, "in line"),
             (unplaced.map_or(0, |request| request.count.into()), "to be placed"),
             (request.map_or(0, |request| request.pending.into()), "pending"),
@@ -103,7 +122,9 @@ impl Scene<'_> {
             .filter(|(number, _)| *number > 0)
             .map(|(number, word)| format!("{} {word}", grouped(*number)))
             .collect();
-        let label = format!("{} × {}", grouped(group.count.into()), self.words.size(group.size));
+        let label = format!("{} × {}", grouped(group.count.into()), self.words.portion(group.size));
+        let label =
+            if group.constraints.is_empty() { label } else { format!("{label}, {}", constraints(&group.constraints)) };
         row(label, if told.is_empty() { "not asked for yet".to_owned() } else { told.join(", ") })
     }
 

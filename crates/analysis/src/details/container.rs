@@ -7,8 +7,8 @@ use crate::journal::Record;
 use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{clock, memory, span};
-use crate::view::{Details, Figure, Moment, Phase, Section};
-use crate::wording::{full_size, time};
+use crate::view::{Details, Figure, Moment, Phase, Role, Section};
+use crate::wording::{constraints, selector_name, time};
 
 impl Scene<'_> {
     pub(super) fn container_details(&self) -> Details {
@@ -27,7 +27,7 @@ impl Scene<'_> {
         let under_way =
             live.map(|live| (live.since, if live.is_reservation { Phase::Reserved } else { Phase::Running }));
         let subtitle =
-            |it: &Container| format!("{}, queue {}", self.words.size(it.size), self.words.queue_name(it.queue));
+            |it: &Container| format!("{}, queue {}", self.words.portion(it.size), self.words.queue_name(it.queue));
         Details {
             title: self.words.container_name(id),
             subtitle: known.map(subtitle).unwrap_or_default(),
@@ -92,15 +92,28 @@ impl Scene<'_> {
             (None, Some((from, to))) => {
                 let tense = if to > now { "can" } else { "could" };
                 let deadline = format!(", and {tense} become killable from {}.", clock(to));
-                ("Marked", phrase!["It was marked at ", time(Moment::end_of(from)), deadline])
+                let motive = self.mark_of(container).map(|(selector, _)| self.words.motive(selector, container));
+                (
+                    "Marked",
+                    phrase!["It was marked at ", time(Moment::end_of(from)), motive.unwrap_or_default(), deadline],
+                )
             }
             (None, None) if container.is_master => (
                 "Running",
                 phrase!["It is the ApplicationMaster of ", self.words.app(container.id.app), ", on ", node, "."],
             ),
+            (None, None) if self.role(container) == Role::EarlyReduce => (
+                "Idle",
+                phrase!["It holds its room on ", node, " for a reduce, which starts when the last map is done."],
+            ),
             (None, None) => {
                 let due = self.state.end_of(container).map(|end| format!(", and needs until {} to finish", clock(end)));
-                let runs = if container.is_opportunistic() { "It runs in spare room on " } else { "It runs on " };
+                let runs = match self.role(container) {
+                    _ if container.is_opportunistic() => "It runs in spare room on ",
+                    Role::Borrower => "It runs in borrowed room on ",
+                    _ if self.words.keeps_work(container) => "It is one of a pool of executors. It runs on ",
+                    _ => "It runs on ",
+                };
                 ("Running", phrase![runs, node, due.unwrap_or_default(), "."])
             }
         };
@@ -118,13 +131,12 @@ impl Scene<'_> {
 
     fn ended(&self, last: &Record) -> Details {
         let Some((event, container)) = last.container() else { return Details::default() };
+        let lost = if self.words.keeps_work(container) { "of work, kept" } else { "of work lost" };
         let (status, deed, age) = match event {
-            ContainerEvent::Kill(cause) => ("Killed", phrase!["it was ", self.words.death(cause)], "of work lost"),
+            ContainerEvent::Kill(cause) => ("Killed", phrase!["it was ", self.words.death(cause)], lost),
             ContainerEvent::Finish => ("Finished", phrase!["it finished"], "in all"),
-            ContainerEvent::Release(ReleaseCause::HandedBack) => {
-                ("Handed back", phrase!["its AM gave it up"], "of work lost")
-            }
-            ContainerEvent::Release(ReleaseCause::NodeLost) => ("Lost", phrase!["its node was lost"], "of work lost"),
+            ContainerEvent::Release(ReleaseCause::HandedBack) => ("Handed back", phrase!["its AM gave it up"], lost),
+            ContainerEvent::Release(ReleaseCause::NodeLost) => ("Lost", phrase!["its node was lost"], lost),
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => ("Released", phrase!["its attempt ended"], "in all"),
             ContainerEvent::Release(ReleaseCause::StoodIn) => {
                 ("Released", phrase!["it had served as a stand-in"], "in all")
@@ -170,9 +182,11 @@ impl Scene<'_> {
             .filter(|live| !live.is_reservation)
             .and_then(|live| self.state.task_of(live))
             .or(last.and_then(|last| last.task));
-        let size = full_size(container.size);
+        let size = self.words.full_size(container.size);
         let rack = &scenario.racks[scenario.nodes[container.node].rack];
         let label = &scenario.partitions[container.partition].label;
+        let borrowed = if self.scheduler.is_borrowing(container) { ", borrowed" } else { "" };
+        let group = usize::try_from(container.request.group).ok().and_then(|group| scenario.apps[app].tasks.get(group));
         let rows = [
             Some(row("App", phrase![self.words.app(app), attempt])),
             task.map(|task| row("Task", self.words.task(task))),
@@ -181,7 +195,11 @@ impl Scene<'_> {
                 phrase![self.words.queue(container.queue), ", ", scenario.users[scenario.apps[app].user].as_str()],
             )),
             Some(row("Node", phrase![self.words.node(container.node), format!(", rack {rack}")])),
-            (!label.is_empty()).then(|| row("Label", label.as_str())),
+            (!label.is_empty()).then(|| row("Label", phrase![label.as_str(), borrowed])),
+            group
+                .filter(|group| !group.constraints.is_empty())
+                .map(|it| row("Constraints", constraints(&it.constraints))),
+            self.mark_of(container).map(|(selector, _)| row("Selector", selector_name(selector))),
             container.is_reservation.then(|| row("Size", size)),
             container.is_opportunistic().then(|| row("Execution", "opportunistic")),
             container.is_promoted.then(|| row("Execution", "guaranteed, by promotion")),

@@ -1,6 +1,6 @@
 //! A node, or a rack of them.
 
-use headroom_scheduler::{Container, NodeId};
+use headroom_scheduler::{Container, Node, NodeId};
 use headroom_sim::Phase;
 
 use super::{figure, joined, list, row, section, tinted_row};
@@ -9,8 +9,8 @@ use crate::lines::Occupants;
 use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{clock, count, grouped};
-use crate::view::{Amount, Details, Figure, Row, Subject};
-use crate::wording::full_size;
+use crate::view::{Amount, Axis, Details, Figure, Moment, Phrase, Role, Row, Subject};
+use crate::wording::{attributes, time};
 
 impl Scene<'_> {
     pub(super) fn node_details(&self, id: NodeId) -> Details {
@@ -18,17 +18,33 @@ impl Scene<'_> {
         let (Occupants { inside, line }, reservation) = (self.occupants(id), self.reservation_on(id));
         let waiting = if line.is_empty() { String::new() } else { format!(" with {} in line", line.len()) };
         let runs = format!("It runs {}{waiting}", count(inside.len() as u64, "container"));
+        let excess = self.excess(id);
         let headline = match reservation {
             _ if node.is_lost => phrase!["It is lost, and heartbeats no more."],
             _ if !node.is_up() => phrase!["It has not joined the cluster yet."],
+            _ if excess > 0 => {
+                let excess = self.words.axis.write(excess);
+                phrase![
+                    runs,
+                    format!(", {excess} more than fits: lazy preemption spared the victims in the asker’s own queue.")
+                ]
+            }
             Some(reservation) => phrase![runs, ", and is reserved for ", self.words.container(reservation.id), "."],
             None => phrase![runs, "."],
         };
-        let label = self.label(&[id]);
+        let (label, attributes) = (self.label(&[id]), attributes(self.scheduler.attributes_of(id)));
+        let is_exclusive = self.scheduler.partitions()[node.spec.partition].exclusive;
+        let has_several = self.counts(Axis::Vcores) && node.is_up();
         let stopping: Amount = self.scheduler.stopping_on(id).map(|container| self.amount(container.size)).sum();
         let rows = [
-            Some(row("Size", full_size(node.spec.size))),
-            (!label.is_empty()).then(|| row("Label", label)),
+            Some(row("Size", self.words.full_size(node.spec.size))),
+            has_several.then(|| row("Free", self.free_of_each(node))),
+            (!label.is_empty())
+                .then(|| row("Label", label + if is_exclusive { ", exclusive" } else { ", open to borrowers" })),
+            (!attributes.is_empty()).then(|| row("Attributes", attributes)),
+            node.spec
+                .joins_at
+                .map(|at| row(if node.has_joined { "Joined" } else { "Joins" }, time(Moment::end_of(at)))),
             node.is_up().then(|| row("Next heartbeat", clock(self.run.timetable.next_heartbeat_of(id, self.now())))),
             (stopping > 0).then(|| row("Stopping", self.words.axis.write(stopping))),
         ];
@@ -36,7 +52,9 @@ impl Scene<'_> {
         Details {
             title: subject.to_string(),
             subtitle: format!("node in rack {}", self.words.scenario.racks[node.spec.rack]),
-            status: if node.is_lost { Some("Lost".into()) } else { reservation.map(|_| "Reserved".into()) },
+            status: [(node.is_lost, "Lost"), (excess > 0, "Overfull"), (reservation.is_some(), "Reserved")]
+                .into_iter()
+                .find_map(|(holds, word)| holds.then(|| word.into())),
             headline,
             figures: self.room_figures(&[id]),
             sections: vec![
@@ -83,6 +101,12 @@ impl Scene<'_> {
         }
     }
 
+    /// A resource that has run out is named too.
+    fn free_of_each(&self, node: &Node) -> Phrase {
+        let axes = Axis::all(self.scheduler.settings()).filter(|axis| axis.of(node.spec.size) > 0);
+        Phrase::list(axes.map(|axis| axis.write(axis.of(node.free).max(0)).into()))
+    }
+
     fn room_figures(&self, nodes: &[NodeId]) -> Vec<Figure> {
         let (free, killable) = nodes.iter().map(|&node| self.room(node)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         let write = |amount| self.words.axis.write(amount);
@@ -100,9 +124,11 @@ impl Scene<'_> {
             Container { is_master: true, .. } => ", AM",
             _ if self.phase(container) == Phase::Paused => ", paused",
             _ if container.is_opportunistic() => ", opportunistic",
+            _ if self.role(container) == Role::Borrower => ", borrowed",
+            _ if self.role(container) == Role::EarlyReduce => ", waits for maps",
             _ => "",
         };
         let tint = self.words.palette.app(container.id.app);
-        tinted_row(tint, self.words.container(container.id), self.words.size(container.size) + state)
+        tinted_row(tint, self.words.container(container.id), self.words.portion(container.size) + state)
     }
 }

@@ -1,6 +1,6 @@
 //! A queue.
 
-use headroom_scheduler::settings::QueueState;
+use headroom_scheduler::settings::{AppOrder, Capacity, ChildOrder, QueueState};
 use headroom_scheduler::{AppId, Decision, PartitionId, QueueId, Resources};
 
 use super::{figure, list, row, section, tinted_row};
@@ -33,6 +33,7 @@ impl Scene<'_> {
             partition == PartitionId::DEFAULT || holding.guarantee + holding.used + holding.pending != Resources::NONE
         };
         let mut sections: Vec<Section> = queue.holdings.ids().filter(has_stake).map(|it| self.share(id, it)).collect();
+        sections.push(self.rules(id));
         sections.push(list("Queues in it", &queue.children, |&child| {
             let used = self.scheduler.queues()[child].total(|holding| holding.used);
             tinted_row(self.words.queue_tint(child), self.words.queue(child), self.words.size(used))
@@ -86,8 +87,8 @@ impl Scene<'_> {
                 row(format!("Used by {name}"), format!("{} of a limit of {limit}", self.words.size(used)))
             }));
         }
-        if partition == PartitionId::DEFAULT && queue.settings.priority != 0 {
-            rows.push(row("Priority", queue.settings.priority.to_string()));
+        if let Capacity::Weight(weight) = queue.settings.shares[partition].capacity {
+            rows.push(row("Weight", weight.to_string()));
         }
         let title = match self.scheduler.partitions()[partition].label.as_str() {
             "" if has_labels => "On nodes without a label".to_owned(),
@@ -97,11 +98,39 @@ impl Scene<'_> {
         section(&title, rows)
     }
 
+    /// The settings that differ from Hadoop's defaults, as they stand after any refresh.
+    fn rules(&self, id: QueueId) -> Section {
+        let queue = &self.scheduler.queues()[id];
+        let settings = &queue.settings;
+        let heeds_priority =
+            |id: QueueId| self.scheduler.queues()[id].settings.child_order == ChildOrder::PriorityUtilization;
+        let remark = if queue.parent.is_some_and(heeds_priority) { "" } else { ", which its parent ignores" };
+        let order = match settings.app_order {
+            _ if !queue.is_leaf() => heeds_priority(id).then_some("by priority, then by use"),
+            AppOrder::Fifo => None,
+            AppOrder::Fair { size_based_weight: false } => Some("fair"),
+            AppOrder::Fair { size_based_weight: true } => Some("fair, favouring large apps"),
+        };
+        let rows = [
+            (settings.priority != 0).then(|| row("Priority", format!("{}{remark}", settings.priority))),
+            order.map(|order| row("Order", order)),
+            settings
+                .default_label
+                .as_deref()
+                .filter(|label| !label.is_empty())
+                .map(|label| row("Default label", label)),
+            settings.preemption_disabled.then(|| row("Preempted", "never")),
+        ];
+        section("Rules", rows.into_iter().flatten())
+    }
+
     fn app_row(&self, id: AppId) -> Row {
         let state = match self.scheduler.app(id).map(|app| &app.attempt) {
             Some(attempt) if attempt.is_active => self.words.size(attempt.total(|holding| holding.used)),
             _ => "held back by the AM limit".to_owned(),
         };
+        let priority = self.scheduler.app(id).map(|app| app.priority).filter(|&priority| priority != 0);
+        let state = priority.map(|priority| format!("priority {priority}, ")).unwrap_or_default() + &state;
         tinted_row(self.words.palette.app(id), self.words.app(id), state)
     }
 }

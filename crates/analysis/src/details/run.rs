@@ -1,6 +1,7 @@
 //! The run as a whole, and what is waiting in it.
 
-use headroom_scheduler::{App, AppEvent, AppId, Request};
+use headroom_scenario::MasterKind;
+use headroom_scheduler::{App, AppEvent, AppId, PartitionId, Request};
 
 use super::app::ending;
 use super::{figure, list, row, section, tinted_row};
@@ -8,7 +9,7 @@ use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{clock, count, grouped};
 use crate::view::{Details, Moment, Row, Section, Subject};
-use crate::wording::time;
+use crate::wording::{constraints, time};
 
 /// Nobody steps through more than this many.
 const MOST_WAITING_SUBJECTS: usize = 200;
@@ -22,6 +23,7 @@ impl Scene<'_> {
             _ if apps == 0 => "It has no apps".to_owned(),
             0 => "No app finishes".to_owned(),
             1 if apps == 1 => "Its app finishes".to_owned(),
+            2 if apps == 2 => "Both apps finish".to_owned(),
             _ if finished == apps => format!("All {} apps finish", grouped(apps)),
             _ => format!(
                 "{} of {} finish{}",
@@ -43,8 +45,11 @@ impl Scene<'_> {
             row("Evicted or shed", grouped(self.run.summary.evictions)),
             row("Paused", grouped(self.run.summary.pauses)),
             row("Refused", grouped(self.run.summary.refusals)),
-            row("Other lost work", gigabyte_seconds(self.run.summary.other_lost_work) + " GB·s"),
         ];
+        let other_loss = (self.has_lines() || self.run.summary.other_lost_work > 0.0)
+            .then(|| row("Other lost work", gigabyte_seconds(self.run.summary.other_lost_work) + " GB·s"));
+        // The measure counts a pool's executors too, although their work is kept.
+        let has_pool = self.words.scenario.apps.iter().any(|app| app.master_kind == MasterKind::Pool);
         Details {
             title: "This run".into(),
             subtitle: format!("{}, {}", count(self.scheduler.nodes().len() as u64, "node"), count(apps, "app")),
@@ -52,13 +57,22 @@ impl Scene<'_> {
             headline: if apps == 0 { phrase![tally, "."] } else { phrase![tally, " by ", end, kills] },
             figures: vec![
                 figure(grouped(self.run.summary.allocations), "allocations"),
-                figure(gigabyte_seconds(self.run.summary.lost_work), "GB·s of work lost"),
+                figure(
+                    gigabyte_seconds(self.run.summary.lost_work),
+                    if has_pool { "GB·s preempted" } else { "GB·s of work lost" },
+                ),
                 figure(gigabyte_seconds(self.run.summary.starvation), "GB·s starved"),
             ],
             sections: vec![
-                section("On the nodes", on_nodes.into_iter().filter(|_| self.has_lines())),
+                section(
+                    if self.has_lines() { "On the nodes" } else { "Beside preemption" },
+                    on_nodes.into_iter().filter(|_| self.has_lines()).chain(other_loss),
+                ),
                 list("Apps", self.run.fates.ids(), |app| self.fate_row(app)),
                 self.waiting_section("Waiting now"),
+                list("Events", &self.words.scenario.events, |event| {
+                    row(self.words.event_name(event), time(Moment::end_of(event.at)))
+                }),
             ],
             ..Details::default()
         }
@@ -80,13 +94,17 @@ impl Scene<'_> {
             let state = match request.reservations.as_slice() {
                 _ if !app.attempt.is_active => phrase![", held back by the AM limit"],
                 [] if app.attempt.awaits_master => phrase![", for its AM"],
+                [] if !request.constraints.is_empty() => phrase![", where ", constraints(&request.constraints)],
+                [] if request.partition != PartitionId::DEFAULT => {
+                    phrase![", on label ", self.scheduler.partitions()[request.partition].label.as_str()]
+                }
                 [] => phrase![],
                 [first, others @ ..] => {
                     let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
                     phrase![", reserved on ", self.words.node(self.scheduler.container(*first).node), more]
                 }
             };
-            let asked = format!("{} × {}", grouped(request.pending.into()), self.words.size(request.size));
+            let asked = format!("{} × {}", grouped(request.pending.into()), self.words.portion(request.size));
             tinted_row(self.words.palette.app(app.id), self.words.app(app.id), phrase![asked, state])
         };
         let section = list(title, self.waiting(), row);

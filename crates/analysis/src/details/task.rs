@@ -9,7 +9,7 @@ use crate::phrase;
 use crate::scene::Scene;
 use crate::units::span;
 use crate::view::{Details, Phase, Phrase};
-use crate::wording::{full_size, time};
+use crate::wording::{constraints, time};
 
 impl Scene<'_> {
     pub(super) fn task_details(&self, task: TaskId) -> Details {
@@ -31,6 +31,16 @@ impl Scene<'_> {
                 (None, Some((moment, (ContainerEvent::Finish, _)))) => {
                     ("Finished", phrase!["It finished at ", time(moment), "."])
                 }
+                (None, Some((moment, (_, lost)))) if self.words.keeps_work(lost) => (
+                    "No container",
+                    phrase![
+                        "It lost ",
+                        self.words.container(lost.id),
+                        " at ",
+                        time(moment),
+                        ", but the pool keeps its work."
+                    ],
+                ),
                 (None, Some((moment, (_, lost)))) => (
                     "No container",
                     phrase!["It lost ", self.words.container(lost.id), " at ", time(moment), ", and with it its work."],
@@ -45,13 +55,14 @@ impl Scene<'_> {
         let places: Vec<Phrase> = places.chain(racks).collect();
         let rows = [
             Some(row("App", self.words.app(task.app))),
-            Some(row("Asks for", full_size(group.size))),
+            Some(row("Asks for", self.words.full_size(group.size))),
             Some(row("Takes", group.duration.map_or("for ever".into(), span))),
             self.words.scenario.is_opportunistic(group).then(|| row("Execution", "opportunistic")),
             (evictions > 0 && self.excerpt.is_whole).then(|| row("Times evicted", evictions.to_string())),
             Some(row("Stage and priority", format!("{}, {}", group.stage, group.priority))),
             (!places.is_empty())
                 .then(|| row(if group.relax_locality { "Prefers" } else { "Only on" }, Phrase::list(places))),
+            (!group.constraints.is_empty()).then(|| row("Constraints", constraints(&group.constraints))),
             group.label.as_deref().filter(|label| !label.is_empty()).map(|label| row("Label", label)),
         ];
         let figures =

@@ -33,18 +33,23 @@ pub struct Node {
     pub rack: String,
     /// Empty without one.
     pub label: String,
+    /// As in `disk=ssd, os=linux`.
+    pub attributes: String,
     /// Why it is not up, in a word or two.
     pub absence: Option<String>,
+    pub is_lost: bool,
     pub is_beating: bool,
     pub size: Amount,
     pub free: Amount,
     pub killable: Amount,
+    /// By how much its guaranteed containers overfill it.
+    pub excess: Amount,
     /// Oldest first, with opportunistic ones after all others.
     pub containers: Vec<Block>,
     /// `None` if nodes have no queues.
     pub line: Option<Line>,
     pub reservation: Option<Block>,
-    /// By preemption, and then by the node itself.
+    /// By preemption, then by the node itself, and then those that were handed back.
     pub just_killed: Vec<Block>,
     /// On `just_killed`.
     pub kill_callout: Option<Callout>,
@@ -71,7 +76,20 @@ pub struct Block {
     pub size: Amount,
     pub is_master: bool,
     pub is_opportunistic: bool,
+    pub role: Role,
+    /// Its custom resources, as in `1 gpu`.
+    pub extras: String,
     pub state: BlockState,
+}
+
+/// What sets a container apart for as long as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Plain,
+    /// It asked for no label, and is on a labelled node.
+    Borrower,
+    /// It can do nothing until its app's maps are done.
+    EarlyReduce,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +103,7 @@ pub enum BlockState {
         wait: Millis,
     },
     Killable,
+    HandedBack,
     /// These three are in a line. One that is arriving is granted, and will find no room.
     Arriving,
     Waiting,

@@ -1,21 +1,22 @@
 //! Plain data for drawing a run. Nothing here refers to the engine, so a page that uses it does not carry one.
 
+mod axis;
 mod cluster;
 mod details;
 mod phrase;
 mod subject;
 mod timeline;
 
-use headroom_scheduler::{Millis, Resources};
+use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
 
+pub use self::axis::*;
 pub use self::cluster::*;
 pub use self::details::*;
 pub use self::phrase::*;
 pub use self::subject::*;
 pub use self::timeline::*;
 use crate::Tint;
-use crate::units::{self, Unit};
 
 /// A time, and how many of that millisecond's decisions have been made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,7 +64,10 @@ pub struct Frame {
     pub moment: Moment,
     /// The one asked for, if this run has such a thing.
     pub selection: Option<Subject>,
+    /// The one asked for, if this run has such a resource.
     pub axis: Axis,
+    /// Every resource of the run.
+    pub axes: Vec<Axis>,
     /// The scheduler does not go by the resource that is drawn.
     pub is_axis_ignored: bool,
     pub caption: Caption,
@@ -108,40 +112,3 @@ pub struct QueueBar {
     pub ideal: Option<Amount>,
     pub maximum: Amount,
 }
-
-/// The resource that heights and lengths stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Axis {
-    #[default]
-    Memory,
-    Vcores,
-}
-
-impl Axis {
-    /// `6 GB`, or `2 vcores`.
-    pub fn write(self, amount: i64) -> String {
-        match self {
-            Self::Memory => units::memory(amount),
-            Self::Vcores if amount < 0 => format!("−{}", self.write(-amount)),
-            Self::Vcores => units::count(amount.unsigned_abs(), "vcore"),
-        }
-    }
-
-    /// The unit for figures up to `largest`.
-    pub fn unit(self, largest: i64) -> Unit {
-        match self {
-            Self::Memory => Unit::for_memory(largest),
-            Self::Vcores => Unit::VCORES,
-        }
-    }
-
-    pub fn of(self, resources: Resources) -> Amount {
-        match self {
-            Self::Memory => resources.memory,
-            Self::Vcores => resources.vcores,
-        }
-    }
-}
-
-/// MB or vcores, by the [`Axis`] that was asked for.
-pub type Amount = i64;

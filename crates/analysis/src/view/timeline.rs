@@ -15,6 +15,7 @@ pub struct Timeline {
     /// The time that one sample covers.
     pub step: Millis,
     pub lanes: Vec<Lane>,
+    pub events: Vec<Milestone>,
     pub marks: Vec<Burst>,
     pub kills: Vec<Burst>,
     /// What nodes do to opportunistic containers. Shedding counts as eviction.
@@ -28,17 +29,22 @@ pub struct Lane {
     pub name: String,
     pub subject: Option<Subject>,
     pub tint: Tint,
-    pub memory: Vec<Sample>,
-    pub vcores: Vec<Sample>,
+    /// By [`Axis::index`].
+    pub by_axis: Vec<Vec<Sample>>,
 }
 
 impl Lane {
     pub fn samples(&self, axis: Axis) -> &[Sample] {
-        match axis {
-            Axis::Memory => &self.memory,
-            Axis::Vcores => &self.vcores,
-        }
+        self.by_axis.get(axis.index()).map_or(&[], Vec::as_slice)
     }
+}
+
+/// One of the scenario's `[[events]]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Milestone {
+    pub at: Millis,
+    /// A word or two, such as `n3 lost`.
+    pub name: String,
 }
 
 /// Means over one step.

@@ -1,17 +1,16 @@
 //! A sentence or two for each decision.
 
-use headroom_scenario::Action;
 use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
     AppEvent, AppId, Container, ContainerEvent, Decision, InvalidRequest, KillCause, Millis, Proximity, Rejection,
     ReleaseCause, Selector,
 };
 
-use super::{Wording, full_size, in_words};
+use super::{Wording, in_words};
 use crate::journal::Record;
 use crate::phrase;
 use crate::units::{clock, count, grouped, span};
-use crate::view::Phrase;
+use crate::view::{Axis, Phrase};
 
 impl Wording<'_> {
     /// `beat` is a decision and those that read as one with it.
@@ -22,7 +21,7 @@ impl Wording<'_> {
             Decision::Container(event, container) => (event, container),
         };
         let (name, app, node) = (self.container(container.id), self.app(container.id.app), self.node(container.node));
-        let (size, now) = (self.size(container.size), first.moment.at);
+        let (size, now) = (self.portion(container.size), first.moment.at);
         match event {
             ContainerEvent::Allocate { .. } if container.is_opportunistic() => self.placement(&container, beat),
             ContainerEvent::Node(event) => self.node_caption(event, &container, beat),
@@ -54,7 +53,7 @@ impl Wording<'_> {
             ContainerEvent::Reserve => {
                 let size = match self.scenario.settings.calculator {
                     Calculator::Memory => size,
-                    Calculator::Dominant => full_size(container.size),
+                    Calculator::Dominant => self.full_size(container.size),
                 };
                 phrase![node, " heartbeats. It has no room for ", app, "’s ", size, ", and is reserved for it."]
             }
@@ -85,7 +84,11 @@ impl Wording<'_> {
                 phrase![node, " heartbeats. ", name, " has finished, which frees ", size, "."]
             }
             ContainerEvent::Release(ReleaseCause::HandedBack) => {
-                phrase![app, format!(" hands back container #{} on ", container.id.number), node, "."]
+                let why = match container.marked_at {
+                    Some(_) => ", rather than wait for it to be killed.",
+                    None => ", a reduce, as no map has a container.",
+                };
+                phrase![app, " hands back ", name, " on ", node, why]
             }
             ContainerEvent::Release(ReleaseCause::NodeLost) => {
                 phrase![node, " is lost", released(beat), "."]
@@ -93,20 +96,6 @@ impl Wording<'_> {
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => {
                 phrase![format!("Attempt {} of ", container.id.attempt), app, " ends", released(beat), "."]
             }
-        }
-    }
-
-    /// For an `[[events]]` entry that led to no decision.
-    pub(crate) fn event_caption(self, action: &Action) -> Phrase {
-        match action {
-            Action::KillApp(app) => phrase!["An event would kill ", self.app(*app), ", but it is not running."],
-            Action::RemoveNode(node) => phrase![self.node(*node), " is lost, with nothing on it."],
-            Action::AddNodes(nodes) => match nodes[..] {
-                [node] => phrase![self.node(node), " joins the cluster."],
-                _ => phrase![format!("{} join the cluster.", count(nodes.len() as u64, "node"))],
-            },
-            Action::Refresh(Ok(_)) => phrase!["The queues are refreshed with new settings."],
-            Action::Refresh(Err(reason)) => phrase!["Hadoop refuses a queue refresh. ", reason.as_str()],
         }
     }
 
@@ -120,7 +109,7 @@ impl Wording<'_> {
                 if rest.is_empty() { "container dies, and " } else { "containers die, and " },
             ],
         };
-        let size = self.size(granted.size);
+        let size = self.portion(granted.size);
         phrase![
             self.node(granted.node),
             " heartbeats",
@@ -133,6 +122,34 @@ impl Wording<'_> {
             },
             ".",
         ]
+    }
+
+    /// For an end of a reservation that `next`, of the same millisecond, makes good elsewhere.
+    pub(crate) fn trade(self, ended: &Container, next: &Record) -> Option<Phrase> {
+        let (event, other) = next.container().filter(|(_, other)| other.node != ended.node)?;
+        let (from, to) = (self.node(ended.node), self.node(other.node));
+        match event {
+            ContainerEvent::Reserve if other.id == ended.id => Some(phrase![
+                "A round takes the reservation ",
+                self.container(ended.id),
+                " off ",
+                from,
+                ", to move it to ",
+                to,
+                "."
+            ]),
+            ContainerEvent::Allocate { .. } if (other.id.app, other.request) == (ended.id.app, ended.request) => {
+                Some(phrase![
+                    self.app(ended.id.app),
+                    " gives up its reservation on ",
+                    from,
+                    ", to take room on ",
+                    to,
+                    "."
+                ])
+            }
+            _ => None,
+        }
     }
 
     /// Empty unless the request named a place.
@@ -148,11 +165,14 @@ impl Wording<'_> {
     }
 
     fn eager_kill(self, victim: &Container, now: Millis) -> Phrase {
-        let lost = format!(", and loses {} of work.", span(now - victim.since));
+        let lost = match self.keeps_work(victim) {
+            true => ", but its pool keeps its work.".to_owned(),
+            false => format!(", and loses {} of work.", span(now - victim.since)),
+        };
         phrase!["The wait is over for ", self.container(victim.id), ". It is killed on ", self.node(victim.node), lost]
     }
 
-    pub(super) fn motive(self, selector: Selector, victim: &Container) -> Phrase {
+    pub(crate) fn motive(self, selector: Selector, victim: &Container) -> Phrase {
         match selector {
             Selector::Fifo => phrase![", as ", self.queue(victim.queue), " is over its ideal share"],
             Selector::Reservation => phrase![", to make room for a reservation"],
@@ -209,7 +229,9 @@ impl Wording<'_> {
                 format!("it asks for {asked} MB, and a container may have {maximum} MB")
             }
             InvalidRequest::TooLarge { asked, maximum } => {
-                format!("it asks for {} vcores, and a container may have {}", asked.vcores, maximum.vcores)
+                let over = Axis::all(&self.scenario.settings).find(|axis| axis.of(asked) > axis.of(maximum));
+                let axis = over.unwrap_or(Axis::Vcores);
+                format!("it asks for {}, and a container may have {}", axis.write(axis.of(asked)), axis.of(maximum))
             }
             InvalidRequest::UnknownLabel => "it asks for a label that no node has".to_owned(),
             InvalidRequest::LabelDenied(partition) => {

@@ -14,7 +14,7 @@ impl Wording<'_> {
             Decision::App(event, app) => return phrase![self.app(app), " ", self.app_event(event, app)],
             Decision::Container(event, container) => (event, container),
         };
-        let size = self.size(container.size);
+        let size = self.portion(container.size);
         let place = match subject {
             Subject::Node(_) => Phrase::default(),
             _ => phrase![" on ", self.node(container.node)],
@@ -33,6 +33,9 @@ impl Wording<'_> {
             ContainerEvent::Release(ReleaseCause::StoodIn) => phrase!["is released, as a stand-in"],
             ContainerEvent::Allocate { locality, .. } => {
                 phrase!["gets ", size, place, self.nearness(&container, locality)]
+            }
+            ContainerEvent::Reserve if record.beating_node().is_none() => {
+                phrase!["is moved, and reserves ", size, place]
             }
             ContainerEvent::Reserve => phrase!["reserves ", size, place],
             ContainerEvent::Unreserve => phrase!["gives up its reservation", place],

@@ -1,11 +1,14 @@
 //! The words for things and for decisions, which the page, the command line and the JavaScript API share.
 
 mod caption;
+mod event;
 mod happening;
 mod node_queue;
 
-use headroom_scenario::Scenario;
-use headroom_scheduler::{AppId, ContainerId, NodeId, QueueId, Resources, Table};
+use headroom_scenario::{MasterKind, Scenario};
+use headroom_scheduler::{
+    AppId, Attributes, Constraint, Container, ContainerId, NodeId, QueueId, Resources, Selector, Table,
+};
 use headroom_sim::TaskId;
 
 use crate::palette::short_name;
@@ -25,6 +28,28 @@ pub struct Wording<'a> {
 impl Wording<'_> {
     pub fn size(self, resources: Resources) -> String {
         self.axis.write(self.axis.of(resources))
+    }
+
+    /// What one container has, with any custom resources: `4 GB and 1 gpu`.
+    pub fn portion(self, size: Resources) -> String {
+        let first = if self.axis == Axis::Vcores { Axis::Vcores } else { Axis::Memory };
+        self.amounts(&[first], size)
+    }
+
+    /// `6 GB and 2 vcores`
+    pub fn full_size(self, size: Resources) -> String {
+        self.amounts(&[Axis::Memory, Axis::Vcores], size)
+    }
+
+    /// The amounts on these axes, and on each custom one that has any.
+    pub fn amounts(self, axes: &[Axis], size: Resources) -> String {
+        let custom = Axis::custom(&self.scenario.settings).filter(|axis| axis.of(size) != 0);
+        Phrase::list(axes.iter().copied().chain(custom).map(|axis| axis.write(axis.of(size)).into())).to_string()
+    }
+
+    /// Whether a container is one of a pool of executors, whose work outlives it.
+    pub fn keeps_work(self, container: &Container) -> bool {
+        self.scenario.apps[container.id.app].master_kind == MasterKind::Pool && !container.is_master
     }
 
     pub fn app(self, app: AppId) -> Phrase {
@@ -73,9 +98,25 @@ impl Wording<'_> {
     }
 }
 
-/// `6 GB and 2 vcores`
-pub fn full_size(size: Resources) -> String {
-    format!("{} and {}", Axis::Memory.write(size.memory), Axis::Vcores.write(size.vcores))
+/// `disk=ssd, os=linux`
+pub fn attributes(attributes: &Attributes) -> String {
+    attributes.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
+}
+
+/// `disk!=hdd, os=linux`
+pub fn constraints(constraints: &[Constraint]) -> String {
+    let term = |it: &Constraint| [it.name.as_str(), if it.must_equal { "=" } else { "!=" }, &it.value].concat();
+    constraints.iter().map(term).collect::<Vec<_>>().join(", ")
+}
+
+pub fn selector_name(selector: Selector) -> &'static str {
+    match selector {
+        Selector::QueuePriority => "queue priority",
+        Selector::Reservation => "reserved container",
+        Selector::Fifo => "FIFO, the main one",
+        Selector::Balance => "balance",
+        Selector::IntraQueue => "inside a queue",
+    }
 }
 
 /// The time of `moment`, as a link to it.

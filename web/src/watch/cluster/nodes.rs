@@ -1,6 +1,6 @@
 //! Nodes at full size: a column each, in which height is the resource.
 
-use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Node, Subject};
+use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Node, Role, Subject};
 use yew::prelude::*;
 
 use super::sky::{self, Side};
@@ -23,8 +23,9 @@ pub fn draw(nodes: &[Node], look: Look) -> Html {
         }
     };
     let has_labels = nodes.iter().any(|node| !node.label.is_empty());
+    let has_attributes = nodes.iter().any(|node| !node.attributes.is_empty());
     html! {
-        <div class={classes!("nodes", has_labels.then_some("labelled"))}
+        <div class={classes!("nodes", has_labels.then_some("labelled"), has_attributes.then_some("attributed"))}
             style={format!("--sky:{}", sky::height(nodes, tallest))}>
             {ruler(tallest, look.axis, nodes.iter().any(|node| node.line.is_some()))}
             {for nodes.chunk_by(|a, b| a.rack == b.rack).map(rack)}
@@ -67,6 +68,7 @@ fn ruler(tallest: Amount, axis: Axis, has_lines: bool) -> Html {
             if has_lines { <div class="node-line">{"line"}</div> }
             <div class="node-name">{"node"}</div>
             <div class="node-label">{"label"}</div>
+            <div class="node-attributes">{"has"}</div>
             <div class="node-room">{"room"}</div>
         </div>
     }
@@ -82,7 +84,10 @@ struct Props {
 
 #[component]
 fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
-    let (subject, room) = (Subject::Node(node.id), look.axis.write(node.free + node.killable));
+    let subject = Subject::Node(node.id);
+    let room =
+        if node.size > 0 { look.axis.write(node.free + node.killable) } else { format!("no {}", look.axis.name()) };
+    let excess = (node.excess > 0).then(|| format!("{} over", look.axis.write(node.excess)));
     let place = |from: Amount, size: Amount| {
         let share = |amount: Amount| percent(amount as f64, node.size.max(1) as f64);
         format!("bottom:{};height:{}", share(from), share(size))
@@ -93,7 +98,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
     };
 
     let mut filled = 0;
-    let containers: Vec<Html> = (node.containers.iter())
+    let containers: Vec<Html> = (node.containers.iter().filter(|block| block.size > 0))
         .map(|block| {
             filled += block.size;
             container(block, place(filled - block.size, block.size), look)
@@ -101,8 +106,8 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
         .collect();
     let taken = node.size - node.free;
     let (name, pulse) = (subject.to_string(), node.is_beating.then(|| Glyph::Pulse.draw()));
-    let description = match (&node.absence, node.label.as_str()) {
-        (Some(absence), _) => format!("{name}, {absence}"),
+    let description = match (node.absence.as_ref().or(excess.as_ref()), node.label.as_str()) {
+        (Some(state), _) => format!("{name}, {state}"),
         (None, "") => format!("{name}, room for {room}"),
         (None, label) => format!("{name}, label {label}, room for {room}"),
     };
@@ -110,6 +115,8 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
         "node",
         node.is_beating.then_some("beating"),
         node.absence.is_some().then_some("absent"),
+        node.is_lost.then_some("lost"),
+        excess.is_some().then_some("overfull"),
         (look.selection == Some(subject)).then_some("selected"),
         (node.kill_callout.is_some() || node.reservation_callout.is_some()).then_some("called-out"),
     );
@@ -141,8 +148,9 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
             if let Some(waiting) = &node.line { {line::draw(waiting, look)} }
             {look.spot(subject, classes!("node-name"), String::new(), description, html! { <span>{pulse}{name}</span> })}
             <div class="node-label" aria-hidden="true">{&node.label}</div>
+            <div class="node-attributes" title={node.attributes.clone()}>{&node.attributes}</div>
             <div class={classes!("node-room", "figures", (node.killable > 0).then_some("ample"))} aria-hidden="true">
-                {node.absence.clone().unwrap_or(room)}
+                {node.absence.clone().or(excess).unwrap_or(room)}
             </div>
         </div>
     }
@@ -158,9 +166,29 @@ fn container(block: &Block, style: String, look: Look) -> Html {
             let words = format!("marked, {seconds} until it can become killable");
             ("marked", words, html! { <b class="countdown figures">{bar}{seconds}</b> })
         }
-        _ => ("running", "running".to_owned(), Html::default()),
+        _ if block.role == Role::EarlyReduce => {
+            ("running", "waits for maps".to_owned(), html!(<em>{"waits for maps"}</em>))
+        }
+        _ if block.role == Role::Borrower => ("running", "running".to_owned(), html!(<em>{"borrowed"}</em>)),
+        _ if block.extras.is_empty() => ("running", "running".to_owned(), Html::default()),
+        _ => ("running", "running".to_owned(), html!(<em>{&block.extras}</em>)),
     };
-    draw_block(block, classes!(state, block.is_master.then_some("master")), style, &words, note, look)
+    draw_block(
+        block,
+        classes!(state, role_class(block.role), block.is_master.then_some("master")),
+        style,
+        &words,
+        note,
+        look,
+    )
+}
+
+fn role_class(role: Role) -> Option<&'static str> {
+    match role {
+        Role::Plain => None,
+        Role::Borrower => Some("borrowed"),
+        Role::EarlyReduce => Some("early"),
+    }
 }
 
 fn reservation(block: &Block, style: String, look: Look) -> Html {
@@ -172,21 +200,23 @@ fn lifted(killed: &[Block], look: Look) -> Html {
     let drawn = if killed.len() > MOST_LIFTED { MOST_LIFTED - 1 } else { killed.len() };
     let is_turned_out =
         |block: &Block| matches!(block.state, BlockState::Evicted | BlockState::Shed | BlockState::Refused);
+    let handed_back = |block: &Block| (block.state == BlockState::HandedBack).then_some("handed-back");
     let block = |block: &Block| {
         let (glyph, word) = match block.state {
             BlockState::Evicted => (Glyph::Eject, "evicted"),
             BlockState::Shed => (Glyph::Eject, "shed"),
             BlockState::Refused => (Glyph::Eject, "refused"),
+            BlockState::HandedBack => (Glyph::Return, "handed back"),
             _ => (Glyph::Cross, "killed"),
         };
-        let class = classes!("killed", is_turned_out(block).then_some("evicted"));
+        let class = classes!("killed", is_turned_out(block).then_some("evicted"), handed_back(block));
         draw_block(block, class, String::new(), &format!("just {word}"), html! { <em>{glyph.draw()}{word}</em> }, look)
     };
     html! {
         <>
             <>{for killed[..drawn].iter().map(block)}</>
             if drawn < killed.len() {
-                <div class={classes!("block", "killed", is_turned_out(&killed[drawn]).then_some("evicted opportunistic"))}
+                <div class={classes!("block", "killed", is_turned_out(&killed[drawn]).then_some("evicted opportunistic"), handed_back(&killed[drawn]))}
                     aria-hidden="true">
                     <div><span>{format!("{} more", killed.len() - drawn)}</span></div>
                 </div>
@@ -204,6 +234,7 @@ pub(super) fn name(block: &Block, look: Look) -> String {
     let role = match block {
         Block { is_master: true, .. } => ", ApplicationMaster",
         Block { is_opportunistic: true, .. } => ", opportunistic",
+        Block { role: Role::Borrower, .. } => ", borrowed",
         _ => "",
     };
     format!("{} {}{role}, {}", block.app, number(block), look.axis.write(block.size))

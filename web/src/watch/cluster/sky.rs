@@ -16,6 +16,7 @@ pub enum Side {
 /// In hundredths of the tallest node. It grows in steps, so that the picture seldom moves.
 pub fn height(nodes: &[Node], tallest: Amount) -> i64 {
     let tops = nodes.iter().filter_map(|node| Some(node.size - node.free + node.reservation.as_ref()?.size));
+    let tops = tops.chain(nodes.iter().map(|node| node.size + node.excess));
     let needed = (tops.max().unwrap_or(0) - tallest) * 100 / tallest + 2;
     LEAST_HEIGHT + ((needed - LEAST_HEIGHT).max(0) + 24) / 25 * 25
 }

@@ -1,7 +1,7 @@
 //! The parts of the timeline that stay still in play.
 
 use headroom_analysis::units::{clock, count};
-use headroom_analysis::view::{Axis, Burst, Lane, Sample, Timeline};
+use headroom_analysis::view::{Axis, Burst, Lane, Milestone, Moment, Sample, Timeline};
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
@@ -118,6 +118,7 @@ pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width
     };
     html! {
         <>
+            if !timeline.events.is_empty() { {milestones(timeline, *width, act)} }
             {lane("mark", &timeline.marks, 5.0, |_| Html::default())}
             {lane("kill", &timeline.kills, room(&timeline.kills), |count| html! { <>{Glyph::Cross.draw()}{count}</> })}
             if !timeline.evictions.is_empty() {
@@ -127,5 +128,27 @@ pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width
                 {lane("pause", &timeline.pauses, room(&timeline.pauses), |count| html! { <>{Glyph::Pause.draw()}{count}</> })}
             }
         </>
+    }
+}
+
+/// A flag for each of the scenario's events, with as much of its name as fits before the next.
+fn milestones(timeline: &Timeline, width: f64, act: &Callback<Action>) -> Html {
+    let pixel = |at: Millis| at as f64 / timeline.end.max(1) as f64 * width;
+    let flag = |(index, event): (usize, &Milestone)| {
+        let (at, until) = (event.at, timeline.events.get(index + 1).map_or(timeline.end, |next| next.at));
+        let style = format!(
+            "left:{};max-width:{}px",
+            percent(at as f64, timeline.end as f64),
+            (pixel(until) - pixel(at)) as u32
+        );
+        let (title, onclick) =
+            (format!("{} at {}", event.name, clock(at)), act.reform(move |_| Action::Seek(Moment::end_of(at))));
+        html! { <span class="milestone" {style} {title} {onclick}>{&event.name}</span> }
+    };
+    html! {
+        <div class="lane events milestones" aria-hidden="true">
+            <b>{"events"}</b>
+            <div>{for timeline.events.iter().enumerate().map(flag)}</div>
+        </div>
     }
 }

@@ -1,0 +1,120 @@
+//! Each example shows what its description says.
+
+use headroom_analysis::Recording;
+use headroom_analysis::view::{Direction, Moment, Query, Stride};
+
+use self::Claim::{Holds, Says};
+use super::*;
+
+#[derive(Clone, Copy, Debug)]
+enum Claim {
+    /// In this second, some caption has these words.
+    Says(u64, &'static str),
+    /// At the end of this second, an app's containers add up to so many GB.
+    Holds(u64, &'static str, i64),
+}
+
+const CLAIMS: &[(&str, &[Claim])] = &[
+    ("App priorities", &[Holds(30, "hotfix", 32), Holds(30, "report", 0)]),
+    ("Queue priorities", &[Holds(10, "serve", 24), Holds(10, "etl", 8)]),
+    ("Size-based weight", &[Holds(20, "huge", 28), Holds(20, "small", 20)]),
+    ("Capacities as weights", &[Holds(10, "report", 4), Holds(10, "etl", 8), Holds(10, "serve", 20)]),
+    ("Trading a reservation", &[Says(32, "train gives up its reservation on n2, to take room on n3")]),
+    ("Preempting by queue priority", &[Holds(20, "etl", 24), Says(21, "for a queue of higher priority")]),
+    (
+        "A reservation that moves",
+        &[Says(21, "off n1, to move it to n2"), Says(39, "alert gets the 6 GB that it reserved")],
+    ),
+    ("Clearing a reserved node, eager", &[Says(21, "to make room for a reservation"), Holds(40, "query", 8)]),
+    ("Balancing above guarantee, eager", &[Says(6, "to even out"), Holds(110, "early", 10), Holds(110, "late", 10)]),
+    ("Inside a queue, by user", &[Says(12, "for another app in shared"), Holds(40, "etl", 18)]),
+    ("Inside a queue, by app priority", &[Says(12, "for another app in shared"), Holds(40, "hotfix", 12)]),
+    ("Observe only", &[Says(12, "no new mark and no kill"), Holds(70, "report", 0), Holds(80, "report", 16)]),
+    ("GPUs", &[Says(1, "train gets 4 GB and 1 gpu"), Holds(25, "train", 17), Holds(25, "etl", 17)]),
+    ("An exclusive label", &[Holds(19, "etl", 24), Holds(25, "train", 16)]),
+    (
+        "A borrowed label",
+        &[Says(6, "borrows this node"), Holds(19, "etl", 40), Holds(40, "etl", 24), Holds(40, "train", 16)],
+    ),
+    ("Node attributes", &[Holds(14, "index", 16), Holds(25, "backup", 12)]),
+    ("A node is lost", &[Says(20, "n3 is lost. That releases 3 containers"), Says(20, "etl gets 2 GB")]),
+    ("Nodes are added", &[Says(20, "2 nodes join the cluster"), Holds(19, "etl", 12), Holds(30, "etl", 22)]),
+    ("A refresh turns preemption on", &[Says(30, "turns preemption on. A round marks"), Says(45, "It is killed")]),
+    (
+        "A refresh adds a queue",
+        &[Says(10, "there is no queue ml"), Says(20, "adds the queue ml"), Holds(30, "train", 16)],
+    ),
+    ("A refused refresh", &[Says(15, "add up to 125"), Holds(29, "report", 10), Holds(35, "report", 16)]),
+    ("MapReduce", &[Says(17, "must wait for the maps")]),
+    ("An executor pool", &[Says(27, "its pool keeps its work"), Holds(30, "spark", 16)]),
+    ("Handing back", &[Says(13, "rather than wait for it to be killed"), Holds(16, "report", 16)]),
+    ("Balancing that never kills", &[Says(6, "to even out"), Holds(400, "early", 14)]),
+    ("An overfull node", &[Says(27, "overfills the node")]),
+    (
+        "Two selectors overshoot",
+        &[Says(12, "to make room for a reservation"), Says(12, "is over its ideal share"), Holds(27, "etl", 8)],
+    ),
+];
+
+fn all() -> impl Iterator<Item = &'static str> {
+    GROUPS.iter().flat_map(|group| group.examples).copied()
+}
+
+fn at(moment: Moment) -> Query {
+    Query { moment, ..Query::default() }
+}
+
+/// At the second's first millisecond, and at each of its decisions.
+fn captions(recording: &mut Recording, second: u64) -> Vec<String> {
+    let start = Moment::end_of(second * 1000 - 1);
+    let steps =
+        std::iter::successors(Some(start), |&from| recording.step(at(from), Stride::Decision, Direction::Forward));
+    let moments: Vec<_> = steps.skip(1).take_while(|moment| moment.at / 1000 == second).collect();
+    let moments = moments.into_iter().chain([Moment::end_of(second * 1000)]);
+    moments.map(|moment| recording.frame(at(moment)).caption.text.to_string()).collect()
+}
+
+fn gigabytes(recording: &mut Recording, second: u64, app: &str) -> i64 {
+    let nodes = recording.frame(at(Moment::end_of(second * 1000 + 999))).cluster.nodes;
+    nodes.iter().flat_map(|node| &node.containers).filter(|block| block.app == app).map(|block| block.size).sum::<i64>()
+        / 1024
+}
+
+#[test]
+fn every_example_describes_itself_and_has_only_the_warnings_that_it_is_about() {
+    for text in all() {
+        let loaded = headroom_scenario::load(text);
+        assert!(loaded.scenario.is_some(), "{text}");
+        assert_eq!(
+            loaded.problems.len(),
+            usize::from(title(text) == "A refused refresh"),
+            "{text}{:?}",
+            loaded.problems
+        );
+        assert_ne!(title(text), title(""), "{text}");
+        assert!(description(text).ends_with('.'), "{text}");
+    }
+    assert_eq!(headroom_scenario::load(BLANK).problems, []);
+}
+
+#[test]
+fn the_examples_show_what_they_promise() {
+    let mut broken = Vec::new();
+    for &(name, claims) in CLAIMS {
+        let text = all().find(|text| title(text) == name).expect(name);
+        let mut recording = Recording::new(headroom_scenario::load(text).into_result().unwrap().into());
+        while !recording.extend(1000) {}
+        for &claim in claims {
+            let instead = match claim {
+                Says(second, words) => {
+                    Some(captions(&mut recording, second).join(" | ")).filter(|said| !said.contains(words))
+                }
+                Holds(second, app, wanted) => Some(gigabytes(&mut recording, second, app))
+                    .filter(|&held| held != wanted)
+                    .map(|held| held.to_string()),
+            };
+            broken.extend(instead.map(|instead| format!("{name}: {claim:?}, but {instead}")));
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
