@@ -1,21 +1,67 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures";
-import { caption, visit } from "./page";
+import { button, caption, drop, file, notice, part, visit } from "./page";
 
-test("the first picture needs under 700 kB compressed, and no importer", async ({ page, context, baseURL }) => {
-  const files: string[] = [];
-  context.on("request", (request) => files.push(request.url().replace(`${baseURL}`, "") || "index.html"));
+const PARTS = /\/parts\/\w+\/\w+\.wasm$/;
+
+test("the first picture needs under 700 kB compressed, and no part", async ({ page, context, baseURL }) => {
+  // Every request counts, but for parts. Those get no answer, and asking for one before the picture is a fault.
+  const requested: string[] = [];
+  context.on("request", (request) => requested.push(request.url().replace(`${baseURL}`, "/")));
+  await context.route(PARTS, () => {});
+  await page.addInitScript(() => {
+    const send = window.fetch;
+    window.fetch = (address, options) => {
+      const isEarly = `${address}`.includes("/parts/") && !document.querySelector("[aria-label=Cluster] [role=option]");
+      if (isEarly) console.error(`${address} was asked for before the first picture`);
+      return send(address, options);
+    };
+  });
   await visit(page);
   await expect(caption(page)).toContainText("n9 heartbeats");
 
-  expect(files).toEqual(expect.arrayContaining(["headroom-web_bg.wasm", "worker_bg.wasm"]));
-  expect(files.filter((name) => name.startsWith("importer"))).toEqual([]);
+  const files = requested.filter((path) => !PARTS.test(path)).map((path) => path.slice(1) || "index.html");
+  expect(files).toEqual(expect.arrayContaining(["headroom-web_bg.wasm", "worker.js"]));
+  expect(requested.filter((path) => path.includes("importing"))).toEqual([]);
   const compressed = (name: string) => gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length;
   const total = files.reduce((sum, name) => sum + compressed(name), 0);
   console.log(`${total} bytes of gzip before the first picture`);
   expect(total).toBeLessThan(700_000);
 });
+
+/** The browser logs each request that fails. */
+function forgiveFailedRequests(faults: string[]) {
+  expect(faults.splice(0).filter((fault) => !/Failed to (load resource|fetch)/.test(fault))).toEqual([]);
+}
+
+test("forms that could not be fetched say so, and come on a second try", async ({ page, context, faults }) => {
+  await context.route("**/split_editing.wasm", (route) => route.abort(), { times: 1 });
+  await visit(page);
+  await expect(page.getByRole("alert")).toContainText("could not be fetched");
+  await button(page, "Try again").click();
+  await expect(part(page, "Queues")).toBeVisible();
+  forgiveFailedRequests(faults);
+});
+
+for (const missing of ["split_importing.wasm", "worker.js"]) {
+  test(`an import that cannot fetch ${missing} says so, and works on a second try`, async ({
+    page,
+    context,
+    faults,
+  }) => {
+    const files = { "capacity-scheduler.xml": file("capacity-scheduler.xml") };
+    await visit(page);
+    await expect(part(page, "Queues")).toBeVisible();
+    await context.route(`**/${missing}`, (route) => route.abort(), { times: 1 });
+    await drop(page, files);
+    await expect(notice(page)).toContainText("could not be fetched");
+    await drop(page, files);
+    await expect(notice(page)).toContainText("Imported capacity-scheduler.xml");
+    await expect.poll(() => page.workers().length).toBe(1);
+    forgiveFailedRequests(faults);
+  });
+}
 
 // The fixtures fail every other test on a violation. This one shows that there is a policy to violate.
 test("the policy allows no inline script and names no outside source", async ({ page, faults }) => {

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use headroom_scenario::edit::{Document, NewEvent};
 use yew::prelude::*;
 
-use crate::document::{Action, Keeper, Opened, Part, Workspace};
+use crate::document::{Action, Keeper, Opened, Workspace};
 use crate::document::{link_to, use_address_bar, use_drop_and_paste, use_keeper};
+use crate::editing;
 use crate::forms::Playhead;
 use crate::keys::{use_history_keys, use_letter};
 use crate::panel::{Inputs, Layout, sheet_tabs};
@@ -58,13 +58,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let hint = use_memo(text.clone(), |text| AttrValue::from(crate::examples::hint(text)));
     let link =
         use_callback(text, move |(), text| link_to(text, latest.borrow().moment(), &latest.borrow().selection()));
-    let on_kill_app = use_callback(dispatch.clone(), |(app, at), dispatch| {
-        let kill = Box::new(move |document: &mut Document| {
-            document.add_event(at, &NewEvent::KillApp(app));
-            Ok(())
-        });
-        dispatch.emit(Action::Edit(Part::Apps, kill, None));
-    });
+    let on_kill_app =
+        use_callback(dispatch.clone(), |(app, at), dispatch| editing::kill_app(app, at, dispatch.clone()));
     let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
 
     html! {
@@ -91,6 +86,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                     {arrange}
                     {dispatch}
                     {playhead}
+                    may_fetch={run.has_answered()}
                 />
                 <aside class="answers" aria-label="Details"><Inspector {run} hint={&*hint} {on_kill_app} /></aside>
             </div>

@@ -1,20 +1,28 @@
 //! Headroom's page.
 //!
 //! [`document`] holds the scenario's text, [`forms`] and [`editor`] change it, and [`watch`] shows its run.
+//! Workers run this same program. What the first picture does not need is in [`parts`].
 
 mod app;
 mod controls;
 mod document;
+mod editing;
 mod editor;
 mod examples;
 mod forms;
+mod importer;
+mod jobs;
 mod keys;
 mod notice;
 mod panel;
+mod parts;
 mod top_bar;
 mod watch;
 
 fn main() {
+    if web_sys::window().is_none() {
+        return headroom_wasm::serve(jobs::find);
+    }
     top_bar::apply_saved_theme();
     yew::platform::spawn_local(async {
         let keeper = document::Keeper::open().await;

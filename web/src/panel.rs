@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use crate::controls::{Icon, icon_button};
 use crate::document::{Action, Checked, Cluster};
+use crate::editing::use_current_tab;
 use crate::editor::Editor;
 use crate::forms::{Form, Forms, Playhead};
 
@@ -68,30 +69,42 @@ pub struct Props {
     pub arrange: Callback<Layout>,
     pub dispatch: Callback<Action>,
     pub playhead: Playhead,
+    /// The first picture has the network to itself.
+    pub may_fetch: bool,
 }
 
 #[component]
-pub fn Inputs(Props { checked, cluster, layout, arrange, dispatch, playhead }: &Props) -> Html {
-    let layout = *layout;
+pub fn Inputs(props: &Props) -> Html {
+    let (Props { checked, arrange, .. }, layout) = (props, props.layout);
+    let current_tab = use_current_tab(props);
     let show_problems = arrange.reform(move |_| layout.showing_problems());
     let close = arrange.reform(move |_| Layout { open: None, ..layout });
-    let form = Form { checked: checked.clone(), cluster: cluster.clone(), dispatch: dispatch.clone() };
     html! {
         <aside class="inputs" aria-label="Scenario">
             <div class="tabs">
                 {tab("Build", layout.tab == Tab::Build, layout.showing(Tab::Build), arrange)}
                 {tab("TOML", layout.tab == Tab::Toml, layout.showing(Tab::Toml), arrange)}
-                {validity(checked, show_problems.clone())}
+                {validity(checked, show_problems)}
                 <span class="drawer-only">
                     {icon_button(Icon::Close, "Close the drawer", Some(close))}
                 </span>
             </div>
-            if layout.tab == Tab::Toml {
-                <Editor checked={checked.clone()} {dispatch} problem_visits={layout.problem_visits} />
-            } else {
-                <Forms {form} playhead={playhead.clone()} {show_problems} />
-            }
+            {current_tab}
         </aside>
+    }
+}
+
+/// Only [`crate::editing`] may call it, or the first picture would wait for the forms.
+pub fn current_tab(Props { checked, cluster, layout, arrange, dispatch, playhead, .. }: &Props) -> Html {
+    let layout = *layout;
+    let show_problems = arrange.reform(move |_| layout.showing_problems());
+    let form = Form { checked: checked.clone(), cluster: cluster.clone(), dispatch: dispatch.clone() };
+    html! {
+        if layout.tab == Tab::Toml {
+            <Editor checked={checked.clone()} {dispatch} problem_visits={layout.problem_visits} />
+        } else {
+            <Forms {form} playhead={playhead.clone()} {show_problems} />
+        }
     }
 }
 

@@ -24,7 +24,7 @@ mod problem;
 pub mod units;
 
 pub use field::{Field, Section};
-pub use load::{Loaded, Supplied, load};
+pub use load::{Loaded, Supplied, check_syntax, load};
 pub use model::*;
 pub use order::sort_by_rank;
 pub use problem::{Problem, ProblemKind, Severity};

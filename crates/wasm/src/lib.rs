@@ -1,10 +1,20 @@
-//! The engine in a browser: a [`RunWorker`] for the page, which speaks in [`Request`]s and [`Reply`]s.
+//! The engine in a browser. A worker calls [`serve`], and the page talks to it over a [`Channel`].
 //!
-//! The `worker` binary starts it. The `api` binary is the JavaScript API, for programs other than the page.
+//! A worker keeps one run, and answers [`Request`]s about it with [`Reply`]s. All other work is a [`Job`], and a
+//! [`Pool`] runs many at once. The page and its workers run one WebAssembly module, which is fetched and compiled once.
+//!
+//! The `api` binary is the JavaScript API, for programs other than the page.
 
-mod last_words;
+mod channel;
+mod engine;
+mod job;
 mod messages;
+mod pool;
+mod wire;
 mod worker;
 
+pub use channel::Channel;
+pub use job::{Context, Job, Listed, Order, Runner, runner};
 pub use messages::*;
-pub use worker::RunWorker;
+pub use pool::Pool;
+pub use worker::serve;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Drops the run, and starts to compute that of this scenario.
-    /// It travels typed, so that the worker need not carry a second copy of the parser.
+    /// It travels typed, so that the worker need not parse it again.
     Load(Arc<Scenario>),
     /// Asks for a frame, after a step from the query's moment if one is given. Gets exactly one [`Reply::Frame`].
     Look(Query, Option<(Stride, Direction)>),
@@ -24,7 +24,7 @@ pub enum Reply {
     Progress(Progress, Timeline),
     /// `None` if there is no run, or if the step asked for has nowhere to go.
     Frame(Option<Box<Frame>>),
-    /// The worker has panicked, and will answer no more.
+    /// The worker has panicked or could not start, and will answer no more.
     Died(String),
 }
 

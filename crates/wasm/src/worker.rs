@@ -1,113 +1,57 @@
-//! Computes a run ahead in slices, and answers the page between them.
+//! A worker's end of a channel.
 
-use gloo_timers::callback::Timeout;
-use gloo_worker::{HandlerId, Worker, WorkerScope};
-use headroom_analysis::Recording;
-use headroom_analysis::view::Query;
+use std::cell::Cell;
+
 use js_sys::Date;
+use wasm_bindgen::prelude::*;
+use web_sys::DedicatedWorkerGlobalScope;
 
-use crate::{ALLOWANCE_SECONDS, Progress, Reply, Request, last_words};
+use crate::wire::{self, Ticket, ToPage, ToWorker};
+use crate::{Context, Reply, Runner, engine};
 
-/// The first slice is long enough to finish most runs, so that an edit shows one new picture and not two.
-const FIRST_SLICE_MS: f64 = 120.0;
-/// The longest that a request waits for the computing.
-const SLICE_MS: f64 = 24.0;
-const REPORT_EVERY_MS: f64 = 250.0;
-const STEPS_BETWEEN_CLOCK_READINGS: u64 = 64;
+const PROGRESS_EVERY_MS: f64 = 100.0;
 
-pub struct RunWorker {
-    job: Option<Job>,
+/// Answers the page from now on. `find` fetches the code of the [`crate::Listed`] job that has this name.
+pub fn serve(find: impl AsyncFn(&str) -> Result<Runner, String> + Copy + 'static) {
+    // Without this, the page would not hear the reason for a panic.
+    std::panic::set_hook(Box::new(|panic| {
+        respond(Reply::Died(format!("The engine {panic}")));
+        scope().close();
+    }));
+    let listener = wire::listener(move |header, input| match header {
+        ToWorker::Request(request) => engine::handle(request),
+        ToWorker::Job(ticket, name) => {
+            let input = input.to_vec();
+            wasm_bindgen_futures::spawn_local(async move {
+                match find(&name).await {
+                    Ok(runner) => post(&ToPage::Done(ticket, Ok(())), &run(runner, ticket, &input)),
+                    Err(reason) => post(&ToPage::Done(ticket, Err(reason)), &[]),
+                }
+            });
+        }
+    });
+    scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
 }
 
-struct Job {
-    page: HandlerId,
-    recording: Recording,
-    progress: Progress,
-    allowance_ms: f64,
-    reported_at: f64,
-    /// Dropping it calls the slice off.
-    next_slice: Option<Timeout>,
+fn run(runner: Runner, ticket: Ticket, input: &[u8]) -> Vec<u8> {
+    let reported_at = Cell::new(Date::now());
+    let progress = |fraction| {
+        if Date::now() - reported_at.get() >= PROGRESS_EVERY_MS {
+            reported_at.set(Date::now());
+            post(&ToPage::Progress(ticket, fraction), &[]);
+        }
+    };
+    engine::with_recording(|recording| runner(input, Context { recording, progress: &progress }))
 }
 
-impl Worker for RunWorker {
-    /// Time for the next slice.
-    type Message = ();
-    type Input = Request;
-    type Output = Reply;
-
-    fn create(_: &WorkerScope<Self>) -> Self {
-        Self { job: None }
-    }
-
-    fn connected(&mut self, scope: &WorkerScope<Self>, page: HandlerId) {
-        let scope = scope.clone();
-        last_words::leave(move |reason| scope.respond(page, Reply::Died(reason)));
-    }
-
-    fn update(&mut self, scope: &WorkerScope<Self>, (): ()) {
-        if let Some(job) = self.job.as_mut().filter(|job| job.progress == Progress::Computing) {
-            job.compute(SLICE_MS, scope);
-        }
-    }
-
-    fn received(&mut self, scope: &WorkerScope<Self>, request: Request, page: HandlerId) {
-        match (request, &mut self.job) {
-            (Request::Load(scenario), job) => {
-                *job = None;
-                job.insert(Job::new(Recording::new(scenario), page)).start(scope);
-            }
-            (Request::Look(query, step), job) => {
-                let frame = job.as_mut().and_then(|Job { recording, .. }| {
-                    let moment = match step {
-                        Some((stride, direction)) => recording.step(query, stride, direction)?,
-                        None => query.moment,
-                    };
-                    Some(Box::new(recording.frame(Query { moment, ..query })))
-                });
-                scope.respond(page, Reply::Frame(frame));
-            }
-            (Request::Cancel, Some(job)) if job.progress == Progress::Computing => {
-                job.progress = Progress::Cancelled;
-                job.report(scope);
-            }
-            (Request::Resume, Some(job)) => job.start(scope),
-            (Request::Cancel | Request::Resume, _) => {}
-        }
-    }
+pub fn respond(reply: Reply) {
+    post(&ToPage::Reply(reply), &[]);
 }
 
-impl Job {
-    fn new(recording: Recording, page: HandlerId) -> Self {
-        Self { page, recording, progress: Progress::Computing, allowance_ms: 0.0, reported_at: 0.0, next_slice: None }
-    }
+fn post(header: &ToPage, body: &[u8]) {
+    scope().post_message(&wire::message(header, body)).unwrap_throw();
+}
 
-    fn start(&mut self, scope: &WorkerScope<RunWorker>) {
-        self.progress = Progress::Computing;
-        (self.allowance_ms, self.reported_at) = (f64::from(ALLOWANCE_SECONDS) * 1000.0, 0.0);
-        self.compute(FIRST_SLICE_MS, scope);
-    }
-
-    fn compute(&mut self, slice_ms: f64, scope: &WorkerScope<RunWorker>) {
-        let started = Date::now();
-        while !self.recording.extend(STEPS_BETWEEN_CLOCK_READINGS) && Date::now() - started < slice_ms {}
-        self.allowance_ms -= Date::now() - started;
-
-        if self.recording.is_complete() {
-            self.progress = Progress::Complete;
-        } else if self.allowance_ms <= 0.0 {
-            self.progress = Progress::OutOfTime;
-        }
-        // Only a timer lets the page's messages in: a message to ourselves would jump the queue.
-        let scope_later = scope.clone();
-        let is_computing = self.progress == Progress::Computing;
-        self.next_slice = is_computing.then(|| Timeout::new(0, move || scope_later.send_message(())));
-        if !is_computing || Date::now() - self.reported_at >= REPORT_EVERY_MS {
-            self.report(scope);
-        }
-    }
-
-    fn report(&mut self, scope: &WorkerScope<RunWorker>) {
-        self.reported_at = Date::now();
-        scope.respond(self.page, Reply::Progress(self.progress, self.recording.timeline()));
-    }
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
 }

@@ -33,6 +33,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.as_slice() {
         ["serve", options @ ..] => in_workspace(|shell| serve::run(shell, options)),
         ["dist"] => in_workspace(dist::run),
+        ["pack"] => in_workspace(dist::pack),
         ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
         ["test", "rust"] => in_workspace(test::rust),
         ["test", "browser"] => in_workspace(test::browser),

@@ -7,7 +7,7 @@ use crate::dist;
 use crate::tools::{self, NPM, WASM_TARGET};
 
 /// The packages that run in a browser. Clippy checks what they use of the workspace with them.
-const WASM_PACKAGES: [&str; 3] = ["--package=headroom-web", "--package=headroom-wasm", "--package=headroom-importer"];
+const WASM_PACKAGES: [&str; 2] = ["--package=headroom-web", "--package=headroom-wasm"];
 
 pub fn rust(shell: &Shell) -> Result<()> {
     tools::linters(shell)?;

@@ -1,10 +1,11 @@
 //! What a text turns out to hold.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use headroom_analysis::Palette;
-use headroom_scenario::edit::Document;
+use headroom_scenario::edit::{Document, EditError};
 use headroom_scenario::{Field, Problem, Scenario, Section, Supplied, catalog};
 use yew::AttrValue;
 
@@ -12,8 +13,7 @@ use yew::AttrValue;
 pub struct Checked {
     pub text: AttrValue,
     pub problems: Vec<Problem>,
-    /// What the forms show: the text and all that was supplied. `None` if the text is not TOML.
-    pub values: Option<Document>,
+    values: OnceCell<Option<Document>>,
     supplied: Supplied,
 }
 
@@ -44,33 +44,42 @@ impl Part {
     }
 }
 
+type Change = Box<dyn FnOnce(&mut Document) -> Result<(), EditError>>;
+
 impl Checked {
     pub fn of(text: AttrValue) -> (Rc<Self>, Option<Rc<Cluster>>) {
         let loaded = headroom_scenario::load(&text);
-        let mut values = Document::parse(&text).ok();
-        if let Some(values) = &mut values {
-            values.write_supplied(&loaded.supplied);
-        }
         let cluster = loaded.scenario.map(|scenario| {
             Rc::new(Cluster { text: text.clone(), palette: Palette::of(&scenario), scenario: scenario.into() })
         });
-        (Rc::new(Self { text, problems: loaded.problems, values, supplied: loaded.supplied }), cluster)
+        (Rc::new(Self { text, problems: loaded.problems, values: OnceCell::new(), supplied: loaded.supplied }), cluster)
+    }
+
+    /// What the forms show: the text and all that was supplied. `None` if the text is not TOML.
+    pub fn values(&self) -> Option<&Document> {
+        let read = || {
+            let mut values = Document::parse(&self.text).ok()?;
+            values.write_supplied(&self.supplied);
+            Some(values)
+        };
+        self.values.get_or_init(read).as_ref()
     }
 
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
     }
 
-    /// The text, ready for an edit of `part`.
-    pub fn editable(&self, part: Part) -> Result<Document, Problem> {
-        let mut document = Document::parse(&self.text)?;
+    /// The text after an edit of `part`, or the reason why it cannot be made.
+    pub fn edited(&self, part: Part, change: Change) -> Result<String, String> {
+        let mut document = Document::parse(&self.text).map_err(|problem| problem.to_string())?;
         let if_touched = |which, supplied: &Option<String>| supplied.clone().filter(|_| part == which);
         document.write_supplied(&Supplied {
             nodes: if_touched(Part::Nodes, &self.supplied.nodes),
             queues: if_touched(Part::Queues, &self.supplied.queues),
             apps: if_touched(Part::Apps, &self.supplied.apps),
         });
-        Ok(document)
+        change(&mut document).map_err(|refusal| refusal.to_string())?;
+        Ok(document.to_string())
     }
 }
 

@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use headroom_scenario::edit::Document;
 use headroom_scenario::import::{Source, is_importable};
-use headroom_scenario::{limits, link};
+use headroom_scenario::{check_syntax, limits, link};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ClipboardEvent, Element, FileList, HtmlAnchorElement};
 use yew::platform::spawn_local;
@@ -153,7 +152,7 @@ fn open(sources: Vec<Source>, originals: Vec<Original>, current: &Revision, disp
 
 /// A scenario with mistakes opens, to be mended. Anything else that is not TOML leaves the page as it is.
 fn open_scenario(Source { name, text }: &Source) -> Action {
-    match Document::parse(text) {
+    match check_syntax(text) {
         Err(problem) if !name.ends_with(".toml") => {
             let line = problem.line(text).unwrap_or(1);
             Action::fail(

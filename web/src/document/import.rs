@@ -1,22 +1,16 @@
 //! Hands Hadoop's files to the importer, and words its report.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use gloo::timers::callback::Timeout;
-use gloo_worker::Spawnable;
-use headroom_importer::{Importer, Report, Request};
 use headroom_scenario::ProblemKind;
 use headroom_scenario::import::Source;
+use headroom_wasm::{Order, Pool};
 use yew::Callback;
 
 use super::workspace::Revision;
 use super::{Action, Opened, Original};
+use crate::importer::{Report, Request};
 use crate::notice::Notice;
 
 pub const NOT_OPENED: &str = "Nothing was opened";
-/// A worker that cannot be fetched says nothing at all.
-const PATIENCE_MS: u32 = 30_000;
 
 const HEADINGS: [(&[ProblemKind], &str); 4] = [
     (&[ProblemKind::BadInput, ProblemKind::Refused], "Mistakes"),
@@ -33,27 +27,17 @@ pub fn start(files: Vec<Source>, originals: Vec<Original>, current: &Revision, d
 
     let earlier_originals = current.origin.originals.clone();
     let earlier = (!earlier_originals.is_empty()).then(|| current.text.to_string());
-    let unanswered = Rc::new(RefCell::new(Some(dispatch.clone())));
-    let mut spawner = Importer::spawner();
-    spawner.with_loader(true).as_module(false).callback({
-        let unanswered = unanswered.clone();
-        move |report: Report| {
-            let kept = earlier_originals.iter().filter(|_| report.joins_earlier).chain(&originals);
-            if let Some(dispatch) = unanswered.take() {
-                dispatch.emit(outcome(&names, &report, kept.cloned().collect()));
+    let (pool, dispatch) = (Pool::default(), dispatch.clone());
+    pool.clone().run(Order::new(&Request { files, earlier }, move |report| {
+        drop(pool);
+        dispatch.emit(match report {
+            Ok(report) => {
+                let kept = earlier_originals.iter().filter(|_| report.joins_earlier).chain(&originals);
+                outcome(&names, &report, kept.cloned().collect())
             }
-        }
-    });
-    let importer = spawner.spawn("importer_loader.js");
-    importer.send(Request { files, earlier });
-    let give_up = move || {
-        drop(importer);
-        if let Some(dispatch) = unanswered.take() {
-            dispatch
-                .emit(Action::fail(NOT_OPENED, "The importer did not answer. Check your connection, and try again."));
-        }
-    };
-    Timeout::new(PATIENCE_MS, give_up).forget();
+            Err(cause) => Action::fail(NOT_OPENED, cause),
+        });
+    }));
 }
 
 fn outcome(names: &str, report: &Report, originals: Vec<Original>) -> Action {

@@ -63,11 +63,12 @@ impl Opened {
     }
 }
 
-pub type Change = Box<dyn FnOnce(&mut Document) -> Result<(), EditError>>;
+/// It brings its own way to edit, so that the reducer does not lead to that code: see [`crate::editing`].
+type Rewrite = Box<dyn FnOnce(&Checked) -> Result<String, String>>;
 
 pub enum Action {
     Type(AttrValue, Gesture),
-    Edit(Part, Change, Option<Gesture>),
+    Edit(Rewrite, Option<Gesture>),
     Open(Box<Opened>),
     Undo,
     Redo,
@@ -77,6 +78,14 @@ pub enum Action {
 impl Action {
     pub fn open(opened: Opened) -> Self {
         Self::Open(Box::new(opened))
+    }
+
+    pub fn edit(
+        part: Part,
+        gesture: Option<Gesture>,
+        change: impl FnOnce(&mut Document) -> Result<(), EditError> + 'static,
+    ) -> Self {
+        Self::Edit(Box::new(move |checked| checked.edited(part, Box::new(change))), gesture)
     }
 
     pub fn fail(title: &str, cause: impl ToString) -> Self {
@@ -130,13 +139,6 @@ impl Workspace {
         }
     }
 
-    fn edit(&mut self, part: Part, change: Change, gesture: Option<Gesture>) -> Result<(), String> {
-        let mut document = self.checked.editable(part).map_err(|problem| problem.to_string())?;
-        change(&mut document).map_err(|refusal| refusal.to_string())?;
-        self.write(document.to_string().into(), gesture);
-        Ok(())
-    }
-
     fn check(&mut self, text: AttrValue) {
         let (checked, cluster) = Checked::of(text);
         self.checked = checked;
@@ -163,8 +165,8 @@ impl Reducible for Workspace {
         let mut next = Rc::unwrap_or_clone(self);
         match action {
             Action::Type(text, gesture) => next.write(text, Some(gesture)),
-            Action::Edit(part, change, gesture) => {
-                let refusal = next.edit(part, change, gesture).err();
+            Action::Edit(rewrite, gesture) => {
+                let refusal = rewrite(&next.checked).map(|text| next.write(text.into(), gesture)).err();
                 next.notice = refusal.map(|cause| Notice::failure("That edit was not made", cause).into());
             }
             Action::Open(opened) => next.open(*opened),

@@ -75,11 +75,11 @@ pub fn Events(Props { form, now }: &Props) -> Html {
 }
 
 fn changes(form: &Form, index: usize) -> Vec<(Field, String)> {
-    form.checked.values.as_ref().map(|values| values.changes(index)).unwrap_or_default()
+    form.checked.values().map(|values| values.changes(index)).unwrap_or_default()
 }
 
 fn adds_nodes(form: &Form, index: usize) -> bool {
-    form.checked.values.as_ref().is_some_and(|values| values.adds_nodes(index))
+    form.checked.values().is_some_and(|values| values.adds_nodes(index))
 }
 
 /// The last child that a refresh lists for some parent, if the run does not start with it.

@@ -22,7 +22,7 @@ pub struct Form {
 
 impl Form {
     pub fn written(&self, field: &Field) -> Option<String> {
-        self.checked.values.as_ref()?.get(field)
+        self.checked.values()?.get(field)
     }
 
     /// What is written, else what holds without it, else nothing.
@@ -39,7 +39,7 @@ impl Form {
     }
 
     pub fn count(&self, list: List) -> usize {
-        self.checked.values.as_ref().map_or(0, |values| values.count(list))
+        self.checked.values().map_or(0, |values| values.count(list))
     }
 
     pub fn edit(
@@ -48,7 +48,7 @@ impl Form {
         gesture: Option<Gesture>,
         change: impl FnOnce(&mut Document) -> Result<(), EditError> + 'static,
     ) {
-        self.dispatch.emit(Action::Edit(part, Box::new(change), gesture));
+        self.dispatch.emit(Action::edit(part, gesture, change));
     }
 
     /// A handler that is given this form with each event.

@@ -37,7 +37,7 @@ pub struct Props {
 #[component]
 pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
     let shows_all = use_state_eq(|| false);
-    if form.checked.values.is_none() {
+    if form.checked.values().is_none() {
         return html! {
             <div class="forms unreadable">
                 <p>{"The forms come back once the text is TOML again."}</p>

@@ -16,7 +16,7 @@ pub struct Tree(pub Vec<String>);
 
 impl Tree {
     pub fn of(form: &Form) -> Self {
-        Self(form.checked.values.as_ref().map(|values| values.queues()).unwrap_or_default())
+        Self(form.checked.values().map(|values| values.queues()).unwrap_or_default())
     }
 
     /// With the queues that refreshes add.
@@ -51,7 +51,7 @@ impl Tree {
     }
 
     fn has_weight(&self, form: &Form, index: usize) -> bool {
-        form.checked.values.as_ref().is_some_and(|values| values.have_weights(&self.0[index..=index]))
+        form.checked.values().is_some_and(|values| values.have_weights(&self.0[index..=index]))
     }
 
     /// The modelled settings of one queue, with those of a label once for each label.

@@ -1,12 +1,11 @@
 //! Ties a [`Player`] to a worker, to the display's clock and to the page.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
-use gloo_worker::{Spawnable, WorkerBridge};
-use headroom_wasm::{Reply, RunWorker};
+use headroom_wasm::{Channel, Order, Reply};
 
 use super::player::{Player, Shown};
 
@@ -18,7 +17,7 @@ const LONGEST_TICK_MS: f64 = 250.0;
 pub struct Connection {
     this: Weak<Self>,
     player: RefCell<Player>,
-    worker: RefCell<Option<WorkerBridge<RunWorker>>>,
+    worker: RefCell<Option<Channel>>,
     watchdog: RefCell<Option<Timeout>>,
     next_tick: RefCell<Option<AnimationFrame>>,
     last_tick: Cell<Option<f64>>,
@@ -48,10 +47,20 @@ impl Connection {
         (self.redraw)();
     }
 
+    pub fn order(&self, order: Order) {
+        self.worker().run(order);
+    }
+
+    fn worker(&self) -> RefMut<'_, Channel> {
+        RefMut::map(self.worker.borrow_mut(), |worker| {
+            worker.get_or_insert_with(|| Channel::open(self.later(Self::receive)))
+        })
+    }
+
     fn follow_player(&self) {
         let mut player = self.player.borrow_mut();
         while let Some(request) = player.poll_request() {
-            self.worker.borrow_mut().get_or_insert_with(|| self.spawn()).send(request);
+            self.worker().send(request);
         }
         if player.expects_reply() {
             self.watchdog.borrow_mut().get_or_insert_with(|| {
@@ -68,17 +77,11 @@ impl Connection {
         }
     }
 
-    fn spawn(&self) -> WorkerBridge<RunWorker> {
-        let mut spawner = RunWorker::spawner();
-        spawner.callback(self.later(Self::receive)).with_loader(true).as_module(false).spawn("worker_loader.js")
-    }
-
     fn receive(&self, reply: Reply) {
         self.watchdog.take();
-        if matches!(reply, Reply::Died(_)) {
-            // The bridge is still calling us, so it is dropped afterwards.
-            let dead = self.worker.take();
-            yew::platform::spawn_local(async move { drop(dead) });
+        let dead = self.worker.borrow_mut().take_if(|_| matches!(reply, Reply::Died(_)));
+        if let (Some(dead), Reply::Died(reason)) = (dead, &reply) {
+            dead.abandon(reason);
         }
         self.update(|player| player.receive(reply));
     }

@@ -2,6 +2,8 @@
 //!
 //! [`use_run`] keeps a worker computing the scenario, and gives a [`Run`] that [`Stage`] and [`Inspector`] draw.
 
+#[expect(dead_code, reason = "no component asks a question yet")]
+pub mod answer;
 mod caption;
 mod cluster;
 mod connection;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use headroom_analysis::view::{Moment, Subject};
 use headroom_scenario::Scenario;
 use headroom_scheduler::AppId;
+use headroom_wasm::Order;
 use yew::prelude::*;
 
 use super::connection::Connection;
@@ -28,6 +29,8 @@ pub struct Run {
     pub(super) shown: Rc<Shown>,
     pub(super) act: Callback<Action>,
     pub select_app: Callback<AppId>,
+    /// Hands a job to the worker that holds the run.
+    pub order: Callback<Order>,
 }
 
 impl Run {
@@ -37,6 +40,11 @@ impl Run {
 
     pub fn selection(&self) -> String {
         self.shown.selection.map(|subject| subject.to_string()).unwrap_or_default()
+    }
+
+    /// Whether there is a picture, or a reason why not.
+    pub fn has_answered(&self) -> bool {
+        self.shown.frame.is_some() || self.shown.failure.is_some()
     }
 
     pub fn is_playing(&self) -> bool {
@@ -63,6 +71,10 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
         let connection = connection.clone();
         move |action, ()| connection.update(|player| player.apply(action))
     });
+    let order = use_callback((), {
+        let connection = connection.clone();
+        move |order, ()| connection.order(order)
+    });
     let select_app = use_callback(act.clone(), |AppId(app), act| act.emit(Action::Select(Some(Subject::App(app)))));
 
     // The player keeps the scenario alive, so the next one cannot have its address.
@@ -87,7 +99,7 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
             });
         }
     });
-    Run { shown: Rc::new(connection.shown()), act, select_app }
+    Run { shown: Rc::new(connection.shown()), act, select_app, order }
 }
 
 fn prefers_reduced_motion() -> bool {

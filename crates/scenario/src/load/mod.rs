@@ -61,6 +61,11 @@ pub fn load(text: &str) -> Loaded {
     Loaded { scenario: scenario.filter(|_| problems.errors() == 0), problems: problems.finish(), supplied }
 }
 
+/// Whether the text is TOML at all.
+pub fn check_syntax(text: &str) -> Result<(), Problem> {
+    parse(text).map(drop)
+}
+
 fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems) -> Option<Scenario> {
     let mut top = Entries::new(document, 0..0, Section::Top, problems);
     let version = top.whole(&own::VERSION);

@@ -1,8 +1,8 @@
-//! Reads Hadoop's files for the page. It is a worker of its own, so that it is fetched only when a file arrives.
+//! Reads Hadoop's files for the page, in a worker.
 
-use gloo_worker::{HandlerId, Worker, WorkerScope};
 use headroom_scenario::import::{Merged, Placed, Source, merge};
 use headroom_scenario::{Loaded, Problem, load};
+use headroom_wasm::{Context, Job};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -23,21 +23,11 @@ pub struct Report {
     pub problems: Vec<(Option<String>, Problem)>,
 }
 
-pub struct Importer;
-
-impl Worker for Importer {
-    type Input = Request;
-    type Message = ();
+impl Job for Request {
     type Output = Report;
 
-    fn create(_: &WorkerScope<Self>) -> Self {
-        Self
-    }
-
-    fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}
-
-    fn received(&mut self, scope: &WorkerScope<Self>, request: Request, asker: HandlerId) {
-        scope.respond(asker, import(request));
+    fn run(self, _: Context<'_>) -> Report {
+        import(self)
     }
 }
 

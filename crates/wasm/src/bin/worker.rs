@@ -1,7 +1,0 @@
-//! The page's worker.
-
-use gloo_worker::Registrable;
-
-fn main() {
-    headroom_wasm::RunWorker::registrar().register();
-}

@@ -1,0 +1,35 @@
+//! The door to the forms, the editor and all else that edits a scenario. They are fetched after the first picture.
+
+use headroom_scenario::edit::NewEvent;
+use headroom_scheduler::Millis;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::document::{Action, Part};
+use crate::panel;
+use crate::parts::{part, use_part};
+
+/// The forms or the editor, once they are here.
+#[hook]
+pub fn use_current_tab(props: &panel::Props) -> Html {
+    match use_part(props.may_fetch, || part!(editing: fn(&panel::Props) -> Html = panel::current_tab)) {
+        Ok(current_tab) => current_tab(props),
+        Err(stand_in) => stand_in,
+    }
+}
+
+pub fn kill_app(app: String, at: Millis, dispatch: Callback<Action>) {
+    spawn_local(async move {
+        dispatch.emit(match part!(editing: fn(String, Millis) -> Action = add_kill).await {
+            Ok(add_kill) => add_kill(app, at),
+            Err(reason) => Action::fail("That edit was not made", reason),
+        });
+    });
+}
+
+fn add_kill(app: String, at: Millis) -> Action {
+    Action::edit(Part::Apps, None, move |document| {
+        document.add_event(at, &NewEvent::KillApp(app));
+        Ok(())
+    })
+}

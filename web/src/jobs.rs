@@ -1,0 +1,24 @@
+//! Every [`headroom_wasm::Job`], with the part that holds its code.
+
+use headroom_wasm::{Listed, Runner, runner};
+
+use crate::parts::part;
+
+macro_rules! jobs {
+    ($($part:ident: $job:ty,)*) => {
+        $(impl Listed for $job {
+            const NAME: &str = stringify!($job);
+        })*
+
+        pub async fn find(name: &str) -> Result<Runner, String> {
+            $(if name == <$job as Listed>::NAME {
+                return Ok(part!($part: Runner = runner::<$job>).await?);
+            })*
+            unreachable!("only a listed job can be ordered")
+        }
+    };
+}
+
+jobs! {
+    importing: crate::importer::Request,
+}
