@@ -30,8 +30,8 @@ pub fn script(seed: u64) -> String {
                 format!("{kind} {name} {memory} {vcores}")
             }
             ..=65 => format!("exit {}", present.remove(dice.between(0..=present.len() as i64 - 1) as usize)),
-            ..=87 => format!("paused {}", dice.pick(&present)),
-            ..=95 => format!("promote {}", dice.pick(&present)),
+            66..=87 => format!("paused {}", dice.pick(&present)),
+            88..=95 => format!("promote {}", dice.pick(&present)),
             _ => format!("limit {}", dice.between(-1..=3)),
         };
     }
