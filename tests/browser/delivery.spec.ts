@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures";
-import { button, caption, drop, file, notice, part, visit } from "./page";
+import { arrive, button, caption, drop, file, notice, part, visit } from "./page";
 
 const PARTS = /\/parts\/\w+\/\w+\.wasm$/;
 
@@ -18,7 +18,7 @@ test("the first picture needs under 700 kB compressed, and no part", async ({ pa
       return send(address, options);
     };
   });
-  await visit(page);
+  await arrive(page);
   await expect(caption(page)).toContainText("n9 heartbeats");
 
   const files = requested.filter((path) => !PARTS.test(path)).map((path) => path.slice(1) || "index.html");
@@ -37,7 +37,7 @@ function forgiveFailedRequests(faults: string[]) {
 
 test("forms that could not be fetched say so, and come on a second try", async ({ page, context, faults }) => {
   await context.route("**/split_editing.wasm", (route) => route.abort(), { times: 1 });
-  await visit(page);
+  await arrive(page);
   await expect(page.getByRole("alert")).toContainText("could not be fetched");
   await button(page, "Try again").click();
   await expect(part(page, "Queues")).toBeVisible();
@@ -52,7 +52,6 @@ for (const missing of ["split_importing.wasm", "worker.js"]) {
   }) => {
     const files = { "capacity-scheduler.xml": file("capacity-scheduler.xml") };
     await visit(page);
-    await expect(part(page, "Queues")).toBeVisible();
     await context.route(`**/${missing}`, (route) => route.abort(), { times: 1 });
     await drop(page, files);
     await expect(notice(page)).toContainText("could not be fetched");

@@ -30,12 +30,14 @@ test("an eviction is told apart from a kill in the picture, the caption, the tim
   await expect(details(page)).toContainText("6 evictions");
   await first(page, "eviction").click();
   await expect(caption(page)).toContainText(
-    /report #1 is guaranteed but does not fit\. n\d evicts scan #\d+ to start it/,
+    "report #2 is guaranteed but does not fit. n2 evicts scan #16 and scan #12 to start it.",
   );
   await expect(page.locator(".timeline .kill")).toHaveCount(0);
   await expect(thing(page, /just killed/)).toHaveCount(0);
-  await thing(page, /opportunistic, 2 GB, just evicted/).click();
-  await expect(details(page)).toContainText("is evicted to fit report #1");
+  await thing(page, /opportunistic, 2 GB, just evicted/)
+    .first()
+    .click();
+  await expect(details(page)).toContainText("is evicted to fit report #2");
   await expectAccessible(page);
 });
 
@@ -43,7 +45,7 @@ test("a container in line says what it waits for, and an opportunistic one has i
   await openExample(page, "Waiting on the node");
   await stepTo(page, "joins the line");
   await thing(page, /waiting, number 1 in line/).click();
-  await expect(details(page)).toContainText(/It is next, once \d GB more is free/);
+  await expect(details(page)).toContainText("It is next, once 2 GB more is free");
   await stepTo(page, "has room to spare");
   const radius = (name: RegExp) =>
     thing(page, name)
@@ -77,7 +79,7 @@ for (const [title, words] of [
 
 test("the forms make tasks opportunistic, and say what else that needs", async ({ page }) => {
   await openScenario(page, 'version = 1\n[[apps]]\nname = "scan"\n[[apps.tasks]]\ncount = 3');
-  await button(page, /^scan/).first().click();
+  await part(page, "Apps").getByRole("button", { name: /^scan/ }).click();
   await page.getByRole("combobox", { name: "Execution" }).selectOption("opportunistic");
   await expect(part(page, "Apps")).toContainText("Opportunistic containers are off");
   await page.getByRole("switch", { name: "Opportunistic containers" }).click();
@@ -105,7 +107,7 @@ for (const [scale, racks, name] of [
        "yarn.resourcemanager.opportunistic-container-allocation.nodes-used" = -1
        "yarn.nodemanager.opportunistic-containers-max-queue-length" = 4`,
     );
-    await expect(details(page)).toContainText("0 of 1 app finish by 5:00");
+    await expect(details(page)).toContainText("No app finishes by 5:00");
     await page.keyboard.press("End");
     await expect(thing(page, name)).toBeVisible();
     await expect(page.getByRole("list", { name: "Legend" })).toContainText("In line");

@@ -22,10 +22,16 @@ export async function chooseExample(page: Page, groupName: string, title: string
   await menu.getByRole("list", { name: groupName }).locator("strong").getByText(title, { exact: true }).click();
 }
 
-/** Opens the page on the opening example, at rest. */
-export async function visit(page: Page) {
+/** Opens the page on the opening example, at rest, and waits for nothing. */
+export async function arrive(page: Page) {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await page.goto("./");
+}
+
+/** Arrives, and waits for the picture, the forms that follow it, and the link. */
+export async function visit(page: Page) {
+  await arrive(page);
+  await expect(page.locator(".forms")).toBeAttached();
   await expect(page).toHaveURL(/#v1\./);
 }
 

@@ -18,7 +18,8 @@ import {
 } from "./page";
 
 const toggle = (page: Page, name: string) => page.getByRole("switch", { name, exact: true });
-const expectValid = (page: Page) => expect(page.getByText("Valid", { exact: true }).first()).toBeVisible();
+const expectValid = (page: Page) =>
+  expect(page.getByRole("complementary", { name: "Scenario" }).getByText("Valid", { exact: true })).toBeVisible();
 
 /** Opens an example, paused at about this second. */
 async function openAt(page: Page, groupName: string, title: string, second: number) {

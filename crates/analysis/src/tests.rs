@@ -223,9 +223,12 @@ fn an_eviction_reads_as_one_decision_and_is_no_kill() {
     let timeline = recording.timeline();
     assert_eq!((timeline.kills.len(), timeline.evictions.iter().map(|burst| burst.count).sum()), (0, 6));
     let Frame { caption, cluster, .. } = recording.frame(at(timeline.evictions[0].first));
-    assert_eq!(caption.text.to_string(), "report #1 is guaranteed but does not fit. n1 evicts scan #14 to start it.");
+    assert_eq!(
+        caption.text.to_string(),
+        "report #2 is guaranteed but does not fit. n2 evicts scan #16 and scan #12 to start it."
+    );
     let gone: Vec<_> = cluster.nodes.iter().flat_map(|node| &node.just_killed).map(|block| block.state).collect();
-    assert_eq!(gone, [BlockState::Evicted]);
+    assert_eq!(gone, [BlockState::Evicted; 2]);
 }
 
 #[test]

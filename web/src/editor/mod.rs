@@ -32,7 +32,12 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
 
     use_effect_with(checked.text.clone(), {
         let node = node.clone();
-        move |text| node.cast().into_iter().for_each(|area| show(&area, text))
+        move |text| {
+            node.cast().into_iter().for_each(|area| {
+                show(&area, text);
+                uncover_caret(&area, text);
+            })
+        }
     });
     let visit = Callback::from({
         let (node, checked) = (node.clone(), checked.clone());
@@ -116,6 +121,14 @@ fn show(area: &HtmlTextAreaElement, text: &str) {
         let same = same.map_or(new.floor_char_boundary(old.len()), |((at, _), _)| at);
         place_caret(area, &new[..same]);
     }
+}
+
+/// A mistake makes the list of problems grow, over the very line that is being typed.
+fn uncover_caret(area: &HtmlTextAreaElement, text: &str) {
+    let (Ok(true), Ok(Some(caret))) = (area.matches(":focus"), area.selection_end()) else { return };
+    let before = text.encode_utf16().filter(|&unit| unit != u16::from(b'\r')).take(caret as usize);
+    let row = before.filter(|&unit| unit == u16::from(b'\n')).count() as i32;
+    area.set_scroll_top(area.scroll_top().max((row + 2) * ROW_HEIGHT - area.client_height()));
 }
 
 /// Puts the caret after `before`, which is the start of the text, and scrolls there if it is out of sight.

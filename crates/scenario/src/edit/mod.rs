@@ -167,7 +167,7 @@ impl Document {
             tree::table(self.root_mut(), "labels", Style::Implicit)
                 .and_then(|all| tree::table(all, name, Style::Header));
         } else if field.section == Section::Policy {
-            tree::table(self.root_mut(), "policy", Style::Header);
+            tree::table(self.root_mut(), "policy", Style::Implicit);
         }
         let section = tree::section_mut(self.root_mut(), &field.section).ok_or_else(EditError::no_place)?;
         // `am = true` is what a size says already.
