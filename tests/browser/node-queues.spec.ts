@@ -1,18 +1,6 @@
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import {
-  button,
-  caption,
-  chooseExample,
-  cluster,
-  details,
-  openScenario,
-  part,
-  stepTo,
-  thing,
-  toml,
-  visit,
-} from "./page";
+import { caption, chooseExample, cluster, details, openScenario, part, stepTo, thing, toml, visit } from "./page";
 
 const first = (page: Page, kind: string) => page.locator(`.timeline .${kind}`).first();
 
