@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use headroom_scheduler::{
-    Container, ContainerEvent, ContainerId, Decision, Eviction, KillCause, Millis, NodeEvent, NodeId, ReleaseCause,
+    Container, ContainerEvent, ContainerId, Decision, Eviction, KillCause, Millis, NodeEvent, NodeId, Occasion,
+    ReleaseCause,
 };
 use headroom_sim::{Entry, History, Observer, State, TaskId};
 
@@ -62,7 +63,7 @@ impl Record {
         use ContainerEvent::{Allocate, Finish, Node, Release, Reserve};
         let (event, container) = self.container()?;
         let is_by_heartbeat = match event {
-            Allocate { .. } => !container.is_opportunistic(),
+            Allocate { promised, .. } => !container.is_opportunistic() && promised != Some(Occasion::Round),
             // An older reservation is being moved by a round.
             Reserve => container.since == self.moment.at,
             Finish | Release(ReleaseCause::TurnedOut) | Node(NodeEvent::Evict(Eviction::Shed { .. })) => true,
@@ -72,8 +73,17 @@ impl Record {
     }
 
     pub fn is_by_round(&self) -> bool {
-        use ContainerEvent::{Kill, Killable, Mark};
-        matches!(self.container(), Some((Mark { .. } | Killable | Kill(KillCause::Eager), _)))
+        use ContainerEvent::{Allocate, Kill, Killable, Mark, Unmark};
+        self.container().is_some_and(|(event, _)| {
+            matches!(
+                event,
+                Mark { .. }
+                    | Unmark
+                    | Killable
+                    | Kill(KillCause::Eager)
+                    | Allocate { promised: Some(Occasion::Round), .. }
+            )
+        })
     }
 
     /// In lazy mode, every round names again what is already killable.

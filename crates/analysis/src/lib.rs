@@ -32,6 +32,7 @@ mod tests;
 mod timeline;
 pub mod units;
 pub mod view;
+mod waste;
 mod wording;
 
 pub use measures::{Measures, Summary};

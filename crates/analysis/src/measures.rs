@@ -1,11 +1,15 @@
 //! What a run cost: work lost to preemption, and time spent below a guarantee.
 
+use std::ops::Range;
+
 use headroom_scenario::Scenario;
 use headroom_scheduler::{
     AppEvent, AppId, Container, ContainerEvent, Decision, Id, Millis, NodeEvent, QueueId, ReleaseCause, Table,
 };
-use headroom_sim::{Entry, Observer, Phase, State};
+use headroom_sim::{Entry, Observer, Phase, Rounds, State};
 use serde::{Deserialize, Serialize};
+
+use crate::waste::Waste;
 
 /// A run's figures so far. Work and starvation are in GB·s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,7 +17,11 @@ use serde::{Deserialize, Serialize};
 pub struct Summary {
     pub allocations: u64,
     pub marks: u64,
+    /// The events by which the monitor made containers killable, with those that `repeat-marks` sends again.
+    pub killable_events: u64,
     pub kills: u64,
+    /// Kills after which, by their node's second heartbeat, no app that they were to serve got a container there.
+    pub wasted_kills: u64,
     /// Opportunistic containers that their node killed or shed, paused, or did not let in.
     pub evictions: u64,
     pub pauses: u64,
@@ -34,6 +42,8 @@ pub struct Measures {
     apps: Table<AppId, AppTally>,
     /// Sorted. An event may change guarantees and container sizes.
     event_times: Vec<Millis>,
+    rounds: Rounds,
+    waste: Waste,
 }
 
 /// Memory is in MB, and its integrals in MB·ms.
@@ -41,7 +51,12 @@ pub struct Measures {
 struct Tally {
     allocations: u64,
     marks: u64,
+    killable_events: u64,
+    /// How many events each round sends again, and up to when those are counted.
+    repeats: u64,
+    repeats_counted_until: Millis,
     kills: u64,
+    wasted_kills: u64,
     evictions: u64,
     pauses: u64,
     refusals: u64,
@@ -69,6 +84,12 @@ impl Tally {
         self.starvation += i128::from(lack) * i128::from(now.saturating_sub(self.starvation_counted_until));
         self.starvation_counted_until = now;
     }
+
+    /// Rounds that change nothing are skipped, so repeats are counted from the timetable.
+    fn count_repeats(&mut self, rounds: &Rounds, until: Millis) {
+        self.killable_events += self.repeats * rounds.count(self.repeats_counted_until, until);
+        self.repeats_counted_until = self.repeats_counted_until.max(until);
+    }
 }
 
 impl Measures {
@@ -79,17 +100,19 @@ impl Measures {
             queues: Table::default(),
             apps: scenario.apps.iter().map(|_| AppTally::default()).collect(),
             event_times,
+            rounds: Rounds::of(scenario),
+            waste: Waste::new(scenario),
         }
     }
 
     /// The whole cluster's figures up to `now`, which is no earlier than the last decision.
     pub fn summary(&self, now: Millis) -> Summary {
-        summarize(&self.queues, now)
+        self.summarize(0..self.queues.len(), now)
     }
 
     /// The same for one leaf.
     pub fn of_leaf(&self, leaf: QueueId, now: Millis) -> Summary {
-        summarize(self.queues.get(leaf.index()..=leaf.index()).unwrap_or_default(), now)
+        self.summarize(leaf.index()..leaf.index() + 1, now)
     }
 
     /// A leaf's tally, with its starvation counted up to now.
@@ -118,16 +141,21 @@ impl Measures {
         let tally = self.tally(state, container.queue);
         match event {
             ContainerEvent::Allocate { .. } => {
-                (tally.allocations, tally.used) = (tally.allocations + 1, tally.used + memory)
+                (tally.allocations, tally.used) = (tally.allocations + 1, tally.used + memory);
+                for leaf in self.waste.note_grant(state.now, container) {
+                    self.queues[leaf].wasted_kills += 1;
+                }
             }
             ContainerEvent::Mark { .. } => tally.marks += 1,
+            ContainerEvent::Killable => tally.killable_events += 1,
             ContainerEvent::Finish => {
                 (tally.finished_tasks, tally.used) = (tally.finished_tasks + 1, tally.used - memory);
                 self.recount_demand(state, app);
             }
-            ContainerEvent::Kill(_) => {
+            ContainerEvent::Kill(cause) => {
                 (tally.kills, tally.used) = (tally.kills + 1, tally.used - memory);
                 tally.lost_work += work();
+                self.waste.note_kill(state, container, cause);
                 if container.is_master {
                     self.apps[app].preempted_attempt = container.id.attempt;
                 }
@@ -146,7 +174,43 @@ impl Measures {
             ContainerEvent::Node(NodeEvent::Refuse(_)) => tally.refusals += 1,
             // A promoted container takes over the use of its stand-in.
             ContainerEvent::Promote | ContainerEvent::Node(_) => {}
-            ContainerEvent::Reserve | ContainerEvent::Unreserve | ContainerEvent::Killable => {}
+            ContainerEvent::Reserve | ContainerEvent::Unreserve | ContainerEvent::Unmark => {}
+        }
+        if container.killable_at.is_some() || event == ContainerEvent::Unmark {
+            // A round comes last in its millisecond, and does not repeat what it has just said.
+            let is_by_round = matches!(event, ContainerEvent::Killable | ContainerEvent::Unmark);
+            self.recount_repeats(state, container.queue, state.now.saturating_sub(u64::from(!is_by_round)));
+        }
+    }
+
+    fn recount_repeats(&mut self, state: State<'_>, leaf: QueueId, until: Millis) {
+        let (tally, repeats) = (&mut self.queues[leaf], state.scheduler.settings().policy.repeat_marks);
+        tally.count_repeats(&self.rounds, until);
+        tally.repeats = if repeats { state.scheduler.queues()[leaf].killable_containers() as u64 } else { 0 };
+    }
+
+    fn summarize(&self, leaves: Range<usize>, now: Millis) -> Summary {
+        let mut tallies = self.queues.get(leaves.clone()).unwrap_or_default().to_vec();
+        for tally in &mut tallies {
+            tally.advance(now);
+            tally.count_repeats(&self.rounds, now);
+        }
+        let count = |figure: fn(&Tally) -> u64| tallies.iter().map(figure).sum::<u64>();
+        let gb_seconds = |figure: fn(&Tally) -> i128| tallies.iter().map(figure).sum::<i128>() as f64 / 1_024_000.0;
+        let overdue = self.waste.overdue(now).filter(|leaf| leaves.contains(&leaf.index())).count() as u64;
+        Summary {
+            allocations: count(|tally| tally.allocations),
+            marks: count(|tally| tally.marks),
+            killable_events: count(|tally| tally.killable_events),
+            kills: count(|tally| tally.kills),
+            wasted_kills: count(|tally| tally.wasted_kills) + overdue,
+            evictions: count(|tally| tally.evictions),
+            pauses: count(|tally| tally.pauses),
+            refusals: count(|tally| tally.refusals),
+            finished_tasks: count(|tally| tally.finished_tasks),
+            lost_work: gb_seconds(|tally| tally.lost_work),
+            other_lost_work: gb_seconds(|tally| tally.other_lost_work),
+            starvation: gb_seconds(|tally| tally.starvation),
         }
     }
 }
@@ -165,7 +229,10 @@ impl Observer for Measures {
     fn settled(&mut self, state: State<'_>) {
         if self.event_times.binary_search(&state.now).is_ok() {
             self.apps.ids().for_each(|app| self.recount_demand(state, app));
-            self.queues.ids().for_each(|queue| self.tally(state, queue).guarantee = guarantee(state, queue));
+            for queue in self.queues.ids() {
+                self.tally(state, queue).guarantee = guarantee(state, queue);
+                self.recount_repeats(state, queue, state.now.saturating_sub(1));
+            }
         }
     }
 }
@@ -182,27 +249,6 @@ fn time_lost(state: State<'_>, event: ContainerEvent, container: &Container) -> 
 
 fn guarantee(state: State<'_>, queue: QueueId) -> i64 {
     state.scheduler.queues()[queue].total(|holding| holding.guarantee).memory
-}
-
-fn summarize(tallies: &[Tally], now: Millis) -> Summary {
-    let count = |figure: fn(&Tally) -> u64| tallies.iter().map(figure).sum();
-    let gb_seconds =
-        |figure: &dyn Fn(Tally) -> i128| tallies.iter().copied().map(figure).sum::<i128>() as f64 / 1_024_000.0;
-    Summary {
-        allocations: count(|tally| tally.allocations),
-        marks: count(|tally| tally.marks),
-        kills: count(|tally| tally.kills),
-        evictions: count(|tally| tally.evictions),
-        pauses: count(|tally| tally.pauses),
-        refusals: count(|tally| tally.refusals),
-        finished_tasks: count(|tally| tally.finished_tasks),
-        lost_work: gb_seconds(&|tally| tally.lost_work),
-        other_lost_work: gb_seconds(&|tally| tally.other_lost_work),
-        starvation: gb_seconds(&|mut tally| {
-            tally.advance(now);
-            tally.starvation
-        }),
-    }
 }
 
 #[cfg(test)]

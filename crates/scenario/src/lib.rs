@@ -21,6 +21,7 @@ mod load;
 mod model;
 mod order;
 mod problem;
+pub mod rule;
 pub mod units;
 
 pub use field::{Field, Section};

@@ -30,6 +30,13 @@ pub const VCORES: i64 = 1_000_000;
 pub const TIME_MS: i64 = 3650 * 24 * 3_600_000;
 /// Of any fraction, factor or percentage.
 pub const FACTOR: f64 = 1_000_000.0;
+/// Of a task away from its data.
+pub const SLOWDOWN: f64 = 1000.0;
+
+/// Of a typed victim order, which is worked out for every candidate in every round.
+pub const RULE_BYTES: usize = 500;
+/// Its brackets within brackets.
+pub const RULE_DEPTH: usize = 16;
 
 /// Errors reported for one input, and as many warnings.
 pub const PROBLEMS: usize = 100;

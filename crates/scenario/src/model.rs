@@ -2,8 +2,8 @@
 
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{
-    AppId, Attributes, AttributesId, Constraint, Execution, Millis, NodeId, PartitionId, RackId, Resources, Scheduler,
-    Table, UserId,
+    AppId, Attributes, AttributesId, Constraint, Execution, Millis, NodeId, PartitionId, Proximity, RackId, Resources,
+    Scheduler, Table, UserId,
 };
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,32 @@ impl Scenario {
     #[inline]
     pub fn is_opportunistic(&self, tasks: &TaskGroup) -> bool {
         self.settings.placement.enabled && tasks.execution == Execution::Opportunistic
+    }
+
+    /// How near a node is to the places that these tasks name, if they name any. The scheduler may book it as farther.
+    pub fn proximity(&self, tasks: &TaskGroup, node: NodeId) -> Option<Proximity> {
+        let rack = self.nodes[node].rack;
+        if tasks.hosts.contains(&node) {
+            Some(Proximity::NodeLocal)
+        } else if tasks.racks.contains(&rack) || tasks.hosts.iter().any(|&host| self.nodes[host].rack == rack) {
+            Some(Proximity::RackLocal)
+        } else {
+            (!tasks.hosts.is_empty() || !tasks.racks.is_empty()).then_some(Proximity::OffSwitch)
+        }
+    }
+
+    /// How long `work` takes one of these tasks on a node. A task that names only racks is at home in them.
+    #[inline]
+    pub fn duration_on(&self, tasks: &TaskGroup, node: NodeId, work: Millis) -> Millis {
+        if tasks.rack_local_slowdown == 1.0 && tasks.off_switch_slowdown == 1.0 {
+            return work;
+        }
+        let factor = match self.proximity(tasks, node) {
+            Some(Proximity::RackLocal) if !tasks.hosts.is_empty() => tasks.rack_local_slowdown,
+            Some(Proximity::OffSwitch) => tasks.off_switch_slowdown,
+            _ => 1.0,
+        };
+        (work as f64 * factor).round() as Millis
     }
 }
 
@@ -84,7 +110,7 @@ pub struct App {
     pub tasks: Vec<TaskGroup>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TaskGroup {
     pub count: u32,
     pub size: Resources,
@@ -96,6 +122,9 @@ pub struct TaskGroup {
     pub hosts: Vec<NodeId>,
     pub racks: Vec<RackId>,
     pub relax_locality: bool,
+    /// Factors of `duration`; see [`Scenario::duration_on`].
+    pub rack_local_slowdown: f64,
+    pub off_switch_slowdown: f64,
     /// As written: the scheduler decides whether it exists. Empty means the default partition.
     pub label: Option<String>,
     /// As asked for; see [`Scenario::is_opportunistic`].

@@ -33,6 +33,8 @@ pub struct Container {
     pub since: Millis,
     /// The round that last warned its ApplicationMaster.
     pub marked_at: Option<Millis>,
+    /// The selector that last warned or condemned it.
+    pub marked_by: Option<Selector>,
     /// The round that first found its wait over.
     pub killable_at: Option<Millis>,
 }
@@ -97,6 +99,8 @@ pub enum ContainerEvent {
     Allocate {
         locality: Proximity,
         was_reserved: bool,
+        /// When the promise that it keeps was kept, if it was promised.
+        promised: Option<Occasion>,
     },
     Reserve,
     Unreserve,
@@ -106,6 +110,8 @@ pub enum ContainerEvent {
         killable_from: Millis,
     },
     Killable,
+    /// Its mark is withdrawn, whether it was only warned or already killable.
+    Unmark,
     Kill(KillCause),
     Finish,
     Release(ReleaseCause),
@@ -150,7 +156,7 @@ pub enum Eviction {
 }
 
 /// How near a container is to the hosts that its request names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proximity {
     NodeLocal,
     RackLocal,
@@ -165,13 +171,21 @@ pub enum Selector {
     Fifo,
     Balance,
     IntraQueue,
+    AppFair,
+    RequestAware,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Heartbeat,
+    Round,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KillCause {
     /// Its wait was over, in eager mode.
     Eager,
-    /// Lazy mode: this container got its room.
+    /// This container got its room: in lazy mode, or by a promise.
     MakeRoom(ContainerId),
     /// Lazy mode: this parent was above its maximum.
     OverMaximum(QueueId),

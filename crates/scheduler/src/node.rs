@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AttributesId, Millis, NodeId, PartitionId, RackId, Resources, Scheduler, Slot};
+use crate::containers::Stage;
+use crate::{AttributesId, Millis, NodeId, PartitionId, Promise, RackId, Resources, Scheduler, Slot};
 
 /// What a node registers with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +33,10 @@ pub struct Node {
     pub free: Resources,
     pub killable: Resources,
     pub reservation: Option<Slot>,
+    /// While it has any, it serves nothing else.
+    pub promises: Vec<Promise>,
+    /// The room that it will report free at its next heartbeat.
+    pub(crate) stopping: Resources,
     /// Oldest first, with those that were ended but are not yet reported stopped.
     pub(crate) containers: Vec<Slot>,
     /// In the order in which they became killable.
@@ -49,6 +54,8 @@ impl Node {
             free: spec.size,
             killable: Resources::NONE,
             reservation: None,
+            promises: Vec::new(),
+            stopping: Resources::NONE,
             containers: Vec::new(),
             killables: Vec::new(),
             is_renewing: false,
@@ -64,6 +71,12 @@ impl Node {
     #[inline]
     pub fn room(&self) -> Resources {
         self.free + self.killable
+    }
+
+    /// The room that no live container holds.
+    #[inline]
+    pub fn vacant(&self) -> Resources {
+        self.free + self.stopping
     }
 }
 
@@ -92,6 +105,9 @@ impl Scheduler {
         let (id, node) = (container.node, &mut self.nodes[container.node]);
         if !container.is_opportunistic() {
             node.free += container.size;
+            if self.containers[slot].stage == Stage::Stopping {
+                node.stopping -= container.size;
+            }
         }
         remove(&mut node.containers, slot);
         if remove(&mut node.killables, slot) {
@@ -104,8 +120,21 @@ impl Scheduler {
 
     pub(crate) fn set_reservation(&mut self, node: NodeId, reservation: Option<Slot>) {
         self.nodes[node].reservation = reservation;
-        self.nodes[node].is_renewing = false;
-        self.reserved_nodes.set(node, reservation.is_some());
+        self.index_claims(node);
+    }
+
+    pub(crate) fn set_promises(&mut self, node: NodeId, promises: Vec<Promise>) {
+        if self.nodes[node].promises != promises {
+            self.nodes[node].promises = promises;
+            self.index_claims(node);
+            self.changes += 1;
+        }
+    }
+
+    fn index_claims(&mut self, id: NodeId) {
+        let node = &mut self.nodes[id];
+        node.is_renewing = false;
+        self.reserved_nodes.set(id, node.reservation.is_some() || !node.promises.is_empty());
     }
 
     #[inline]

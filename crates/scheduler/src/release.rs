@@ -49,6 +49,7 @@ impl Scheduler {
         if let Some(slot) = self.nodes[node].reservation {
             self.drop_reservation(slot, observer);
         }
+        self.set_promises(node, Vec::new());
         self.index_room(node);
         self.count_nodes();
         self.resize_queues();
@@ -91,6 +92,9 @@ impl Scheduler {
         let (container, stage) = (self.containers[slot].container, self.containers[slot].stage);
         if stage == Stage::Started {
             self.containers[slot].stage = Stage::Stopping;
+            if !container.is_opportunistic() {
+                self.nodes[container.node].stopping += container.size;
+            }
         } else {
             self.take_off_node(slot);
         }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::policy::Policy;
 use crate::{Millis, PartitionId, Resources, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,7 @@ pub struct Settings {
     pub preemption: Preemption,
     pub placement: Placement,
     pub node_manager: NodeManager,
+    pub policy: Policy,
     pub root: QueueSettings,
 }
 

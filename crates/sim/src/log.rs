@@ -30,6 +30,7 @@ pub fn event_name(decision: &Decision) -> &'static str {
         Decision::Container(ContainerEvent::Unreserve, _) => "unreserve",
         Decision::Container(ContainerEvent::Mark { .. }, _) => "mark",
         Decision::Container(ContainerEvent::Killable, _) => "killable",
+        Decision::Container(ContainerEvent::Unmark, _) => "unmark",
         Decision::Container(ContainerEvent::Kill(_), _) => "kill",
         Decision::Container(ContainerEvent::Finish, _) => "finish",
         Decision::Container(ContainerEvent::Release(_), _) => "release",

@@ -129,6 +129,15 @@ impl Rounds {
         self.0[self.0.partition_point(|series| series.end <= time)..].iter().find_map(|series| series.next(time))
     }
 
+    /// How many rounds fall after `after`, up to and including `until`.
+    pub fn count(&self, after: Millis, until: Millis) -> u64 {
+        let up_to =
+            |series: &Series, time| series.previous(time).map_or(0, |at| (at - series.first) / series.interval + 1);
+        let later = &self.0[self.0.partition_point(|series| series.end <= after)..];
+        let series = later.iter().take_while(|series| series.first <= until);
+        series.map(|series| up_to(series, until).saturating_sub(up_to(series, after))).sum()
+    }
+
     /// The last round at or before `time`.
     pub fn previous(&self, time: Millis) -> Option<Millis> {
         self.0.iter().rev().find_map(|series| series.previous(time))

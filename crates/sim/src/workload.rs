@@ -60,7 +60,9 @@ impl Workload {
         let (app, work) = (container.id.app, &mut self.work[container.slot]);
         work.has_started = true;
         let group = usize::try_from(container.request.group).ok()?;
-        work.ends_at = self.masters[app].start_task(now, group, &scenario.apps[app]);
+        let (spec, node) = (&scenario.apps[app], container.node);
+        let duration = self.masters[app].start_task(group, spec);
+        work.ends_at = duration.map(|duration| now + scenario.duration_on(&spec.tasks[group], node, duration));
         work.ends_at
     }
 

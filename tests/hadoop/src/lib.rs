@@ -16,10 +16,18 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use headroom_scenario::Scenario;
+use headroom_scenario::edit::Document;
 
 /// The folder of this crate.
 pub fn home() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The text after overrides such as `policy.revoke=true`.
+pub fn amended(text: &str, overrides: &[impl AsRef<str>]) -> Result<String> {
+    let mut document = Document::parse(text)?;
+    overrides.iter().try_for_each(|change| document.apply_override(change.as_ref()))?;
+    Ok(document.to_string())
 }
 
 /// Reads a scenario that is whole as written, since Hadoop supplies nothing.

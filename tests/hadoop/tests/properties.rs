@@ -3,13 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use headroom_proof::{generator, load};
+use headroom_proof::{amended, generator, load};
 use headroom_scenario::Scenario;
 use headroom_scheduler::{Container, ContainerEvent, ContainerId, Decision, KillCause, QueueId, Resources, Scheduler};
 use headroom_sim::{Entry, History, Moment, Observer, Simulation, State, TaskId};
 
+/// Every third has random `[policy]` switches.
 fn scenarios(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {
-    seeds.map(|seed| (seed, load(&generator::scenario(seed)).unwrap()))
+    seeds.map(|seed| {
+        let switches = if seed % 3 == 0 { generator::switches::random(seed) } else { Vec::new() };
+        (seed, load(&amended(&generator::scenario(seed), &switches).unwrap()).unwrap())
+    })
 }
 
 fn simulation(scenario: &Arc<Scenario>, skips: bool) -> Simulation {

@@ -221,7 +221,9 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
 fn some_value(setting: &Setting) -> &'static str {
     match setting.kind {
         Kind::Flag => "true",
-        Kind::Choice(choices) | Kind::Word(choices) => choices.last().copied().unwrap_or_default(),
+        Kind::Choice(choices) | Kind::Word(choices) | Kind::Rule(choices) => {
+            choices.last().copied().unwrap_or_default()
+        }
         Kind::List | Kind::Text => "*",
         _ => "1",
     }

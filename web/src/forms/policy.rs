@@ -1,7 +1,7 @@
 //! The few settings that most experiments turn on.
 
 use headroom_scenario::catalog::scheduler::LAZY_PREEMPTION;
-use headroom_scenario::catalog::{Setting, own, preemption, scheduler, yarn};
+use headroom_scenario::catalog::{Setting, policy, preemption, scheduler, yarn};
 use headroom_scenario::{Field, Section};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -66,7 +66,7 @@ static NODE_QUEUES: [(&Setting, Option<&Setting>); 5] = [
     (&yarn::NODE_QUEUE_POLICY, Some(&yarn::OPPORTUNISTIC)),
     (&yarn::NODE_QUEUE_LENGTH, Some(&yarn::OPPORTUNISTIC)),
     (&yarn::PAUSE, Some(&yarn::OPPORTUNISTIC)),
-    (&own::EXECUTOR, Some(&yarn::PAUSE)),
+    (&policy::EXECUTOR, Some(&yarn::PAUSE)),
 ];
 
 pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {

@@ -52,10 +52,13 @@ impl Scene<'_> {
                     Some(Phase::Waiting)
                 }
                 ContainerEvent::Promote | ContainerEvent::Node(NodeEvent::Pause { .. }) => return None,
-                ContainerEvent::Mark { .. } | ContainerEvent::Killable if record.container()?.1.is_reservation => {
+                ContainerEvent::Mark { .. } | ContainerEvent::Killable | ContainerEvent::Unmark
+                    if record.container()?.1.is_reservation =>
+                {
                     return None;
                 }
                 ContainerEvent::Mark { .. } => Some(Phase::Marked),
+                ContainerEvent::Unmark => Some(Phase::Running),
                 ContainerEvent::Killable => Some(Phase::Killable),
                 _ => None,
             };

@@ -2,8 +2,8 @@
 
 use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
-    AppEvent, AppId, Container, ContainerEvent, Decision, InvalidRequest, KillCause, Millis, Proximity, Rejection,
-    ReleaseCause, Selector,
+    AppEvent, AppId, Container, ContainerEvent, Decision, InvalidRequest, KillCause, Millis, Occasion, Proximity,
+    Rejection, ReleaseCause, Selector,
 };
 
 use super::{Wording, in_words};
@@ -44,8 +44,8 @@ impl Wording<'_> {
             ContainerEvent::Release(ReleaseCause::TurnedOut) => {
                 phrase![node, " heartbeats, and reports that it turned out ", name, "."]
             }
-            ContainerEvent::Allocate { locality, was_reserved } => {
-                self.allocation(&container, locality, was_reserved, &beat[1..])
+            ContainerEvent::Allocate { locality, was_reserved, promised } => {
+                self.allocation(&container, locality, was_reserved, promised, &beat[1..])
             }
             ContainerEvent::Reserve if first.beating_node().is_none() => {
                 phrase!["A round moves the reservation ", name, " to ", node, "."]
@@ -78,6 +78,7 @@ impl Wording<'_> {
                 phrase!["The wait is over for ", name, ", which loses its reservation on ", node, "."]
             }
             ContainerEvent::Killable => phrase!["The wait is over for ", name, " on ", node, ". It is now killable."],
+            ContainerEvent::Unmark => phrase!["A round withdraws the mark on ", name, ", which no one needs any more."],
             ContainerEvent::Kill(KillCause::Eager) => self.eager_kill(&container, now),
             ContainerEvent::Kill(cause) => phrase![name, " is ", self.death(cause), "."],
             ContainerEvent::Finish => {
@@ -99,7 +100,14 @@ impl Wording<'_> {
         }
     }
 
-    fn allocation(self, granted: &Container, locality: Proximity, was_reserved: bool, kills: &[Record]) -> Phrase {
+    fn allocation(
+        self,
+        granted: &Container,
+        locality: Proximity,
+        was_reserved: bool,
+        promised: Option<Occasion>,
+        kills: &[Record],
+    ) -> Phrase {
         let victims: Vec<AppId> = kills.iter().filter_map(Record::killed).map(|victim| victim.id.app).collect();
         let deaths = match victims.as_slice() {
             [] => phrase![", and "],
@@ -111,11 +119,17 @@ impl Wording<'_> {
         };
         let size = self.portion(granted.size);
         phrase![
-            self.node(granted.node),
-            " heartbeats",
+            match promised {
+                Some(Occasion::Round) => phrase!["A round clears ", self.node(granted.node)],
+                _ => phrase![self.node(granted.node), " heartbeats"],
+            },
             deaths,
             self.app(granted.id.app),
-            if was_reserved { format!(" gets the {size} that it reserved") } else { format!(" gets {size}") },
+            match (was_reserved, promised) {
+                (true, _) => format!(" gets the {size} that it reserved"),
+                (_, Some(_)) => format!(" gets the {size} that it was promised"),
+                _ => format!(" gets {size}"),
+            },
             match self.promoted_by(granted) {
                 Some(promoted) => phrase![", with which to promote ", promoted],
                 None => phrase![if granted.is_master { " for its AM" } else { self.nearness(granted, locality) }],
@@ -179,6 +193,8 @@ impl Wording<'_> {
             Selector::QueuePriority => phrase![", for a queue of higher priority"],
             Selector::Balance => phrase![", to even out what the queues borrow"],
             Selector::IntraQueue => phrase![", for another app in ", self.queue(victim.queue)],
+            Selector::AppFair => phrase![", as its app has more than its part of ", self.queue(victim.queue)],
+            Selector::RequestAware => phrase![", to clear ", self.node(victim.node), " for a waiting request"],
         }
     }
 

@@ -41,6 +41,7 @@ impl Wording<'_> {
             ContainerEvent::Unreserve => phrase!["gives up its reservation", place],
             ContainerEvent::Mark { selector, .. } => phrase!["is marked", self.motive(selector, &container)],
             ContainerEvent::Killable => phrase!["becomes killable"],
+            ContainerEvent::Unmark => phrase!["is spared: its mark is withdrawn"],
             ContainerEvent::Kill(cause) => phrase!["is ", self.death(cause)],
             ContainerEvent::Finish => phrase!["finishes"],
             ContainerEvent::Release(ReleaseCause::AttemptEnded) => phrase!["is released as its attempt ends"],

@@ -116,6 +116,8 @@ pub fn selector_name(selector: Selector) -> &'static str {
         Selector::Fifo => "FIFO, the main one",
         Selector::Balance => "balance",
         Selector::IntraQueue => "inside a queue",
+        Selector::AppFair => "evening out apps",
+        Selector::RequestAware => "request-aware",
     }
 }
 

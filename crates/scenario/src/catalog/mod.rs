@@ -26,6 +26,8 @@ macro_rules! settings {
 }
 
 pub mod own;
+pub mod policy;
+pub mod positions;
 pub mod preemption;
 pub mod queue;
 mod reference;
@@ -100,6 +102,8 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// One of these, in any letter case.
     Word(&'static [&'static str]),
+    /// One of these in any letter case, or a typed [rule](crate::rule).
+    Rule(&'static [&'static str]),
     List,
     Text,
 }
@@ -121,7 +125,7 @@ const FRACTION: Kind = Kind::Number { min: 0.0, max: limits::FACTOR };
 const FACTOR: Kind = Kind::Number { min: -1.0, max: limits::FACTOR };
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [own::ALL, yarn::ALL, scheduler::ALL, preemption::ALL, queue::ALL].into_iter().flatten().copied()
+    [own::ALL, policy::ALL, yarn::ALL, scheduler::ALL, preemption::ALL, queue::ALL].into_iter().flatten().copied()
 }
 
 pub fn in_scope(scope: Scope) -> impl Iterator<Item = &'static Setting> {
@@ -206,6 +210,14 @@ impl Setting {
     /// For the keys under `accessible-node-labels.*`.
     pub fn of_label(&self, path: &str, label: &str) -> Field {
         Field::property([SCHEDULER_PREFIX, path, ".", &self.key.replace('*', label)].concat())
+    }
+
+    /// The values that it lists, if it lists any.
+    pub fn choices(&self) -> &'static [&'static str] {
+        match self.kind {
+            Kind::Choice(choices) | Kind::Word(choices) | Kind::Rule(choices) => choices,
+            _ => &[],
+        }
     }
 
     /// Whether a value leaves things as they are without it.

@@ -60,6 +60,10 @@ settings! {
         TASK_RACKS "racks" "Racks": List, "The racks that they prefer.";
         TASK_RELAX_LOCALITY "relax-locality" "May run elsewhere": Flag => "true",
             "If false, they run only on the hosts and racks named.";
+        TASK_RACK_SLOWDOWN "rack-local-slowdown" "Slowdown in the rack": Number { min: 1.0, max: limits::SLOWDOWN } => "1",
+            "How many times as long each runs on another node of a rack that holds one of its hosts.";
+        TASK_REMOTE_SLOWDOWN "off-switch-slowdown" "Slowdown elsewhere": Number { min: 1.0, max: limits::SLOWDOWN } => "1",
+            "How many times as long each runs outside its racks and those of its hosts. A `pool` ignores both.";
         TASK_CONSTRAINTS "constraints" "Constraints": List,
             "The attributes that their node must have or lack, as in `os=linux` or `disk!=hdd`.";
         TASK_LABEL "label" "Label": Text, "The partition that they ask for. Without it, the queue's default.";
@@ -73,10 +77,6 @@ settings! {
         KILL_APP "kill-app" "Kill app": Text, "Kills the app of this name, if it has been submitted and has not ended.";
         REMOVE_NODE "remove-node" "Remove node": Text, "Takes this node out of the cluster, with its containers.";
         ADD_NODE "add-node" "Add nodes": Text, "Adds nodes to the cluster. Holds the keys of a `[[nodes]]` table.";
-        SET "set" "Set": Text, "Changes Hadoop properties and refreshes the queues. Holds any of their four tables.";
-    }
-    Modelled in Policy {
-        EXECUTOR "executor" "Executor": Word(&["stock", "pausing"]) => "stock",
-            "No executor that comes with Hadoop can pause: it kills instead. `pausing` stands for one that can.";
+        SET "set" "Set": Text, "Changes settings and refreshes the queues. Holds any of the four tables of properties, and `policy`.";
     }
 }

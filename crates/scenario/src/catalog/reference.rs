@@ -69,6 +69,7 @@ fn type_of(setting: &Setting) -> String {
         Kind::Time => "time".into(),
         Kind::Capacity => "number or weight".into(),
         Kind::Choice(choices) | Kind::Word(choices) => format!("`{}`", choices.join("` or `")),
+        Kind::Rule(orders) => format!("`{}` or a rule", orders.join("` or `")),
         Kind::List => "list".into(),
         Kind::Text if setting == &super::own::SET => "table".into(),
         Kind::Text => "text".into(),

@@ -56,7 +56,7 @@ impl Setting {
     pub(crate) fn choice(&self, text: &str) -> Result<&'static str, Problem> {
         let (choices, found) = match self.kind {
             Kind::Choice(choices) => (choices, choices.iter().find(|&&choice| choice == text.trim())),
-            Kind::Word(words) => (words, words.iter().find(|word| word.eq_ignore_ascii_case(text))),
+            Kind::Word(words) | Kind::Rule(words) => (words, words.iter().find(|word| word.eq_ignore_ascii_case(text))),
             _ => (&[][..], None),
         };
         found.copied().ok_or_else(|| {

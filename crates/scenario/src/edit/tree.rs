@@ -166,7 +166,7 @@ pub(crate) fn typed(setting: Option<&Setting>, text: &str) -> Value {
         Kind::Time => trimmed.parse().ok().map(|time| units::format_time(time).into()),
         Kind::List => Some(text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()),
         Kind::Choice(_) => Some(trimmed.into()),
-        Kind::Word(_) | Kind::Text => None,
+        Kind::Word(_) | Kind::Rule(_) | Kind::Text => None,
     };
     value.unwrap_or_else(|| text.into())
 }

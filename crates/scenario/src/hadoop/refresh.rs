@@ -33,6 +33,7 @@ pub(crate) fn refresh(config: &mut Config<'_>, partitions: &[Partition], old: &S
         maximum_app_priority: old.maximum_app_priority,
         placement: old.placement,
         node_manager: old.node_manager,
+        policy: old.policy.clone(),
         ..new
     }
 }

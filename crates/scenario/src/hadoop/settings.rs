@@ -47,6 +47,7 @@ pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition], resour
         preemption: monitor(config),
         placement: placement(config),
         node_manager: node_manager(config),
+        policy: Default::default(),
         root: queues::tree(config, partitions),
     }
 }

@@ -96,6 +96,8 @@ impl Workload {
             hosts: hosts(group, cluster),
             racks: racks(group, cluster),
             relax_locality: group.flag(&own::TASK_RELAX_LOCALITY),
+            rack_local_slowdown: group.number(&own::TASK_RACK_SLOWDOWN),
+            off_switch_slowdown: group.number(&own::TASK_REMOTE_SLOWDOWN),
             label,
             execution,
             promote_after: group.optional_whole(&own::TASK_PROMOTE_AFTER).map(|wait| wait as Millis),

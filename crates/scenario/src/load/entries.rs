@@ -79,13 +79,15 @@ impl<'a, 'p> Entries<'a, 'p> {
         self.problems.push(problem.at(span).about(self.field(key)));
     }
 
+    pub fn written<T>(&mut self, setting: &Setting, parse: impl Fn(Cow<'a, str>) -> Result<T, Problem>) -> Option<T> {
+        let value = self.get(setting.key)?;
+        let text = scalar(value.get_ref()).ok_or_else(|| not_single(setting.key, value.get_ref()));
+        text.and_then(parse).map_err(|problem| self.report(setting.key, problem)).ok()
+    }
+
     /// What is written, else the default.
     fn read<T>(&mut self, setting: &Setting, parse: impl Fn(Cow<'a, str>) -> Result<T, Problem>) -> Option<T> {
-        let written = self.get(setting.key).and_then(|value| {
-            let text = scalar(value.get_ref()).ok_or_else(|| not_single(setting.key, value.get_ref()));
-            text.and_then(&parse).map_err(|problem| self.report(setting.key, problem)).ok()
-        });
-        written.or_else(|| parse(setting.default?.into()).ok())
+        self.written(setting, &parse).or_else(|| parse(setting.default?.into()).ok())
     }
 
     pub fn optional_whole(&mut self, setting: &Setting) -> Option<i64> {

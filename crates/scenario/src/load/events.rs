@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use headroom_scheduler::policy::Policy;
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{AppId, Millis, Table};
 
 use super::cluster::Cluster;
 use super::entries::{Entries, Value};
+use super::policy;
 use super::properties::{TABLES, flatten};
-use crate::catalog::{Scope, Setting, own, scheduler, yarn};
+use crate::catalog::{self, Scope, Setting, own, scheduler, yarn};
 use crate::hadoop::{self, Config, Properties};
 use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
@@ -36,6 +38,7 @@ static READ_AT_START: &[&Setting] = &[
     &yarn::PAUSE,
     &yarn::VIRTUAL_MEMORY_CHECK,
     &yarn::VIRTUAL_MEMORY_RATIO,
+    &catalog::policy::EXECUTOR,
 ];
 
 /// The configuration that refreshes change.
@@ -108,11 +111,36 @@ fn changes(event: &mut Entries<'_, '_>) -> Option<Properties> {
         event.report(own::SET.key, ProblemKind::BadInput.because(message));
         return None;
     };
-    let known = TABLES.map(|(name, _)| name);
+    let known: Vec<&str> = TABLES.iter().map(|&(name, _)| name).chain(["policy"]).collect();
     for key in tables.keys().filter(|key| !known.contains(&key.get_ref().as_ref())) {
         event.unknown(key.get_ref(), key.span(), &known);
     }
     Some(flatten(tables, event.problems))
+}
+
+fn amend_policy(event: &mut Entries<'_, '_>, old: Policy) -> Policy {
+    let section = event.field("").section;
+    let Some(written) = event.get("set.policy").and_then(|table| Entries::of(table, section, event.problems)) else {
+        return old;
+    };
+    let mut written = written.with_prefix("set.policy.");
+    for setting in catalog::in_scope(Scope::Policy).filter(|setting| setting.is_read_at_start()) {
+        if written.get(setting.key).is_some() {
+            written.report(setting.key, needs_restart(setting));
+        }
+    }
+    policy::amend(&mut written, old)
+}
+
+fn needs_restart(setting: &Setting) -> Problem {
+    ProblemKind::Doubtful.because(format!("A refresh does not change `{}`. That takes a restart.", setting.key))
+}
+
+impl Setting {
+    /// Whether a `set` event leaves it as it was.
+    pub fn is_read_at_start(&self) -> bool {
+        READ_AT_START.iter().any(|&other| std::ptr::eq(other, self))
+    }
 }
 
 impl Running {
@@ -138,8 +166,7 @@ impl Running {
         let settings = hadoop::refresh(&mut config, &cluster.partitions, &self.settings);
         hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter());
         for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
-            let message = format!("A refresh does not change `{}`. That takes a restart.", setting.key);
-            config.report(setting.field(), ProblemKind::Doubtful.because(message));
+            config.report(setting.field(), needs_restart(setting));
         }
 
         let mut refusal = None;
@@ -165,6 +192,7 @@ impl Running {
                 false => event.report(own::SET.key, problem),
             }
         }
+        let settings = Settings { policy: amend_policy(event, settings.policy), ..settings };
         if let Some(reason) = refusal {
             return Err(reason);
         }

@@ -80,7 +80,7 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     }
     top.allow_only(Scope::Top, &TOP_TABLES);
     let duration = top.whole(&own::DURATION) as Millis;
-    let policy = policy::read(&mut top);
+    let (policy, scheduler_policy) = policy::read(&mut top);
     let mut properties = properties::flatten(document, top.problems);
 
     let declared = properties.get(&yarn::RESOURCE_TYPES.property()).map(|property| property.value.as_str());
@@ -109,6 +109,7 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     let unheard = &mut Problems::default();
     let listener = if top.problems.errors() == errors_elsewhere { &mut *top.problems } else { unheard };
     let (settings, heartbeat_interval) = configure(&mut properties, &cluster, &workload, listener);
+    let settings = Settings { policy: scheduler_policy, ..settings };
     let is_configured = top.problems.errors() == errors_elsewhere;
 
     if written_apps.is_none() && is_configured {

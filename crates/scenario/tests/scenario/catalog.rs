@@ -34,7 +34,7 @@ fn writing_a_default_changes_nothing() {
 
 #[test]
 fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
-    use catalog::Kind::{Choice, Flag, Word};
+    use catalog::Kind::{Choice, Flag, Rule, Word};
     let plain = valid(TWO_QUEUES);
     for setting in
         [Scope::Policy, Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope)
@@ -45,7 +45,7 @@ fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
         }
         let other = match setting.kind {
             Flag => (setting.default == Some("false")).to_string(),
-            Choice(choices) | Word(choices) => choices[1].into(),
+            Choice(choices) | Word(choices) | Rule(choices) => choices[1].into(),
             _ if setting.key.ends_with("-mb") => "2048".into(),
             _ => "3".into(),
         };

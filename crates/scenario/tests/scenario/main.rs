@@ -9,6 +9,7 @@ mod import;
 mod link;
 mod load;
 mod opportunistic;
+mod policy;
 mod problems;
 mod refresh;
 

@@ -47,7 +47,7 @@ fn the_policy_table_comes_and_goes_with_its_keys() {
     document.apply_override("policy.executor=pausing").unwrap();
     assert_eq!(document.to_string(), "version = 1\n\n[policy]\nexecutor = \"pausing\"\n");
     assert_eq!(valid(&document.to_string()).policy.executor, Executor::Pausing);
-    document.unset(&catalog::own::EXECUTOR.field());
+    document.unset(&catalog::policy::EXECUTOR.field());
     assert_eq!(document.to_string(), "version = 1\n");
     assert!(problems("[policy]\nexecuter = \"stock\"")[0].contains("Did you mean `executor`?"));
 }

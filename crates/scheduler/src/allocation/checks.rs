@@ -155,7 +155,8 @@ impl Scheduler {
             Mode::Own => scale.min(holding.maximum, given),
             Mode::Borrowed => self.totals.partitions[offer.partition],
         };
-        let used = if queue.is_leaf() { holding.used } else { holding.used - holding.killable };
+        let used =
+            if queue.is_leaf() { holding.used } else { holding.used - self.killable_credit(id, offer.partition) };
         let tradable = self.tradable(reserved);
         QueueLimit { limit, used, tradable, passes: scale.less(used - tradable, limit) }
     }
@@ -209,25 +210,16 @@ impl Scheduler {
         Borrowing { missed, needed, passes: missed >= needed }
     }
 
-    /// Whether a leaf may kill for its requests: only while it is below its guarantee, reservations included.
-    pub fn may_kill(&self, leaf: QueueId, partition: PartitionId) -> bool {
-        let holding = self.holding(leaf, partition);
-        if holding.guarantee == Resources::NONE {
-            return self.absolute_utilization(leaf, partition) < holding.capacity;
-        }
-        self.cluster_scale().less(holding.used, holding.guarantee)
-    }
-
     /// How many of a node's killable containers must die for `size` to fit; `None` if no number of them will do.
     #[inline]
-    fn kills_to_fit(&self, leaf: QueueId, node: NodeId, size: Resources) -> Option<usize> {
+    fn kills_to_fit(&self, leaf: QueueId, node: NodeId, size: Resources, is_reserved: bool) -> Option<usize> {
         let (node, calculator) = (&self.nodes[node], self.settings.calculator);
         if calculator.has_all_asked(size, node.free) {
             return Some(0);
         }
         if node.killables.is_empty()
             || calculator.is_overdrawn(node.free, size)
-            || !self.may_kill(leaf, node.spec.partition)
+            || !self.check_gate(leaf, node.spec.partition, is_reserved).passes
         {
             return None;
         }
@@ -253,7 +245,7 @@ impl Scheduler {
             return Fit::NodeTooSmall;
         }
         let price = allowance.and_then(|allowance| self.price_in_reservations(request, allowance));
-        match (self.kills_to_fit(leaf, node, size), price) {
+        match (self.kills_to_fit(leaf, node, size, allowance.is_none()), price) {
             (Some(kills), None) => Fit::Grant { kills, trade: None },
             (Some(kills), Some(price)) => {
                 let covers = |&slot: &Slot| calculator.fits(price, self.container(slot).size);

@@ -1,11 +1,11 @@
 //! Checking a proposal once more, and carrying it out (YARN-5716).
 
 use super::checks::{Fit, Verdict, Veto};
-use super::{Mode, Offer, Proposal};
+use super::{Account, Mode, Offer, Proposal};
 use crate::containers::{Record, Stage};
 use crate::{
-    Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, RequestKey, Resources, Scheduler,
-    Slot, Subject,
+    Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, Occasion, RequestKey, Resources,
+    Scheduler, Slot, Subject,
 };
 
 impl Scheduler {
@@ -35,7 +35,7 @@ impl Scheduler {
                 }
                 None => self.create_container(now, offer, proposal),
             };
-            self.grant(now, slot, proposal, reservation.is_some(), observer);
+            self.grant(now, slot, proposal, reservation.is_some(), None, observer);
             self.kill_for(slot, kills, observer);
         } else {
             let slot = self.create_container(now, offer, proposal);
@@ -53,13 +53,15 @@ impl Scheduler {
     #[inline]
     fn check_commit(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
         let (app, node) = (self.live_app(proposal.app), &self.nodes[offer.node]);
-        let (request, mut released) = (&app.attempt.requests[proposal.request], Resources::NONE);
-        if let Fit::Grant { kills, trade } = proposal.fit {
-            for &slot in node.killables[..kills].iter().chain(&trade) {
-                if self.containers[slot].stage == Stage::Stopping {
-                    return Err(Veto::VictimGone);
-                }
-                released += self.container(slot).size;
+        let request = &app.attempt.requests[proposal.request];
+        let (kills, trade) = match proposal.fit {
+            Fit::Grant { kills, trade } => (kills, trade),
+            _ => (0, None),
+        };
+        let victims = || node.killables[..kills].iter().chain(&trade).map(|&slot| &self.containers[slot]);
+        if let Fit::Grant { .. } = proposal.fit {
+            if victims().any(|victim| victim.stage == Stage::Stopping) {
+                return Err(Veto::VictimGone);
             }
             if kills == 0 && !self.settings.calculator.fits(request.size, node.free) {
                 return Err(Veto::NodeOverdrawn);
@@ -71,27 +73,35 @@ impl Scheduler {
         if node.reservation.is_some() {
             return Ok(());
         }
-        // All that is released counts for the user and for each queue, whoever held it.
+        // In Hadoop, all that is released counts for the user and for each queue, whoever held it.
+        let policy = &self.settings.policy;
+        let released = |account: Account| -> Resources {
+            let counts = |it: &&Container| {
+                !policy.mends.limits || it.partition == offer.partition && self.is_charged_to(it, account)
+            };
+            victims().map(|victim| &victim.container).filter(counts).map(|victim| victim.size).sum()
+        };
         let users = &self.queues[app.queue].leaf.users;
-        let used = users.get(app.member).holdings[offer.partition].used - released;
+        let used = users.get(app.member).holdings[offer.partition].used - released(Account::User(app.queue, app.user));
         let limit = users.current_limit(offer.partition, offer.limit_kind()).expect("the search has computed it");
         if self.cluster_scale().greater(used, limit) {
             return Err(Veto::UserLimit { used, limit });
         }
-        let added = request.size - released;
         self.ancestry(app.queue).try_for_each(|queue| {
             let holding = self.holding(queue, offer.partition);
             let maximum =
                 if offer.mode == Mode::Own { holding.maximum } else { self.totals.partitions[offer.partition] };
-            let would_use = holding.used + added;
-            let fits = self.settings.calculator.fits(would_use, maximum);
-            if fits { Ok(()) } else { Err(Veto::QueueMaximum { queue, would_use, maximum }) }
+            let would_use = holding.used + request.size - released(Account::Queue(queue));
+            let passes = self.settings.calculator.fits(would_use, maximum)
+                || queue != app.queue && policy.lazy.enforces_maxima_afterwards
+                || policy.mends.reservation_room && self.is_bounded_by_nodes(queue, offer.partition);
+            if passes { Ok(()) } else { Err(Veto::QueueMaximum { queue, would_use, maximum }) }
         })
     }
 
     /// Numbers a container and charges it to its user and queues, as a reservation until it is granted.
     #[inline]
-    fn create_container(&mut self, now: Millis, offer: &Offer, proposal: Proposal) -> Slot {
+    pub(super) fn create_container(&mut self, now: Millis, offer: &Offer, proposal: Proposal) -> Slot {
         let app = self.live_app_mut(proposal.app);
         app.attempt.last_container += 1;
         let request = &app.attempt.requests[proposal.request];
@@ -109,6 +119,7 @@ impl Scheduler {
             is_reservation: matches!(proposal.fit, Fit::Reserve { .. }),
             since: now,
             marked_at: None,
+            marked_by: None,
             killable_at: None,
         };
         let (asked_partition, proximity) = (request.partition, proposal.proximity);
@@ -130,7 +141,15 @@ impl Scheduler {
     }
 
     #[inline]
-    fn grant(&mut self, now: Millis, slot: Slot, proposal: Proposal, was_reserved: bool, observer: &mut impl Observer) {
+    pub(super) fn grant(
+        &mut self,
+        now: Millis,
+        slot: Slot,
+        proposal: Proposal,
+        was_reserved: bool,
+        promised: Option<Occasion>,
+        observer: &mut impl Observer,
+    ) {
         let record = &mut self.containers[slot];
         (record.stage, record.proximity) = (Stage::Granted, proposal.proximity);
         (record.container.is_reservation, record.container.since) = (false, now);
@@ -149,7 +168,11 @@ impl Scheduler {
         self.containers[slot].asked_partition = request.partition;
         self.fill_request(proposal.app, proposal.request);
         self.put_on_node(slot);
-        self.announce(ContainerEvent::Allocate { locality: proposal.proximity, was_reserved }, container, observer);
+        self.announce(
+            ContainerEvent::Allocate { locality: proposal.proximity, was_reserved, promised },
+            container,
+            observer,
+        );
     }
 
     fn reserve(&mut self, slot: Slot, request: usize) {
@@ -180,7 +203,8 @@ impl Scheduler {
     fn kill_for(&mut self, slot: Slot, kills: usize, observer: &mut impl Observer) {
         let Container { id, node, queue, .. } = *self.container(slot);
         let victims = self.nodes[node].killables[..kills].iter().copied();
-        for victim in victims.filter(|&victim| self.container(victim).queue != queue).collect::<Vec<_>>() {
+        let dies = |victim: &Slot| self.container(*victim).queue != queue || self.settings.policy.mends.same_leaf;
+        for victim in victims.filter(dies).collect::<Vec<_>>() {
             self.end_container(victim, ContainerEvent::Kill(KillCause::MakeRoom(id)), observer);
         }
     }

@@ -71,7 +71,7 @@ impl Scheduler {
         self.partitions.ids().any(|partition| !self.is_fruitless(partition, None)).then_some(&self.roomy_nodes)
     }
 
-    /// The nodes whose every heartbeat counts, as the renewal of a reservation.
+    /// The nodes that hold a reservation or a promise. Their every heartbeat counts, as a renewal.
     #[inline]
     pub fn reserved_nodes(&self) -> &NodeSet {
         &self.reserved_nodes

@@ -5,14 +5,20 @@
 
 pub mod checks;
 mod commit;
+mod gates;
 mod idle;
 mod locality;
+mod need;
+mod promises;
 mod search;
 
 use checks::{Fit, Verdict};
+pub use gates::GateCheck;
 pub(crate) use idle::FruitlessOffers;
 use idle::Sight;
 pub use locality::{LocalityCheck, LocalityDelays};
+pub(crate) use need::{Account, Need};
+pub use promises::Promise;
 use search::Outcome;
 
 use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, QueueId, Scheduler, Slot, Subject};
@@ -57,6 +63,9 @@ impl Scheduler {
     /// Allocates on a node at its heartbeat, once it has reported its containers.
     #[inline]
     pub fn handle_node_heartbeat(&mut self, now: Millis, node: NodeId, observer: &mut impl Observer) {
+        if !self.nodes[node].promises.is_empty() && !self.keep_promises(now, node, observer) {
+            return;
+        }
         match self.nodes[node].reservation {
             Some(slot) => self.retry_reservation(now, slot, observer),
             None => self.fill_node(now, node, observer),
@@ -72,8 +81,7 @@ impl Scheduler {
             if !room.passes {
                 return;
             }
-            let partition = self.nodes[node].spec.partition;
-            let mut offer = Offer { node, partition, mode: Mode::Own, sight: Sight::Partition, moved_a_count: false };
+            let mut offer = self.offer(node, Sight::Partition);
             let proposal = self.search(&mut offer, observer);
             let committed = proposal.is_some_and(|proposal| self.commit(now, &offer, proposal, observer));
             if !committed && !offer.moved_a_count {
@@ -91,6 +99,11 @@ impl Scheduler {
                 return;
             }
         }
+    }
+
+    #[inline]
+    fn offer(&self, node: NodeId, sight: Sight) -> Offer {
+        Offer { node, partition: self.nodes[node].spec.partition, mode: Mode::Own, sight, moved_a_count: false }
     }
 
     #[inline]
@@ -124,8 +137,7 @@ impl Scheduler {
         if app.attempt.requests[position].pending == 0 {
             return self.drop_reservation(slot, observer);
         }
-        let partition = self.nodes[node].spec.partition;
-        let mut offer = Offer { node, partition, mode: Mode::Own, sight: Sight::Node, moved_a_count: false };
+        let mut offer = self.offer(node, Sight::Node);
         let proposal = self.offer_to_request(id, position, &mut offer, None, observer).ok();
         self.nodes[node].is_renewing = matches!(proposal, Some(Proposal { fit: Fit::Reserve { .. }, .. }));
         if self.nodes[node].is_renewing {

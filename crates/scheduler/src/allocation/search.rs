@@ -193,11 +193,12 @@ impl Scheduler {
         if offer.mode == Mode::Borrowed {
             observer.checked(Subject::Request(app, request.key), Verdict::Borrowing(borrowing));
         }
+        let missed = borrowing.missed.min(self.highest_count(request));
         let answer = match offer.mode {
             Mode::Borrowed if !borrowing.passes => Err(Next::App),
             _ => self.offer_to_request(app, position, offer, Some(allowance), observer),
         };
-        let missed = if answer.is_ok() && offer.mode == Mode::Own { 0 } else { borrowing.missed };
+        let missed = if answer.is_ok() && offer.mode == Mode::Own { 0 } else { missed };
         self.count_missed(app, position, offer, missed, |request| &mut request.missed_anywhere);
         answer
     }
@@ -235,8 +236,8 @@ impl Scheduler {
         if names_places {
             let missed = match proposal {
                 Some(proposal) if is_new && self.restarts_wait(proposal.proximity) => 0,
-                None if is_new && locality.is_tied => request.missed,
-                _ => locality.missed,
+                None if is_new && locality.is_tied && !self.counts_tied_refusal(request, offer.node) => request.missed,
+                _ => locality.missed.min(self.highest_count(request)),
             };
             self.count_missed(id, position, offer, missed, |request| &mut request.missed);
         }
@@ -252,8 +253,6 @@ impl Scheduler {
         missed: u32,
         count: impl FnOnce(&mut crate::Request) -> &mut u32,
     ) {
-        // No threshold lies beyond this, so a request that waits for ever stops being a change.
-        let missed = missed.min(self.nodes.len() as u32 + 1);
         if std::mem::replace(count(&mut self.live_app_mut(app).attempt.requests[position]), missed) != missed {
             offer.moved_a_count = true;
             self.changes += 1;

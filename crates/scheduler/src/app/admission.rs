@@ -25,7 +25,7 @@ impl Scheduler {
         while self.apps.len() <= submission.app.index() {
             self.apps.push(None);
         }
-        let event = match self.admit(submission) {
+        let event = match self.admit(now, submission) {
             Ok(app) => {
                 self.apps[submission.app] = Some(Box::new(app));
                 self.live_apps += 1;
@@ -38,7 +38,7 @@ impl Scheduler {
         observer.decided(self, Decision::App(event, submission.app));
     }
 
-    fn admit(&mut self, submission: Submission<'_>) -> Result<App, Rejection> {
+    fn admit(&mut self, now: Millis, submission: Submission<'_>) -> Result<App, Rejection> {
         let queue = self.find_queue(submission.queue)?;
         if !self.queues[queue].is_leaf() {
             return Err(Rejection::ParentQueue);
@@ -56,6 +56,7 @@ impl Scheduler {
             id: submission.app,
             queue,
             user: submission.user,
+            submitted: now,
             priority: submission.priority.min(self.settings.maximum_app_priority),
             master,
             attempt: Attempt::default(),

@@ -23,6 +23,7 @@ pub struct App {
     pub id: AppId,
     pub queue: QueueId,
     pub user: UserId,
+    pub submitted: Millis,
     /// As lowered to the cluster's maximum.
     pub priority: i32,
     pub master: Master,
@@ -116,6 +117,11 @@ impl Attempt {
     #[inline]
     pub fn total(&self, figure: impl Fn(&AppHolding) -> Resources) -> Resources {
         self.holdings.iter().map(figure).sum()
+    }
+
+    /// What it uses and asks for, in all partitions.
+    pub fn demand(&self) -> Resources {
+        self.total(|holding| holding.used + holding.pending)
     }
 
     /// What its requests for a partition still want. Unlike `pending`, this is right for constrained requests too.

@@ -109,7 +109,11 @@ impl Scheduler {
         let slot = self.create_opportunistic(turn.now, turn.app, turn.request, node);
         turn.left -= 1;
         turn.placed.push(slot);
-        self.announce(ContainerEvent::Allocate { locality, was_reserved: false }, *self.container(slot), turn.observer);
+        self.announce(
+            ContainerEvent::Allocate { locality, was_reserved: false, promised: None },
+            *self.container(slot),
+            turn.observer,
+        );
         true
     }
 
@@ -133,6 +137,7 @@ impl Scheduler {
             is_reservation: false,
             since: now,
             marked_at: None,
+            marked_by: None,
             killable_at: None,
         };
         let (asked_partition, proximity) = (PartitionId::DEFAULT, Proximity::OffSwitch);

@@ -16,7 +16,7 @@ pub struct Request {
     /// Whether it keeps its app asking. One with constraints stays open when it has been served.
     pub(crate) is_open: bool,
     /// Opportunities missed since the last local grant. They are counted only for a request that names places, and
-    /// only to one more than there are nodes, past which no threshold lies.
+    /// only as far as a threshold can lie.
     pub missed: u32,
     /// Oldest first.
     pub reservations: Vec<Slot>,

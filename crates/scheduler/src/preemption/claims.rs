@@ -86,8 +86,10 @@ impl Scheduler {
         let (mut pending, mut unreserved) = (Resources::NONE, Resources::NONE);
         for apps in wishes.chunk_by(|a, b| a.0 == b.0) {
             let room = (limit - queue.leaf.users.get(apps[0].0).holdings[partition].used).non_negative();
-            pending += room.each_min(apps.iter().map(|(_, app)| app.pending).sum());
-            unreserved += room.each_min(apps.iter().map(|(_, app)| (app.pending - app.reserved).non_negative()).sum());
+            let servable =
+                |asked: Resources| if self.settings.policy.raw_pending { asked } else { room.each_min(asked) };
+            pending += servable(apps.iter().map(|(_, app)| app.pending).sum());
+            unreserved += servable(apps.iter().map(|(_, app)| (app.pending - app.reserved).non_negative()).sum());
         }
         (pending, unreserved)
     }

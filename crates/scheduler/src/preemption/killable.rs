@@ -1,19 +1,30 @@
 //! What becomes of a victim whose wait is over: death at once, or in lazy mode (YARN-4108) only when its room is needed.
 
+use std::cmp::Reverse;
+
+use super::round::Victim;
 use crate::containers::Stage;
+use crate::policy::Selection;
 use crate::{Container, ContainerEvent, KillCause, Millis, Observer, PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {
-    /// `seen` is the victim as its selector saw it.
-    pub(super) fn condemn(&mut self, now: Millis, seen: Container, observer: &mut impl Observer) {
-        let container = self.amend(seen, |container| container.killable_at = container.killable_at.or(Some(now)));
+    pub(super) fn condemn(&mut self, now: Millis, victim: Victim, observer: &mut impl Observer) {
+        let seen = victim.container;
+        self.amend(seen, |container| container.marked_by = Some(victim.selector));
         if self.settings.preemption.lazy {
             self.make_killable(now, seen);
         }
-        self.announce(ContainerEvent::Killable, container, observer);
+        self.declare_killable(now, seen, observer);
         if !self.settings.preemption.lazy {
             self.preempt(seen, KillCause::Eager, observer);
         }
+    }
+
+    /// `seen` is the victim as its selector saw it.
+    pub(crate) fn declare_killable(&mut self, now: Millis, seen: Container, observer: &mut impl Observer) {
+        self.monitor.warned.remove(&seen.id);
+        let container = self.amend(seen, |container| container.killable_at = container.killable_at.or(Some(now)));
+        self.announce(ContainerEvent::Killable, container, observer);
     }
 
     /// The node ignores a repeat, but the queues count it again, and are refunded only once.
@@ -23,6 +34,9 @@ impl Scheduler {
         if is_on_node && !node.killables.contains(&seen.slot) {
             node.killables.push(seen.slot);
             node.killable += seen.size;
+            if self.settings.policy.lazy.newest_first {
+                crate::sort::by_key(&mut node.killables, |&slot| Reverse(self.containers[slot].container.id));
+            }
             self.index_room(seen.node);
         }
         if self.app(seen.id.app).is_some() {
@@ -70,14 +84,16 @@ impl Scheduler {
     /// A parent that a grant has left above its maximum kills its killable containers, oldest app first, on any node.
     #[inline]
     pub(crate) fn enforce_maxima(&mut self, leaf: QueueId, partition: PartitionId, observer: &mut impl Observer) {
-        if self.holding(QueueId::ROOT, partition).killable == Resources::NONE {
+        let has_killables = self.holding(QueueId::ROOT, partition).killable != Resources::NONE;
+        if !has_killables || self.settings.policy.selection == Selection::RequestAware {
             return;
         }
         let mut queue = leaf;
         while let Some(parent) = self.queues[queue].parent {
             queue = parent;
             let holding = self.holding(parent, partition);
-            if self.cluster_scale().greater(holding.used, holding.maximum) {
+            let is_excused = self.settings.policy.mends.reservation_room && self.is_bounded_by_nodes(parent, partition);
+            if self.cluster_scale().greater(holding.used, holding.maximum) && !is_excused {
                 self.enforce_maximum(parent, partition, observer);
             }
         }
@@ -99,7 +115,10 @@ impl Scheduler {
 
     /// Whether the monitor knows the container to be killable already.
     pub(super) fn is_known_killable(&self, container: &Container) -> bool {
-        container.killable_at.is_some_and(|since| since < self.monitor.saw_killables_at)
-            && self.holding(container.queue, container.partition).killables.contains_key(&container.id)
+        container.killable_at.is_some_and(|since| since < self.monitor.saw_killables_at) && self.is_killable(container)
+    }
+
+    pub(super) fn is_killable(&self, container: &Container) -> bool {
+        self.holding(container.queue, container.partition).killables.contains_key(&container.id)
     }
 }

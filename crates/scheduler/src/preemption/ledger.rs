@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ideal::{Division, Terms};
-use super::{Claim, Round};
+use super::{Claim, Purpose, Round};
 use crate::{PartitionId, QueueId, Resources, Scheduler, Selector, Table};
 
 /// A round's arithmetic, by partition and queue.
@@ -22,14 +22,26 @@ pub struct Debt {
     pub target: Resources,
 }
 
+impl Ledger {
+    /// `None` for a queue that was added since.
+    pub fn ideal(&self, queue: QueueId, partition: PartitionId) -> Option<Resources> {
+        Some(self.debts[partition].get(queue.0 as usize)?.ideal)
+    }
+}
+
 impl Scheduler {
     /// Works out the debts that `selector` goes by, from what is left of the budget.
     pub(super) fn draw_up_debts(&self, round: &mut Round, selector: Selector) {
         let terms = Terms {
             count_reserved_as_pending: selector == Selector::Reservation
                 || selector == Selector::Fifo && self.settings.preemption.count_reserved_as_pending,
-            balance: selector == Selector::Balance,
+            balance: selector == Selector::Balance
+                || selector == Selector::RequestAware && self.settings.preemption.balance.enabled
+                || self.settings.policy.always_balances,
         };
+        let is_scaled = round.purpose == Purpose::Acting && selector != Selector::RequestAware;
+        // Counting reservations as pending also turns the termination factor off.
+        let (budget, has_factor) = (is_scaled.then_some(round.budget), is_scaled && !terms.count_reserved_as_pending);
         let Ledger { claims, debts } = Arc::make_mut(&mut round.ledger);
         for partition in self.partitions.ids() {
             let (claims, debts) = (&claims[partition], &mut debts[partition]);
@@ -42,9 +54,9 @@ impl Scheduler {
                     let wanting = &mut round.wanting[partition];
                     Division { calculator, scale, terms, claims, debts, is_leaf, wanting }
                         .divide(&queue.children, whole);
-                    self.assess_excess(id, claims, debts, round.budget);
+                    self.assess_excess(id, claims, debts, budget);
                 } else if !queue.settings.preemption_disabled {
-                    debts[id].target = self.target(&claims[id], debts[id].excess, terms);
+                    debts[id].target = self.target(&claims[id], debts[id].excess, has_factor);
                 }
             }
         }
@@ -55,13 +67,14 @@ impl Scheduler {
         parent: QueueId,
         claims: &Table<QueueId, Claim>,
         debts: &mut Table<QueueId, Debt>,
-        budget: Resources,
+        budget: Option<Resources>,
     ) {
         let (scale, children) = (self.settings.calculator.against(debts[parent].ideal), &self.queues[parent].children);
         let above =
             |held: Resources, due: Resources| if scale.greater(held, due) { held - due } else { Resources::NONE };
         let total = children.iter().map(|&child| above(claims[child].used, debts[child].ideal)).sum();
-        let cut = if scale.greater(total, budget) { scale.divide(budget, total) } else { 1.0 };
+        let cut =
+            budget.filter(|&budget| scale.greater(total, budget)).map_or(1.0, |budget| scale.divide(budget, total));
         for &child in children {
             let claim = &claims[child];
             let due = scale.max(scale.min(claim.used + claim.pending, claim.guarantee), debts[child].ideal);
@@ -69,12 +82,16 @@ impl Scheduler {
         }
     }
 
-    fn target(&self, claim: &Claim, excess: Resources, terms: Terms) -> Resources {
+    /// The top of a queue's dead zone: the most that it may use unpunished.
+    pub fn tolerated(&self, claim: &Claim) -> Resources {
+        claim.guarantee.scaled(1.0 + self.settings.preemption.dead_zone)
+    }
+
+    fn target(&self, claim: &Claim, excess: Resources, has_factor: bool) -> Resources {
         let (settings, scale) = (&self.settings.preemption, self.cluster_scale());
-        if !scale.greater(claim.used, claim.guarantee.scaled(1.0 + settings.dead_zone)) {
+        if !scale.greater(claim.used, self.tolerated(claim)) {
             Resources::NONE
-        } else if terms.count_reserved_as_pending || !scale.is_positive(excess) {
-            // Counting reservations as pending also turns the termination factor off.
+        } else if !has_factor || !scale.is_positive(excess) {
             excess
         } else {
             self.settings.calculator.scale_up(excess, settings.termination_factor, Resources::new(1, 1))
@@ -87,7 +104,7 @@ impl Scheduler {
             let (container, debts) = (victim.container, &mut Arc::make_mut(&mut round.ledger).debts);
             let (target, scale) =
                 (&mut debts[container.partition][container.queue].target, self.partition_scale(container.partition));
-            if scale.greater(*target, container.size) {
+            if scale.greater(*target, container.size) || self.settings.policy.mends.overshoot {
                 *target -= container.size;
             }
             *target = scale.max(*target, Resources::NONE);

@@ -4,17 +4,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Debt, Ledger};
-use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Selector, Slot, Table};
+use crate::{
+    AppId, Container, ContainerId, Millis, PartitionId, Promise, QueueId, Resources, Scheduler, Selector, Slot, Table,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Acting,
+    /// Finding all that is owed, as if nothing were marked and there were no hurry. Nothing is done about it.
+    Reviewing,
+}
 
 pub(super) struct Round {
     pub now: Millis,
+    pub purpose: Purpose,
     /// Every queue, parents before their children.
     pub tree: Vec<QueueId>,
     pub ledger: Arc<Ledger>,
+    /// As the main selector had it.
+    pub main_ledger: Option<Arc<Ledger>>,
     pub budget: Resources,
     /// The queues that came up for more while ideal shares were filled, with repeats.
     pub wanting: Table<PartitionId, Vec<QueueId>>,
     pub dropped_reservations: Vec<Slot>,
+    /// Reservations that it has moved to another node, as they were before.
+    pub moved: Vec<Container>,
+    pub promises: Vec<Promise>,
+    pub reads_clock: bool,
     /// Hadoop has thrown, and nothing comes of the round but for its moved and dropped reservations.
     pub has_failed: bool,
     victims: Vec<Victim>,
@@ -46,13 +62,21 @@ impl Quota {
 }
 
 impl Round {
-    pub fn new(scheduler: &mut Scheduler, now: Millis) -> Self {
+    pub fn new(scheduler: &mut Scheduler, now: Millis, purpose: Purpose) -> Self {
         let partitions = || scheduler.partitions.ids();
         let debts = partitions().map(|_| scheduler.queues.iter().map(|_| Debt::default()).collect()).collect();
         let wanting = partitions().map(|_| Vec::new()).collect();
-        let claims = partitions().map(|partition| scheduler.take_claims(partition)).collect();
+        let mut claims: Table<_, _> = partitions().map(|partition| scheduler.take_claims(partition)).collect();
+        if purpose == Purpose::Reviewing {
+            claims.iter_mut().flat_map(|claims| claims.iter_mut()).for_each(|claim| claim.killable = Resources::NONE);
+        }
         Self {
             now,
+            purpose,
+            main_ledger: None,
+            moved: Vec::new(),
+            promises: Vec::new(),
+            reads_clock: false,
             tree: scheduler.subtree(QueueId::ROOT),
             ledger: Arc::new(Ledger { claims, debts }),
             budget: scheduler.totals.cluster.scaled(scheduler.settings.preemption.round_budget),
@@ -73,10 +97,28 @@ impl Round {
         self.victims.push(Victim { container, selector });
     }
 
+    /// A review still passes over what no round could afford.
+    pub fn spend(&mut self, amount: Resources) {
+        if self.purpose == Purpose::Acting {
+            self.budget -= amount;
+        }
+    }
+
     /// A selector that credits earlier victims to their queues fails on one that began as opportunistic.
-    pub fn can_credit_victims(&mut self) -> bool {
-        self.has_failed = self.victims.iter().any(|victim| victim.container.lacks_queue_name());
+    pub fn can_credit_victims(&mut self, scheduler: &Scheduler) -> bool {
+        self.has_failed = !scheduler.settings.policy.mends.opportunistic
+            && self.victims.iter().any(|victim| victim.container.lacks_queue_name());
         !self.has_failed
+    }
+
+    /// What each app has lost of a partition so far.
+    pub fn taken_by_app(&self, partition: PartitionId) -> BTreeMap<AppId, Resources> {
+        let mut taken = BTreeMap::new();
+        let containers = self.victims.iter().map(|victim| &victim.container).filter(|it| !it.is_reservation);
+        for container in containers.filter(|container| container.partition == partition) {
+            *taken.entry(container.id.app).or_default() += container.size;
+        }
+        taken
     }
 
     /// The victims with each app's together, apps in the order in which they were first hit.
@@ -112,7 +154,7 @@ impl Scheduler {
         let Some(at) = quota.owed.iter().position(|&(partition, _)| partition == container.partition) else {
             return false;
         };
-        if round.has_chosen(container) {
+        if round.has_chosen(container) || self.is_exempt(container) {
             return false;
         }
         let (calculator, scale, size) = (self.settings.calculator, self.cluster_scale(), container.size);
@@ -130,16 +172,19 @@ impl Scheduler {
         if !scale.is_positive(owed - size) {
             quota.owed.remove(at);
         }
-        round.budget -= size;
+        round.spend(size);
         round.choose(*container, quota.selector);
         true
     }
 
-    /// The containers of an app that are still to be had: least urgent request first, and newest first within each.
-    pub(super) fn candidates(&self, app: AppId) -> impl Iterator<Item = &Container> {
-        self.containers_of(app)
-            .rev()
-            .map(|slot| self.container(slot))
-            .filter(|container| !self.is_known_killable(container))
+    /// Whether the round counts the container as given up already.
+    pub(super) fn is_given_up(&self, round: &Round, container: &Container) -> bool {
+        round.has_chosen(container)
+            || !container.is_reservation && round.purpose == Purpose::Acting && self.is_known_killable(container)
+    }
+
+    pub(super) fn is_exempt(&self, container: &Container) -> bool {
+        self.settings.policy.mends.opportunistic
+            && (container.is_opportunistic() || container.request.promotes.is_some())
     }
 }

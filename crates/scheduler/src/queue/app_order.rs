@@ -33,11 +33,17 @@ impl Place {
             return Self { priority: Reverse(app.priority), ..first_come };
         };
         let Standing { used, demand, .. } = app.attempt.standing;
-        let mut load = used as f64;
-        if size_based_weight && used != 0 {
-            load /= libm::log1p(demand as f64) / std::f64::consts::LN_2;
-        }
+        let load = fair_load(used, demand, size_based_weight);
         Self { load: load.to_bits(), started: app.attempt.started, wants_nothing: demand == 0, ..first_come }
+    }
+}
+
+/// What fair order goes by. A size-based weight lets an app with more demand hold more.
+#[inline]
+pub(crate) fn fair_load(used: i64, demand: i64, size_based_weight: bool) -> f64 {
+    match size_based_weight && used != 0 {
+        true => used as f64 / (libm::log1p(demand as f64) / std::f64::consts::LN_2),
+        false => used as f64,
     }
 }
 
@@ -105,8 +111,7 @@ impl Scheduler {
             let old = self.place_of(id);
             let attempt = &mut self.live_app_mut(id).attempt;
             let used = attempt.total(|holding| holding.used).memory;
-            let demand = used + attempt.total(|holding| holding.pending).memory;
-            attempt.standing = Standing { used, demand, is_outdated: false };
+            attempt.standing = Standing { used, demand: attempt.demand().memory, is_outdated: false };
             let new = self.place_of(id);
             let active = &mut self.queues[leaf].leaf.active;
             // An app that was held back is served from now on.

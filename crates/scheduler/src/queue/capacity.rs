@@ -61,7 +61,7 @@ impl Scheduler {
     #[inline]
     pub(crate) fn spare_for_children(&self, parent: QueueId, partition: PartitionId, limit: Resources) -> Resources {
         let holding = self.holding(parent, partition);
-        self.cluster_scale().min(limit, holding.maximum) - holding.used + holding.killable
+        self.cluster_scale().min(limit, holding.maximum) - holding.used + self.killable_credit(parent, partition)
     }
 
     #[inline]

@@ -12,7 +12,7 @@ mod users;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use app_order::{ActiveApps, Standing};
+pub(crate) use app_order::{ActiveApps, Standing, fair_load};
 use child_order::Rank;
 use line::Line;
 pub use master_limit::{Activation, MasterLimit};
@@ -90,6 +90,10 @@ impl Queue {
     /// A leaf's activated apps, in the order in which they were last offered a node. Rarely, one has ended.
     pub fn active_apps(&self) -> impl DoubleEndedIterator<Item = AppId> {
         self.leaf.active.iter()
+    }
+
+    pub fn killable_containers(&self) -> usize {
+        self.holdings.iter().map(|holding| holding.killables.len()).sum()
     }
 
     /// A leaf's apps that wait to be activated, the next one first.

@@ -31,7 +31,7 @@ impl Scheduler {
         self.work_out_user_limit(leaf, partition, LimitKind::Active)
     }
 
-    fn work_out_user_limit(&self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> UserLimit {
+    pub(crate) fn work_out_user_limit(&self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> UserLimit {
         let (calculator, step) = (self.settings.calculator, self.settings.minimum_allocation);
         let (whole, scale) = (self.totals.partitions[partition], self.partition_scale(partition));
         let queue = &self.queues[leaf];

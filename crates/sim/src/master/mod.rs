@@ -100,13 +100,13 @@ impl Master {
         })
     }
 
-    /// Returns when the task will be done, if that is known.
+    /// Returns how long the task takes beside its data, if its clock runs.
     #[inline]
-    pub fn start_task(&mut self, now: Millis, position: usize, spec: &App) -> Option<Millis> {
+    pub fn start_task(&mut self, position: usize, spec: &App) -> Option<Millis> {
         let group = &mut self.groups[position];
         (group.waiting, group.started) = (group.waiting - 1, group.started + 1);
         self.has_news |= spec.master_kind != MasterKind::Stages;
-        spec.tasks[position].duration.filter(|_| group.is_under_way).map(|duration| now + duration)
+        spec.tasks[position].duration.filter(|_| group.is_under_way)
     }
 
     #[inline]

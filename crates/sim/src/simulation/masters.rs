@@ -82,11 +82,19 @@ impl Simulation {
     /// A task that does not run has as long left as it would have from now, but a pool's executors all exit together.
     fn retime(&mut self, slot: Slot, ends_at: Millis) {
         let (container, managers) = (self.scheduler.container(slot), &mut self.nodes.managers);
+        let spec = &self.scenario.apps[container.id.app];
+        let ends_at = match spec.master_kind {
+            MasterKind::Pool => ends_at,
+            _ => {
+                let tasks = &spec.tasks[container.request.group as usize];
+                self.now + self.scenario.duration_on(tasks, container.node, ends_at - self.now)
+            }
+        };
         if !managers.are_on() {
             self.workload.retime(slot, ends_at);
             return self.nodes.retime(container.node, slot, ends_at);
         }
-        let end = match self.scenario.apps[container.id.app].master_kind {
+        let end = match spec.master_kind {
             _ if ends_at == Millis::MAX => End::Unknown,
             MasterKind::Pool => End::At(ends_at),
             _ => End::After(managers.stay(slot).ran(self.now) + ends_at - self.now),

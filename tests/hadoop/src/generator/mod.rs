@@ -6,6 +6,7 @@ mod node_queues;
 mod nodes;
 mod queues;
 mod settings;
+pub mod switches;
 
 use toml::{Table, Value};
 

@@ -2,14 +2,23 @@
 
 use std::cmp::Reverse;
 
-use super::Round;
+use super::Select;
+use crate::preemption::{Purpose, Round};
 use crate::{Container, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Table};
 
 /// What each leaf can still give of each partition.
 type Excess = Table<PartitionId, Table<QueueId, Option<Resources>>>;
 
+pub(super) struct ForReservations;
+
+impl Select for ForReservations {
+    fn select(&self, scheduler: &mut Scheduler, round: &mut Round) {
+        scheduler.select_for_reservations(round);
+    }
+}
+
 impl Scheduler {
-    pub(super) fn select_for_reservations(&self, round: &mut Round) {
+    fn select_for_reservations(&self, round: &mut Round) {
         self.draw_up_debts(round, Selector::Reservation);
         let positive = |target: Resources| self.cluster_scale().is_positive(target).then_some(target);
         let debts = round.ledger.debts.iter();
@@ -22,10 +31,10 @@ impl Scheduler {
             .collect();
         crate::sort::by(&mut nodes, |a, b| a.0.total_cmp(&b.0));
         for (_, node) in nodes {
-            let (victims, is_enough) = self.clear(node, |container| {
+            let (victims, is_enough) = self.clear(node, round.purpose, |container| {
                 let is_affordable = self.is_affordable(round, &excess, container);
                 if is_affordable {
-                    round.budget -= container.size;
+                    round.spend(container.size);
                     pay(&mut excess, container, container.size);
                 }
                 is_affordable
@@ -43,7 +52,8 @@ impl Scheduler {
 
     /// What must newly die, over what is reserved; `None` if nothing need die or not enough can.
     fn cost_of_clearing(&self, round: &Round, excess: &Excess, node: NodeId) -> Option<f32> {
-        let (victims, is_enough) = self.clear(node, |container| self.is_affordable(round, excess, container));
+        let (victims, is_enough) =
+            self.clear(node, round.purpose, |container| self.is_affordable(round, excess, container));
         let taken = victims.iter().filter(|victim| !round.has_chosen(victim)).map(|victim| victim.size).sum();
         let reserved = self.container(self.nodes[node].reservation?).size;
         (is_enough && !victims.is_empty()).then(|| self.settings.calculator.ratio(taken, reserved))
@@ -55,16 +65,25 @@ impl Scheduler {
     }
 
     /// Takes the containers that `may_take` allows, newest app first, until the node's reservation fits.
-    fn clear(&self, node: NodeId, mut may_take: impl FnMut(&Container) -> bool) -> (Vec<&Container>, bool) {
+    fn clear(
+        &self,
+        node: NodeId,
+        purpose: Purpose,
+        mut may_take: impl FnMut(&Container) -> bool,
+    ) -> (Vec<&Container>, bool) {
         let node = &self.nodes[node];
         let wanted = node.reservation.map_or(Resources::NONE, |slot| self.container(slot).size);
-        let mut candidates: Vec<_> = (node.containers.iter().filter(|slot| !node.killables.contains(slot)))
+        let (mut room, given_up) = match purpose {
+            Purpose::Acting => (node.room(), &node.killables[..]),
+            Purpose::Reviewing => (node.free, &[][..]),
+        };
+        let mut candidates: Vec<_> = (node.containers.iter().filter(|slot| !given_up.contains(slot)))
             .map(|&slot| self.container(slot))
-            .filter(|container| !container.is_master && !container.lacks_queue_name())
+            .filter(|container| !container.is_master && !container.lacks_queue_name() && !self.is_exempt(container))
             .collect();
         crate::sort::by_key(&mut candidates, |container| Reverse(container.id));
 
-        let (mut room, fits) = (node.room(), |room| self.settings.calculator.fits(wanted, room));
+        let fits = |room| self.settings.calculator.fits(wanted, room);
         candidates.retain(|container| {
             let is_taken = !fits(room) && may_take(container);
             if is_taken {

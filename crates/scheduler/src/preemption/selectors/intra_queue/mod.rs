@@ -4,38 +4,49 @@ mod shares;
 
 use std::collections::BTreeMap;
 
-use super::round::{Quota, Round};
+use super::Select;
+use crate::preemption::round::{Quota, Round};
 use crate::settings::IntraQueueOrder;
 use crate::{PartitionId, QueueId, Resources, Scheduler, Selector};
 use shares::LeafShares;
 
+pub(super) struct IntraQueue;
+
+impl Select for IntraQueue {
+    fn select(&self, scheduler: &mut Scheduler, round: &mut Round) {
+        scheduler.select_inside_queues(round);
+    }
+}
+
 impl Scheduler {
-    pub(super) fn select_inside_queues(&mut self, round: &mut Round) {
-        let settings = self.settings.preemption.intra_queue;
+    fn select_inside_queues(&mut self, round: &mut Round) {
         let mut order = Vec::new();
         let mut shares: BTreeMap<(PartitionId, QueueId), LeafShares> = BTreeMap::new();
         for (partition, wanting) in round.wanting.entries() {
             for &leaf in wanting {
-                let is_busy =
-                    self.queues[leaf].is_leaf() && self.utilization(leaf, partition) >= settings.minimum_threshold;
-                if is_busy && !shares.contains_key(&(partition, leaf)) {
+                if self.is_busy_leaf(leaf, partition) && !shares.contains_key(&(partition, leaf)) {
                     order.push((partition, leaf));
                     shares.insert((partition, leaf), self.share_leaf(round, leaf, partition));
                 }
             }
         }
-        if !round.can_credit_victims() {
+        if !round.can_credit_victims(self) {
             return;
         }
         // Each earlier victim is taken off the debt of every app in its leaf, not only off its own app's.
         for victim in round.victims_by_app().map(|victim| victim.container) {
             let scale = self.partition_scale(victim.partition);
             let apps = shares.get_mut(&(victim.partition, victim.queue)).into_iter().flat_map(|leaf| &mut leaf.apps);
-            apps.filter(|app| scale.greater(app.owes, victim.size)).for_each(|app| app.owes -= victim.size);
+            for app in apps {
+                if scale.greater(app.owes, victim.size) {
+                    app.owes -= victim.size;
+                } else if self.settings.policy.mends.overshoot && app.app == victim.id.app {
+                    app.owes = Resources::NONE;
+                }
+            }
         }
         for (partition, leaf) in order {
-            let queue = &self.queues[leaf].settings;
-            if !queue.preemption_disabled && !queue.intra_queue_preemption_disabled {
+            if self.allows_preemption_inside(leaf) {
                 self.collect_debts(round, &shares, leaf, partition);
             }
         }
@@ -56,11 +67,14 @@ impl Scheduler {
 
         for app in debtors().map(|debtor| self.live_app(debtor.app)) {
             let held = held.entry(app.user).or_default();
-            for container in self.candidates(app.id).filter(|container| !container.is_master) {
+            for container in self.possessions(app.id).filter(|it| !it.is_master && !it.is_reservation) {
                 if quota.is_met() {
                     return;
                 }
-                if round.has_chosen(container) {
+                // These shares know nothing of killable containers, so Hadoop marks more in every round.
+                if round.has_chosen(container)
+                    || !self.settings.policy.mends.revoke && self.is_known_killable(container)
+                {
                     continue;
                 }
                 // No user is taken down to its limit, even for one of its own apps.

@@ -5,11 +5,10 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Round;
+use super::Select;
 use crate::node::remove;
-use crate::{
-    Container, ContainerEvent, NodeId, Observer, PartitionId, QueueId, Resources, Scheduler, Selector, Slot, tie_order,
-};
+use crate::preemption::{Purpose, Round};
+use crate::{Container, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Slot, tie_order};
 
 /// What the selector has settled so far in its round.
 #[derive(Default)]
@@ -20,9 +19,16 @@ struct Progress {
     sorted: BTreeMap<NodeId, Vec<Slot>>,
 }
 
+pub(super) struct ByQueuePriority;
+
+impl Select for ByQueuePriority {
+    fn select(&self, scheduler: &mut Scheduler, round: &mut Round) {
+        scheduler.select_by_queue_priority(round);
+    }
+}
+
 impl Scheduler {
-    /// Returns the reservations that it has moved to another node.
-    pub(super) fn select_by_queue_priority(&mut self, round: &mut Round, observer: &mut impl Observer) -> Vec<Slot> {
+    fn select_by_queue_priority(&mut self, round: &mut Round) {
         let settings = self.settings.preemption.by_queue_priority;
         let mut reservations: Vec<Slot> = (self.reserved_nodes.iter())
             .filter_map(|node| self.nodes[node].reservation)
@@ -30,7 +36,8 @@ impl Scheduler {
             .collect();
         tie_order::sort(&mut reservations, |a, b| self.by_priority_then_age(a, b));
 
-        let (mut progress, mut moved) = (Progress::default(), Vec::new());
+        let (mut progress, may_move) =
+            (Progress::default(), settings.move_reservations && round.purpose == Purpose::Acting);
         for slot in reservations {
             let wanted = *self.container(slot);
             let (claim, account) =
@@ -44,15 +51,13 @@ impl Scheduler {
                 progress.promised_nodes.insert(wanted.node);
                 progress.promised.insert(account, promised + wanted.size);
                 for victim in victims {
-                    round.budget -= victim.size;
+                    round.spend(victim.size);
                     round.choose(victim, Selector::QueuePriority);
                 }
-            } else if settings.move_reservations && self.relocate(round, &mut progress, &wanted) {
-                moved.push(slot);
-                self.announce(ContainerEvent::Unreserve, wanted, observer);
+            } else if may_move && self.relocate(round, &mut progress, &wanted) {
+                round.moved.push(wanted);
             }
         }
-        moved
     }
 
     /// Compares the priorities of the two siblings under which two leaves part ways.
@@ -103,7 +108,8 @@ impl Scheduler {
         let fits = |room| self.settings.calculator.fits(wanted.size, room);
         let (mut budget, mut victims) = (round.budget, Vec::new());
         for container in others {
-            let is_outranked = !container.is_master && self.compare_queues_of(wanted, container).is_gt();
+            let is_outranked =
+                !container.is_master && !self.is_exempt(container) && self.compare_queues_of(wanted, container).is_gt();
             if !fits(room) && is_outranked && !self.cluster_scale().less(budget, container.size) {
                 budget -= container.size;
                 room += container.size;

@@ -4,15 +4,16 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::preemption::Round;
+use crate::preemption::selectors::AppDue;
 use crate::queue::LimitKind;
 use crate::settings::{AppOrder, IntraQueueOrder};
 use crate::tie_order::{self, Heap};
 use crate::{AppId, PartitionId, QueueId, Resources, Scheduler, UserId};
 
 #[derive(Default)]
-pub(super) struct LeafShares {
+pub(in crate::preemption::selectors) struct LeafShares {
     /// The least deserving first.
-    pub apps: Vec<AppShare>,
+    pub(super) apps: Vec<AppShare>,
     users: BTreeMap<UserId, UserShare>,
 }
 
@@ -29,6 +30,8 @@ pub(super) struct AppShare {
     taken: Resources,
     ideal: Resources,
     lacks: Resources,
+    /// Whether some other app owes it anything.
+    is_owed: bool,
     can_give: Resources,
     /// The part of `can_give` that some other app lacks and may have.
     pub owes: Resources,
@@ -46,13 +49,24 @@ struct UserShare {
 }
 
 impl LeafShares {
+    /// The apps that owe or are owed, the most deserving first.
+    pub(in crate::preemption::selectors) fn dues(&self) -> Vec<AppDue> {
+        let parties = self.apps.iter().rev().filter(|app| app.is_owed || app.owes != Resources::NONE);
+        parties.map(|app| AppDue { app: app.app, held: app.used - app.taken, due: app.ideal }).collect()
+    }
+
     pub fn user_limit(&self, user: UserId) -> Option<Resources> {
         self.users.get(&user).map(|user| user.limit + user.masters)
     }
 }
 
 impl Scheduler {
-    pub(super) fn share_leaf(&mut self, round: &Round, leaf: QueueId, partition: PartitionId) -> LeafShares {
+    pub(in crate::preemption::selectors) fn share_leaf(
+        &mut self,
+        round: &Round,
+        leaf: QueueId,
+        partition: PartitionId,
+    ) -> LeafShares {
         let queue = &self.queues[leaf];
         let activated = queue.active_apps().filter(|&app| self.live_app(app).attempt.is_active);
         let apps: Vec<AppId> = queue.held_back_apps().iter().copied().chain(activated).collect();
@@ -184,6 +198,7 @@ impl Scheduler {
                 let (to, from) = (shares.apps[taker], shares.apps[giver]);
                 let amount = self.transfer(&to, &from, shares.users.entry(from.user).or_default());
                 shares.apps[taker].lacks -= amount;
+                shares.apps[taker].is_owed |= amount != Resources::NONE;
                 shares.apps[giver].owes += amount;
             }
         }

@@ -1,0 +1,53 @@
+//! Which kills were wasted: by their node's second heartbeat, no app that they were to serve had been granted room there.
+
+use std::collections::BTreeMap;
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::{Beneficiaries, Container, KillCause, Millis, NodeId, QueueId};
+use headroom_sim::{Heartbeats, State};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Waste {
+    heartbeats: Heartbeats,
+    /// The kills that have served no one yet.
+    open: BTreeMap<NodeId, Vec<OpenKill>>,
+}
+
+#[derive(Clone, Debug)]
+struct OpenKill {
+    leaf: QueueId,
+    deadline: Millis,
+    beneficiaries: Beneficiaries,
+}
+
+impl Waste {
+    pub fn new(scenario: &Scenario) -> Self {
+        Self { heartbeats: Heartbeats::of(scenario), open: BTreeMap::new() }
+    }
+
+    pub fn note_kill(&mut self, state: State<'_>, victim: &Container, cause: KillCause) {
+        // A kill that makes room for a container comes with the grant.
+        if !matches!(cause, KillCause::MakeRoom(_)) {
+            let deadline = self.heartbeats.next_of(victim.node, state.now + 1) + self.heartbeats.interval;
+            let kill = OpenKill { leaf: victim.queue, deadline, beneficiaries: state.scheduler.beneficiaries(victim) };
+            self.open.entry(victim.node).or_default().push(kill);
+        }
+    }
+
+    /// Returns the leaf of each kill on the container's node that is now known to be wasted.
+    #[inline]
+    pub fn note_grant(&mut self, now: Millis, granted: &Container) -> Vec<QueueId> {
+        let Some(mut kills) = self.open.remove(&granted.node) else { return Vec::new() };
+        let wasted = kills.extract_if(.., |kill| kill.deadline < now).map(|kill| kill.leaf).collect();
+        kills.retain(|kill| granted.is_opportunistic() || !kill.beneficiaries.include(granted));
+        if !kills.is_empty() {
+            self.open.insert(granted.node, kills);
+        }
+        wasted
+    }
+
+    /// The leaf of each kill whose time is up, but that [`Self::note_grant`] has not returned.
+    pub fn overdue(&self, now: Millis) -> impl Iterator<Item = QueueId> {
+        self.open.values().flatten().filter(move |kill| kill.deadline <= now).map(|kill| kill.leaf)
+    }
+}

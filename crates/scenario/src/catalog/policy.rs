@@ -1,0 +1,67 @@
+//! The keys of `[policy]`: behaviour that Hadoop has no property for. [`super::positions`] says who argued for each.
+
+use super::Kind::{Flag, Rule, Whole, Word};
+use super::{Scope, Setting, Support};
+
+settings! {
+    Modelled in Policy {
+        SELECTOR "selector" "Selector": Word(&["hadoop", "request-aware"]) => "hadoop",
+            "`request-aware` replaces all of Hadoop's selectors. It clears a node for each waiting request, and gives that request the room.";
+        VICTIMS "victims" "Victim order":
+            Rule(&["hadoop", "submission", "priority", "demand", "level", "container-priority-first"]) => "hadoop",
+            "Which of a queue's containers are chosen first: one of these orders, or a rule of your own.";
+        APP_FAIR "app-fair" "Even out apps": Flag => "false",
+            "The apps of a leaf preempt each other until they hold equal memory. It replaces Hadoop's preemption inside a queue.";
+        BALANCING "balancing" "Balancing": Word(&["shipped", "2.8"]) => "shipped",
+            "As in `2.8`, queues above their guarantees preempt each other until they borrow in proportion.";
+        RAW_PENDING "raw-pending" "Ignore user limits": Flag => "false",
+            "The monitor preempts even for demand that a user limit will refuse.";
+        KILL_GATE "kill-gate" "Who may kill": Word(&["under-guarantee", "under-ideal", "always"]) => "under-guarantee",
+            "In lazy mode, when a leaf may have killable containers killed for it.";
+        KILL_ORDER "kill-order" "First to die": Word(&["longest-killable", "newest"]) => "longest-killable",
+            "In lazy mode, which of a node's killable containers dies first.";
+        PARENT_TEST "parent-test" "Test parents too": Flag => "false",
+            "In lazy mode, nothing counts as killable below a parent that has its guarantee.";
+        PARENT_HEADROOM "parent-headroom" "Parent's headroom": Word(&["credit", "no-credit"]) => "credit",
+            "In lazy mode, whether killable containers count as room that a parent can hand down.";
+        PARENT_MAXIMUM "parent-maximum" "Parent at its maximum": Word(&["refuse", "kill-after"]) => "refuse",
+            "With `kill-after`, as in 2.8, a grant may take a parent past its maximum, and killable containers anywhere then die.";
+        REPEAT_MARKS "repeat-marks" "Repeat marks": Flag => "false",
+            "In lazy mode, every round sends an event for every killable container. Only the count of events changes.";
+
+        REVOKE "revoke" "Withdraw stale marks": Flag => "false",
+            "A round withdraws each mark that a fresh selection would not make.";
+        MEND_RESERVATION_GATE "mend-reservation-gate" "Let a reservation kill": Flag => "false",
+            "A leaf's reservations do not count as use when one of them needs killable containers to die.";
+        MEND_RESERVATION_ROOM "mend-reservation-room" "Reserve on a full cluster": Flag => "false",
+            "A request may reserve a node with killable containers although the cluster has no free room.";
+        MEND_BALANCE_WAIT "mend-balance-wait" "Let balancing kill": Flag => "false",
+            "A warning for balance lasts twice the balancing selector's wait, not twice the ordinary one.";
+        MEND_SAME_LEAF "mend-same-leaf" "Kill inside a leaf": Flag => "false",
+            "A lazy kill takes victims in the asker's own leaf too, so the node is not overfilled.";
+        MEND_OVERSHOOT "mend-overshoot" "Count earlier victims": Flag => "false",
+            "Each selector takes earlier selectors' victims off its target, however large they are.";
+        MEND_LIMITS "mend-limits" "Keep lazy kills within limits": Flag => "false",
+            "A lazy kill makes room only under the maxima and user limit that its victim counted against.";
+        MEND_OPPORTUNISTIC "mend-opportunistic" "Spare opportunistic containers": Flag => "false",
+            "The monitor chooses no opportunistic container, and none that stands in for a promotion.";
+
+        LOCALITY "locality" "Locality rules": Word(&["shipped", "2.7.2", "draft"]) => "shipped",
+            "The rules of delay scheduling: as shipped, as before YARN-4287, or as in its draft.";
+        DRAFT_CAPS_RACK_DELAY "draft-caps-rack-delay" "Cap the off-switch wait": Flag => "true",
+            "In the draft, the wait to go off-switch is at most `rack-locality-delay`.";
+        RACK_LOCALITY_DELAY "rack-locality-delay" "Longest off-switch wait": Whole { min: 0, max: i32::MAX as i64 } => "50",
+            "That cap, in missed opportunities.";
+        DRAFT_CAPS_NODE_DELAY "draft-caps-node-delay" "Cap the rack-local wait": Flag => "true",
+            "In the draft, the wait to go rack-local is at most the wait to go off-switch.";
+        DRAFT_KEEPS_COUNT "draft-keeps-count" "Keep the count": Flag => "true",
+            "In the draft, a rack-local grant does not restart the wait.";
+        KEEP_NODE_DELAY "keep-node-delay" "Never skip the node delay": Flag => "false",
+            "Under any rules, the wait to go off-switch is at least the wait to go rack-local.";
+        MEND_RACK_ONLY "mend-rack-only" "Serve rack-only requests": Flag => "false",
+            "A request for a rack and nowhere else counts the opportunities that it misses in that rack.";
+
+        EXECUTOR "executor" "Executor": Word(&["stock", "pausing"]) => "stock",
+            "No executor that comes with Hadoop can pause: it kills instead. `pausing` stands for one that can.";
+    }
+}

@@ -1,0 +1,124 @@
+//! Rules that Hadoop never shipped, or no longer does. The default is Hadoop as it is.
+
+mod rule;
+
+pub use rule::{Fact, Operator, Rule, Term};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    pub selection: Selection,
+    pub victims: Victims,
+    /// Evens out the apps of a leaf, in place of Hadoop's preemption inside a queue.
+    pub app_fair: bool,
+    /// Lets an ideal share rise above both guarantee and use, as until 2.8.
+    pub always_balances: bool,
+    /// Counts as pending even what a user's limit would refuse.
+    pub raw_pending: bool,
+    /// Each round tells the scheduler again of every killable container. That changes no decision.
+    pub repeat_marks: bool,
+    pub lazy: LazyKills,
+    pub locality: LocalityPolicy,
+    pub mends: Mends,
+}
+
+/// Which selectors a round runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Selection {
+    /// Those that Hadoop's properties turn on.
+    #[default]
+    Hadoop,
+    /// One that clears a node for each waiting request, in place of all those.
+    RequestAware,
+}
+
+/// The order in which a queue's containers are chosen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Victims {
+    #[default]
+    Hadoop,
+    Submission,
+    Priority,
+    Demand,
+    Level,
+    ContainerPriorityFirst,
+    Rule(Rule),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LazyKills {
+    pub gate: KillGate,
+    /// Of a node's killable containers the newest dies first, not the one that has been killable longest.
+    pub newest_first: bool,
+    /// Below a parent that has its guarantee, nothing counts as killable.
+    pub tests_parents: bool,
+    /// Killable containers add nothing to a parent's headroom.
+    pub withholds_credit: bool,
+    /// A grant may take a parent past its maximum, and kills bring it back, as in 2.8.
+    pub enforces_maxima_afterwards: bool,
+}
+
+/// When a leaf may have killable containers killed for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum KillGate {
+    #[default]
+    UnderGuarantee,
+    UnderIdeal,
+    Always,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LocalityPolicy {
+    pub rules: LocalityRules,
+    /// Counts only under [`LocalityRules::Draft`].
+    pub draft: LocalityDraft,
+    /// No request goes off-switch before it could go rack-local.
+    pub keeps_node_delay: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LocalityRules {
+    #[default]
+    Shipped,
+    /// As in 2.7.2, before YARN-4287.
+    Before,
+    Draft,
+}
+
+/// The three changes that the draft of YARN-4287 made to 2.7.2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LocalityDraft {
+    pub caps_rack_delay: bool,
+    pub rack_delay: i32,
+    pub caps_node_delay: bool,
+    pub keeps_count: bool,
+}
+
+impl Default for LocalityDraft {
+    fn default() -> Self {
+        Self { caps_rack_delay: true, rack_delay: 50, caps_node_delay: true, keeps_count: true }
+    }
+}
+
+/// Each puts right one of Hadoop's quirks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mends {
+    /// Marks that a fresh selection would not make are withdrawn.
+    pub revoke: bool,
+    /// A leaf's reservations do not shut the gate against one of them.
+    pub reservation_gate: bool,
+    /// A full cluster lets a request reserve a node with killable containers.
+    pub reservation_room: bool,
+    /// A warning lasts twice the wait of the selector that gave it.
+    pub balance_wait: bool,
+    /// Killable containers of the asker's own leaf die too.
+    pub same_leaf: bool,
+    /// An earlier selector's victim counts in full.
+    pub overshoot: bool,
+    /// A victim makes room only under the limits that it was charged to.
+    pub limits: bool,
+    /// Opportunistic containers and promotions' stand-ins are never victims.
+    pub opportunistic: bool,
+    /// A request for a rack and nowhere else counts the opportunities that it misses there.
+    pub rack_only: bool,
+}
