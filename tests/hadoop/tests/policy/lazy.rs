@@ -61,11 +61,11 @@ const BYSTANDER: &str = r#"
     ]"#;
 
 #[test]
-fn without_a_gate_a_bystander_uses_the_marks() {
-    let with =
-        |gate: &str| run(&hasty(BYSTANDER), &[LAZY, &format!("policy.kill-gate={gate}")]).held(["batch", "third"]);
-    assert_eq!(with("under-ideal"), [8, 8]);
-    assert_eq!(with("always"), [4, 12]);
+fn without_a_gate_a_bystander_uses_the_marks_and_so_does_the_victim() {
+    let with = |gate: &str| run(&hasty(BYSTANDER), &[LAZY, &format!("policy.kill-gate={gate}")]);
+    assert_eq!(with("under-ideal").summary.kills, 0);
+    let open = with("always");
+    assert_eq!((open.summary.kills, open.held(["batch", "third"])), (4, [5, 11]));
 }
 
 #[test]
