@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures";
-import { arrive, button, caption, drop, file, notice, part, visit } from "./page";
+import { arrive, button, caption, details, drop, file, notice, part, visit } from "./page";
 
 const PARTS = /\/parts\/\w+\/\w+\.wasm$/;
 
@@ -36,11 +36,25 @@ function forgiveFailedRequests(faults: string[]) {
 }
 
 test("forms that could not be fetched say so, and come on a second try", async ({ page, context, faults }) => {
-  await context.route("**/split_editing.wasm", (route) => route.abort(), { times: 1 });
+  await context.route("**/split_editing.wasm", (route) => route.abort());
   await arrive(page);
   await expect(page.getByRole("alert")).toContainText("could not be fetched");
+  await context.unrouteAll();
   await button(page, "Try again").click();
   await expect(part(page, "Queues")).toBeVisible();
+  forgiveFailedRequests(faults);
+});
+
+test("a worker that cannot fetch the inspector still plays, and tries again", async ({ page, context, faults }) => {
+  // The page asks first, and then the worker.
+  let requests = 0;
+  await context.route("**/split_inspecting.wasm", (route) => (++requests === 2 ? route.abort() : route.continue()));
+  await arrive(page);
+  await expect(details(page).getByRole("alert")).toContainText("could not be fetched");
+  await button(page, "Round").click();
+  await expect(caption(page)).toContainText("A preemption round");
+  await button(page, "Try again").click();
+  await expect(details(page)).toContainText("Its reservation on n2");
   forgiveFailedRequests(faults);
 });
 

@@ -28,10 +28,11 @@ export async function arrive(page: Page) {
   await page.goto("./");
 }
 
-/** Arrives, and waits for the picture, the forms that follow it, and the link. */
+/** Arrives, and waits for the picture, the parts that follow it, and the link. */
 export async function visit(page: Page) {
   await arrive(page);
   await expect(page.locator(".forms")).toBeAttached();
+  await expect(page.locator(".stand-in")).toHaveCount(0);
   await expect(page).toHaveURL(/#v1\./);
 }
 

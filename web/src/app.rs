@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::document::{Action, Keeper, Opened, Workspace};
-use crate::document::{link_to, use_address_bar, use_drop_and_paste, use_keeper};
+use crate::document::{Action, Keeper, Opened, Place, Workspace};
+use crate::document::{use_address_bar, use_drop_and_paste, use_keeper};
 use crate::editing;
 use crate::forms::Playhead;
 use crate::keys::{use_history_keys, use_letter};
@@ -55,9 +55,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         let latest = latest.clone();
         move |(), ()| latest.borrow().moment().at
     });
-    let hint = use_memo(text.clone(), |text| AttrValue::from(crate::examples::hint(text)));
-    let link =
-        use_callback(text, move |(), text| link_to(text, latest.borrow().moment(), &latest.borrow().selection()));
+    let place = use_callback(text.clone(), move |(), text| Place::of(text.clone(), &latest.borrow()));
     let on_kill_app =
         use_callback(dispatch.clone(), |(app, at), dispatch| editing::kill_app(app, at, dispatch.clone()));
     let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
@@ -73,7 +71,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 layout={*layout}
                 arrange={&arrange}
                 {import}
-                {link}
+                {place}
+                may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
             <main class="centre"><Stage run={run.clone()} /></main>
@@ -88,7 +87,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                     {playhead}
                     may_fetch={run.has_answered()}
                 />
-                <aside class="answers" aria-label="Details"><Inspector {run} hint={&*hint} {on_kill_app} /></aside>
+                <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} /></aside>
             </div>
         </div>
     }

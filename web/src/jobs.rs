@@ -21,4 +21,5 @@ macro_rules! jobs {
 
 jobs! {
     importing: crate::importer::Request,
+    inspecting: crate::watch::AddDetails,
 }

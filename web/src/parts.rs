@@ -44,11 +44,15 @@ where
     match *fetched {
         Some(Ok(part)) => Ok(part),
         Some(Err(reason)) => Err(failure(reason, Callback::from(move |_| set.set(None)))),
-        None => Err(html! { <div class="stand-in"><p class="muted">{"Loading…"}</p></div> }),
+        None => Err(loading()),
     }
 }
 
-fn failure(reason: &'static str, retry: Callback<MouseEvent>) -> Html {
+pub fn loading() -> Html {
+    html! { <div class="stand-in"><p class="muted">{"Loading…"}</p></div> }
+}
+
+pub fn failure(reason: &str, retry: Callback<MouseEvent>) -> Html {
     html! {
         <div class="stand-in">
             <p role="alert">{reason}</p>

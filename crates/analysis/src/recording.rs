@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::scene::{Outline, Scene};
 use crate::steps::{Timetable, after_heartbeat};
 use crate::timeline::{Level, Sampler};
-use crate::view::{Axis, Direction, Frame, Lane, Moment, Query, Stride, Subject, Timeline};
+use crate::view::{Axis, Details, Direction, Frame, Lane, Moment, Query, Stride, Subject, Timeline};
 use crate::wording::Wording;
 use crate::{Measures, Palette, Summary, Tint};
 
@@ -112,6 +112,15 @@ impl Recording {
     }
 
     pub fn frame(&mut self, query: Query) -> Frame {
+        self.frame_with(query, |scene| scene.details())
+    }
+
+    /// Its details are empty, so the page can draw it before their code has arrived.
+    pub fn bare_frame(&mut self, query: Query) -> Frame {
+        self.frame_with(query, |_| Details::default())
+    }
+
+    fn frame_with(&mut self, query: Query, details: fn(&Scene<'_>) -> Details) -> Frame {
         let axis = Axis::all(&self.scenario.settings).nth(query.axis.index()).unwrap_or_default();
         let query = Query { moment: self.reachable(query.moment), axis, ..query };
         let (summary, computed_until) = (self.summary(), self.history.computed_until());
@@ -120,7 +129,7 @@ impl Recording {
         let words = Wording { scenario: &self.scenario, palette, queue_paths, axis: query.axis };
         let (layout, timetable, is_complete) = (&self.layout, &self.timetable, self.is_complete);
         let run = Outline { layout, timetable, fates, summary, computed_until, is_complete };
-        self.history.inspect(query.moment.into(), |state| Scene::new(state, run, words, excerpt, query).frame())
+        self.history.inspect(query.moment.into(), |state| Scene::new(state, run, words, excerpt, query).frame(details))
     }
 
     /// The nearest moment of a kind, among those computed. With a node selected, only its heartbeats count.

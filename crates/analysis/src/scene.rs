@@ -15,7 +15,7 @@ use crate::journal::{Excerpt, Record};
 use crate::layout::Layout;
 use crate::recording::Fate;
 use crate::steps::Timetable;
-use crate::view::{Amount, Axis, Frame, Query, Subject};
+use crate::view::{Amount, Axis, Details, Frame, Query, Subject};
 use crate::wording::Wording;
 
 /// What is known of the run as a whole.
@@ -80,11 +80,11 @@ impl<'a> Scene<'a> {
         scene
     }
 
-    pub fn frame(mut self) -> Frame {
+    pub fn frame(mut self, details: fn(&Scene<'_>) -> Details) -> Frame {
         let Query { moment, selection, axis, .. } = self.query;
         let telling_axis = self.telling_axis();
         self.measure_in(telling_axis);
-        let ((caption, beating), details) = (self.narrate(), self.details());
+        let ((caption, beating), details) = (self.narrate(), details(&self));
         self.measure_in(axis);
         let (cluster, partitions) = (self.cluster(beating), self.partitions());
         let (axes, is_axis_ignored) = (Axis::all(self.scheduler.settings()).collect(), !self.counts(axis));

@@ -1,10 +1,10 @@
 //! Computes a run ahead in slices, and answers the page between them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use gloo_timers::callback::Timeout;
 use headroom_analysis::Recording;
-use headroom_analysis::view::Query;
+use headroom_analysis::view::{Frame, Query};
 use js_sys::Date;
 
 use crate::worker::respond;
@@ -19,6 +19,7 @@ const STEPS_BETWEEN_CLOCK_READINGS: u64 = 64;
 
 thread_local! {
     static RUN: RefCell<Option<Run>> = const { RefCell::new(None) };
+    static DRAW: Cell<fn(&mut Recording, Query) -> Frame> = const { Cell::new(Recording::bare_frame) };
 }
 
 struct Run {
@@ -32,6 +33,11 @@ struct Run {
 
 pub fn handle(request: Request) {
     RUN.with_borrow_mut(|run| answer(request, run));
+}
+
+/// Until this is called, frames have no details, and the worker needs none of the code that makes them.
+pub fn add_details() {
+    DRAW.set(Recording::frame);
 }
 
 pub fn with_recording<T>(work: impl FnOnce(Option<&mut Recording>) -> T) -> T {
@@ -50,7 +56,7 @@ fn answer(request: Request, run: &mut Option<Run>) {
                     Some((stride, direction)) => recording.step(query, stride, direction)?,
                     None => query.moment,
                 };
-                Some(Box::new(recording.frame(Query { moment, ..query })))
+                Some(Box::new(DRAW.get()(recording, Query { moment, ..query })))
             });
             respond(Reply::Frame(frame));
         }

@@ -5,9 +5,11 @@ use gloo::utils::{history, window};
 use headroom_analysis::view::Moment;
 use headroom_scenario::link::{self, Link, LinkError};
 use wasm_bindgen::JsValue;
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::Opened;
+use crate::parts::part;
 use crate::watch::{Opening, Run};
 
 /// Browsers limit how often a page may change its address.
@@ -24,12 +26,30 @@ fn base() -> String {
     address.split('#').next().unwrap_or_default().to_owned()
 }
 
-/// `None` if the scenario is too big for a link.
-pub fn link_to(text: &str, moment: Moment, selection: &str) -> Option<String> {
+/// What a link leads to.
+#[derive(Clone, PartialEq)]
+pub struct Place {
+    text: AttrValue,
+    moment: Moment,
+    selection: String,
+}
+
+impl Place {
+    pub fn of(text: AttrValue, run: &Run) -> Self {
+        Self { text, moment: run.moment(), selection: run.selection() }
+    }
+
+    /// `None` if the scenario is too big for a link. The code that packs it comes with the forms.
+    pub async fn link(self) -> Result<Option<String>, &'static str> {
+        Ok(part!(editing: fn(Place) -> Option<String> = link_to).await?(self))
+    }
+}
+
+fn link_to(Place { text, moment, selection }: Place) -> Option<String> {
     let fragment = link::encode(&Link {
-        scenario: text.to_owned(),
+        scenario: text.to_string(),
         moment: Some((moment.at, moment.decisions)),
-        selection: (!selection.is_empty()).then(|| selection.to_owned()),
+        selection: (!selection.is_empty()).then_some(selection),
     });
     Some(format!("{}#{}", base(), fragment.ok()?)).filter(|link| link.len() <= LONGEST_LINK)
 }
@@ -64,16 +84,19 @@ pub fn use_address_bar(text: AttrValue, run: &Run) {
     let pending = use_mut_ref(|| None::<Timeout>);
     let delay = if run.is_playing() { SETTLE_IN_PLAY_MS } else { SETTLE_MS };
     let is_due = !run.is_playing() || text.len() <= LONGEST_TEXT_IN_PLAY;
-    let place = (text.clone(), if is_due { run.moment() } else { Moment::default() }, run.selection());
-    use_effect_with(place, move |place| {
-        if latest.replace(Some(place.clone())).is_none() {
-            pending.replace(Some(Timeout::new(delay, move || {
-                if let Some((text, moment, selection)) = latest.take() {
-                    let address = link_to(&text, moment, &selection).unwrap_or_else(base);
-                    let state = history().state().unwrap_or(JsValue::NULL);
-                    history().replace_state_with_url(&state, "", Some(&address)).ok();
-                }
-            })));
+    let place = Place { moment: if is_due { run.moment() } else { Moment::default() }, ..Place::of(text, run) };
+    use_effect_with(run.has_answered().then_some(place), move |place| {
+        if place.is_some() && latest.replace(place.clone()).is_none() {
+            pending.replace(Some(Timeout::new(delay, move || latest.take().into_iter().for_each(show))));
         }
+    });
+}
+
+fn show(place: Place) {
+    spawn_local(async {
+        let Ok(link) = place.link().await else { return };
+        let address = link.unwrap_or_else(base);
+        let state = history().state().unwrap_or(JsValue::NULL);
+        history().replace_state_with_url(&state, "", Some(&address)).ok();
     });
 }

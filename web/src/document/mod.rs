@@ -9,7 +9,7 @@ mod keeper;
 mod undo;
 mod workspace;
 
-pub use address::{link_to, use_address_bar};
+pub use address::{Place, use_address_bar};
 pub use checked::{Checked, Cluster, Part};
 pub use drafts::Draft;
 pub use files::{Original, save_file, use_drop_and_paste};

@@ -5,29 +5,29 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::controls::Icon;
-use crate::document::Action;
+use crate::document::{Action, Place};
 use crate::keys::use_letter;
 
 const CONFIRMATION_MS: u32 = 2000;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    /// Gives the link to what is on screen at this instant, if it fits in one.
-    pub link: Callback<(), Option<String>>,
+    /// Gives what is on screen at this instant.
+    pub place: Callback<(), Place>,
     pub has_mistakes: bool,
     pub dispatch: Callback<Action>,
 }
 
 #[component]
-pub fn CopyLink(Props { link, has_mistakes, dispatch }: &Props) -> Html {
+pub fn CopyLink(Props { place, has_mistakes, dispatch }: &Props) -> Html {
     let is_copied = use_state_eq(|| false);
     let copy = Callback::from({
-        let (link, has_mistakes, dispatch, is_copied) =
-            (link.clone(), *has_mistakes, dispatch.clone(), is_copied.setter());
+        let (place, has_mistakes, dispatch, is_copied) =
+            (place.clone(), *has_mistakes, dispatch.clone(), is_copied.setter());
         move |()| {
-            let (link, dispatch, is_copied) = (link.emit(()), dispatch.clone(), is_copied.clone());
+            let (place, dispatch, is_copied) = (place.emit(()), dispatch.clone(), is_copied.clone());
             spawn_local(async move {
-                if let Err(failure) = write(link).await {
+                if let Err(failure) = write(place).await {
                     return dispatch.emit(failure);
                 }
                 if has_mistakes {
@@ -49,7 +49,8 @@ pub fn CopyLink(Props { link, has_mistakes, dispatch }: &Props) -> Html {
     }
 }
 
-async fn write(link: Option<String>) -> Result<(), Action> {
+async fn write(place: Place) -> Result<(), Action> {
+    let link = place.link().await.map_err(|reason| Action::fail("No link was copied", reason))?;
     let link = link.ok_or_else(|| {
         Action::fail("This scenario is too big for a link", "Choose Save as file in the scenario menu, and send that.")
     })?;

@@ -8,19 +8,45 @@ use yew::prelude::*;
 use crate::controls::{Icon, assign, icon_button};
 use crate::document::{Action, Draft, Keeper, Opened, Revision, resume, save_file};
 use crate::examples::{self, GROUPS, Group, description, title};
+use crate::parts::{part, use_part};
 
 pub const ID: &str = "scenario-menu";
 
-#[derive(Properties, PartialEq)]
+#[derive(Clone, Properties, PartialEq)]
 pub struct Props {
     pub revision: Revision,
     pub keeper: Keeper,
     pub dispatch: Callback<Action>,
     pub choose_files: Callback<MouseEvent>,
+    pub may_fetch: bool,
+}
+
+/// What it holds, the examples above all, comes with the forms.
+#[component]
+pub fn Menu(props: &Props) -> Html {
+    let toggles = use_state(|| 0);
+    let contents = match use_part(props.may_fetch, || part!(editing: fn(Props, u32) -> Html = contents)) {
+        Ok(contents) => contents(props.clone(), *toggles),
+        Err(stand_in) => stand_in,
+    };
+    let ontoggle = move |_| toggles.set(*toggles + 1);
+    html! { <div id={ID} class="menu" popover="" role="dialog" aria-label="Scenarios" {ontoggle}>{contents}</div> }
+}
+
+fn contents(menu: Props, toggles: u32) -> Html {
+    html! { <Contents {menu} {toggles} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct ContentsProps {
+    menu: Props,
+    /// Each rise reads the drafts again.
+    toggles: u32,
 }
 
 #[component]
-pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html {
+fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
+    let Props { revision, keeper, dispatch, choose_files, .. } = menu;
     let drafts = use_state(Vec::<Draft>::new);
     let chosen_group = use_state_eq(|| None);
     // Reads the drafts, after deleting one if it is given its id.
@@ -36,6 +62,14 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
                 }
                 drafts.set(keeper.drafts().await);
             });
+        }
+    });
+    use_effect_with(*toggles, {
+        let refresh = refresh.clone();
+        move |&toggles| {
+            if toggles > 0 {
+                refresh.emit(None);
+            }
         }
     });
 
@@ -70,7 +104,7 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
     let text = revision.text.clone();
     let save = Callback::from(move |_| save_file(&file_name(&text), &text));
     html! {
-        <div id={ID} class="menu" popover="" role="dialog" aria-label="Scenarios" ontoggle={refresh.reform(|_| None)}>
+        <>
             <div class="menu-actions">
                 {action("New cluster", open(examples::BLANK))}
                 {action("Open files…", choose_files.clone())}
@@ -88,7 +122,7 @@ pub fn Menu(Props { revision, keeper, dispatch, choose_files }: &Props) -> Html 
                 <div class="menu-groups" role="group" aria-label="Groups of examples">{for GROUPS.iter().enumerate().map(tab)}</div>
                 <ul aria-label={GROUPS[shown].name}>{for GROUPS[shown].examples.iter().map(example_item)}</ul>
             </div>
-        </div>
+        </>
     }
 }
 

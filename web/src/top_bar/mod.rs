@@ -12,7 +12,7 @@ use self::menu::Menu;
 use self::theme::ThemeSwitch;
 pub use self::theme::apply_saved_theme;
 use crate::controls::{Icon, icon_button};
-use crate::document::{Action, Keeper, Revision};
+use crate::document::{Action, Keeper, Place, Revision};
 use crate::examples::title;
 use crate::panel::Layout;
 
@@ -26,12 +26,14 @@ pub struct Props {
     pub arrange: Callback<Layout>,
     pub dispatch: Callback<Action>,
     pub import: Callback<FileList>,
-    pub link: Callback<(), Option<String>>,
+    pub place: Callback<(), Place>,
+    /// The first picture has the network to itself.
+    pub may_fetch: bool,
 }
 
 #[component]
 pub fn TopBar(props: &Props) -> Html {
-    let Props { revision, keeper, layout, arrange, dispatch, link, .. } = props;
+    let Props { revision, keeper, layout, arrange, dispatch, place, may_fetch, .. } = props;
     let name = title(&revision.text);
     use_effect_with(name.to_owned(), |name| gloo::utils::document().set_title(&format!("{name} · Headroom")));
 
@@ -68,14 +70,14 @@ pub fn TopBar(props: &Props) -> Html {
             <button class="button quiet scenario-name" popovertarget={menu::ID} title="Examples, drafts and files">
                 <span>{name}</span>{Icon::Down.html()}
             </button>
-            <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} />
+            <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} {may_fetch} />
             {icon_button(Icon::Undo, "Undo", props.can_undo.then(|| dispatch.reform(|_| Action::Undo)))}
             {icon_button(Icon::Redo, "Redo", props.can_redo.then(|| dispatch.reform(|_| Action::Redo)))}
             <span class="divider wide-only" />
             <ThemeSwitch />
             <button class="button quiet wide-only" onclick={choose_files}>{"Import XML"}</button>
             <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
-            <CopyLink {link} has_mistakes={revision.text != revision.last_good} {dispatch} />
+            <CopyLink {place} has_mistakes={revision.text != revision.last_good} {dispatch} />
         </header>
     }
 }

@@ -14,14 +14,20 @@ use super::run::Run;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub run: Run,
-    /// What an example is about. Empty for any other scenario.
-    pub hint: AttrValue,
+    /// The scenario's text.
+    pub text: AttrValue,
     /// Asks for an event that kills the app of this name at this time.
     pub on_kill_app: Callback<(String, Millis)>,
 }
 
+/// Only [`super::inspecting`] may call it, or the first picture would wait for it.
+pub fn view(Props { run, text, on_kill_app }: &Props) -> Html {
+    html! { <Contents run={run.clone()} {text} {on_kill_app} /> }
+}
+
 #[component]
-pub fn Inspector(Props { run: Run { shown, act, .. }, hint, on_kill_app }: &Props) -> Html {
+fn Contents(Props { run: Run { shown, act, .. }, text, on_kill_app }: &Props) -> Html {
+    let hint = use_memo(text.clone(), |text| AttrValue::from(crate::examples::hint(text)));
     let Some(frame) = &shown.frame else { return html! { <div class="inspector"></div> } };
     let details = &frame.details;
     let kill = details.live_app.clone().map(|app| {
@@ -58,7 +64,7 @@ pub fn Inspector(Props { run: Run { shown, act, .. }, hint, on_kill_app }: &Prop
                 <p class="sum figures" hidden={details.figures.is_empty()}>{for details.figures.iter().map(figure)}</p>
             </section>
             if frame.selection.is_none() && !hint.is_empty() {
-                <section><h3>{"What to watch"}</h3><p class="hint">{hint}</p></section>
+                <section><h3>{"What to watch"}</h3><p class="hint">{&*hint}</p></section>
             }
             <>{for details.sections.iter().map(|section| facts(section, act))}</>
             if let Some(story) = &details.history { {history(story, act)} }

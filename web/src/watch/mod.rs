@@ -2,13 +2,13 @@
 //!
 //! [`use_run`] keeps a worker computing the scenario, and gives a [`Run`] that [`Stage`] and [`Inspector`] draw.
 
-#[expect(dead_code, reason = "no component asks a question yet")]
 pub mod answer;
 mod caption;
 mod cluster;
 mod connection;
 mod glyphs;
 mod help;
+mod inspecting;
 mod inspector;
 mod keys;
 mod phrase;
@@ -21,7 +21,7 @@ mod status;
 mod timeline;
 mod transport;
 
-pub use inspector::Inspector;
+pub use inspecting::{AddDetails, Inspector};
 pub use keys::is_typing;
 pub use run::{Opening, Run, use_run};
 pub use stage::Stage;

@@ -31,6 +31,8 @@ pub enum Action {
     SetSpeed(u32),
     ChangeSpeed(Direction),
     SetAxis(Axis),
+    /// The worker has more to tell of the same moment.
+    LookAgain,
     Cancel,
     Resume,
 }
@@ -145,6 +147,7 @@ impl Player {
                 shown.speed = next.unwrap_or(shown.speed);
             }
             Action::SetAxis(axis) => shown.axis = axis,
+            Action::LookAgain => self.asked = None,
             Action::Cancel => self.command = Some(Request::Cancel),
             Action::Resume if shown.failure.is_some() => self.reload(),
             Action::Resume => self.command = Some(Request::Resume),
