@@ -36,8 +36,10 @@ test("a cluster built from the forms steps to a mark and a kill, and its link sh
 
   const cluster = page.getByRole("listbox", { name: "Cluster" });
   await expect(async () => {
+    const before = await caption(page).innerText();
     await button(page, "Round").click();
-    await expect(cluster.getByRole("option", { name: /marked/ }).first()).toBeVisible({ timeout: 300 });
+    await expect(caption(page)).not.toHaveText(before, { useInnerText: true });
+    expect(await cluster.getByRole("option", { name: /marked/ }).count()).toBeGreaterThan(0);
   }).toPass({ intervals: [0] });
   await button(page, "Kill").click();
   await cluster.getByRole("option", { name: /just killed/ }).click();

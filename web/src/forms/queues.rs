@@ -113,7 +113,7 @@ pub fn Queues(Props { form }: &Props) -> Html {
         </>
     };
     let add = icon_button(Icon::Plus, "Add a queue", Some(add_under(form, &listing, &tree, 0)));
-    part("Queues", "guarantee, drag to change", add, content)
+    part("Queues", "drag the guarantees", add, content)
 }
 
 /// Root has no entry of its own, and without this a priority would do nothing.
