@@ -143,6 +143,19 @@ pub const GROUPS: &[Group] = &[
         ],
     },
     Group {
+        name: "The debate on the node’s queue",
+        examples: &[
+            example!("6706/stuck-behind"),
+            example!("6706/eleventh"),
+            example!("6706/no-line"),
+            example!("6706/full-but-idle"),
+            example!("6706/owner-wakes"),
+            example!("6706/cpu-burst"),
+            example!("6706/out-of-memory"),
+            example!("6706/overtaken"),
+        ],
+    },
+    Group {
         name: "The debate on fair victims",
         examples: &[debate!("Who pays under fifo", "3510-fifo"), debate!("Who pays under fair", "3510-fair")],
     },

@@ -25,7 +25,9 @@ impl Scene<'_> {
         let whole = open.filter(|_| !matches!(self.query.selection, Some(Subject::Rack(_))));
         let nodes = whole.map(|node| self.node(node, beating)).into_iter().collect();
         let groups = self.run.layout.groups.iter();
-        let empty = Cluster { has_lines: self.has_lines(), ..Cluster::default() };
+        let meter = self.scheduler.nodes().ids().next().and_then(|node| self.meter(node));
+        let (has_meters, has_thresholds) = (meter.is_some(), meter.is_some_and(|meter| meter.thresholds.is_some()));
+        let empty = Cluster { has_lines: self.has_lines(), has_meters, has_thresholds, ..Cluster::default() };
         match self.run.layout.scale {
             Scale::Containers => {
                 Cluster { nodes: self.scheduler.nodes().ids().map(|id| self.node(id, beating)).collect(), ..empty }
@@ -109,6 +111,7 @@ impl Scene<'_> {
             excess: self.excess(id),
             containers: self.blocks(&occupants.inside),
             line: self.has_lines().then(|| self.line(&occupants.line)),
+            meter: self.meter(id),
             reservation: reservation.map(|reservation| self.block(reservation)),
             just_killed: killed.chain(turned_out).chain(handed_back).collect(),
             kill_callout: self.kill_callout(id).filter(|_| is_binding),
@@ -243,7 +246,7 @@ impl Scene<'_> {
     }
 
     pub(crate) fn load(&self, nodes: &[NodeId]) -> Load {
-        let mut load = Load::default();
+        let mut load = Load { real_use: self.real_share(nodes), ..Load::default() };
         for &id in nodes {
             let node = &self.scheduler.nodes()[id];
             load.size += self.amount(node.spec.size);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use headroom_scheduler::{
     Container, ContainerEvent, ContainerId, Decision, Eviction, KillCause, Millis, NodeEvent, NodeId, Occasion,
-    ReleaseCause,
+    Overuse, Reason, ReleaseCause,
 };
 use headroom_sim::{Entry, History, Observer, State, TaskId};
 
@@ -53,7 +53,16 @@ impl Record {
     pub fn claimant(&self) -> Option<ContainerId> {
         match self.on_node()? {
             NodeEvent::Evict(Eviction::MakeRoom(claimant) | Eviction::CannotPause(claimant))
-            | NodeEvent::Pause { claimant, .. } => Some(claimant),
+            | NodeEvent::Pause { reason: Reason::Claimant(claimant), .. } => Some(claimant),
+            _ => None,
+        }
+    }
+
+    /// The node whose sample has this container evicted or paused, and what that found.
+    pub fn overuse(&self) -> Option<(NodeId, Overuse)> {
+        match self.on_node()? {
+            NodeEvent::Evict(Eviction::Overuse(overuse))
+            | NodeEvent::Pause { reason: Reason::Overuse(overuse), .. } => Some((self.container()?.1.node, overuse)),
             _ => None,
         }
     }
@@ -63,6 +72,7 @@ impl Record {
         use ContainerEvent::{Allocate, Finish, Node, Release, Reserve};
         let (event, container) = self.container()?;
         let is_by_heartbeat = match event {
+            Allocate { .. } if container.is_of_second_round => true,
             Allocate { promised, .. } => !container.is_opportunistic() && promised != Some(Occasion::Round),
             // An older reservation is being moved by a round.
             Reserve => container.since == self.moment.at,
@@ -110,8 +120,11 @@ impl Record {
                 (Container(Unreserve, a), Container(Unreserve, b)) => a.id.app == b.id.app,
                 (App(_, app), Container(Release(AttemptEnded) | Unreserve, b)) => app == b.id.app,
                 (Container(Allocate { .. }, a), Container(Allocate { .. }, b)) => {
-                    a.is_opportunistic() && b.is_opportunistic() && a.id.app == b.id.app
+                    let round =
+                        |it: headroom_scheduler::Container| (it.id.app, it.is_of_second_round.then_some(it.node));
+                    a.is_opportunistic() && b.is_opportunistic() && round(a) == round(b)
                 }
+                _ if self.overuse().is_some() => self.overuse() == next.overuse(),
                 (Container(Node(Enqueue), a), _) => next.claimant() == Some(a.id),
                 (_, Container(Node(Start | Resume), b)) => self.claimant() == Some(b.id),
                 (

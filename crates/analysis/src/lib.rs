@@ -24,6 +24,7 @@ mod measures;
 mod narration;
 mod palette;
 mod queues;
+mod real_use;
 mod recording;
 mod scene;
 mod steps;

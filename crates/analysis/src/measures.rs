@@ -22,7 +22,7 @@ pub struct Summary {
     pub kills: u64,
     /// Kills after which, by their node's second heartbeat, no app that they were to serve got a container there.
     pub wasted_kills: u64,
-    /// Opportunistic containers that their node killed or shed, paused, or did not let in.
+    /// Containers that their node killed or shed, paused, or did not let in.
     pub evictions: u64,
     pub pauses: u64,
     pub refusals: u64,
@@ -73,7 +73,7 @@ struct Tally {
 #[derive(Clone, Copy, Debug, Default)]
 struct AppTally {
     demand: i64,
-    /// The last attempt whose ApplicationMaster was preempted.
+    /// The last attempt whose ApplicationMaster was preempted or evicted.
     preempted_attempt: u32,
 }
 
@@ -169,6 +169,9 @@ impl Measures {
             ContainerEvent::Node(NodeEvent::Evict(_)) => {
                 tally.evictions += 1;
                 tally.other_lost_work += work();
+                if container.is_master {
+                    self.apps[app].preempted_attempt = container.id.attempt;
+                }
             }
             ContainerEvent::Node(NodeEvent::Pause { is_ignored, .. }) => tally.pauses += u64::from(!is_ignored),
             ContainerEvent::Node(NodeEvent::Refuse(_)) => tally.refusals += 1,
@@ -240,10 +243,10 @@ impl Observer for Measures {
 /// The work of a container that its node has turned out is counted then, and not again when the scheduler ends it.
 #[inline]
 fn time_lost(state: State<'_>, event: ContainerEvent, container: &Container) -> Millis {
-    match state.stay(container).filter(|_| container.is_opportunistic() || container.is_promoted) {
+    match state.stay(container) {
         Some(stay) if stay.phase == Phase::TurnedOut && !matches!(event, ContainerEvent::Node(_)) => 0,
-        Some(stay) => stay.ran(state.now),
-        None => state.now - container.since,
+        Some(stay) if container.is_opportunistic() || container.is_promoted => stay.ran(state.now),
+        _ => state.now - container.since,
     }
 }
 

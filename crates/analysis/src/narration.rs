@@ -1,7 +1,7 @@
 //! What a [`Scene`]'s caption is about: a decision, a round, a heartbeat that decided nothing, or an event.
 
 use headroom_scenario::{Action, Event};
-use headroom_scheduler::{Container, ContainerEvent, NodeId};
+use headroom_scheduler::{Container, ContainerEvent, NodeEvent, NodeId};
 
 use crate::journal::Record;
 use crate::phrase;
@@ -52,12 +52,26 @@ impl Scene<'_> {
         let mut following = self.excerpt.future().iter().take_while(same_instant).take(MOST_LOOKED_AHEAD);
         match (beat.len(), beat[0].container()) {
             (1, Some((ContainerEvent::Unreserve, ended))) => following.find_map(|next| self.words.trade(ended, next)),
-            (1, Some((ContainerEvent::Allocate { .. }, granted))) => {
+            (1, Some((ContainerEvent::Allocate { .. }, granted))) if !granted.is_of_second_round => {
                 self.aside(granted).map(|aside| phrase![self.words.caption(beat), " ", aside])
             }
+            (1, Some((ContainerEvent::Node(NodeEvent::Start), started))) => self.start_in_slack(started),
+            (1, Some((ContainerEvent::Node(NodeEvent::Enqueue), waiting))) => self.wait_despite_room(waiting),
             _ => None,
         }
         .unwrap_or_else(|| self.words.caption(beat))
+    }
+
+    /// Only the rules before YARN-6706 leave a guaranteed container waiting although it fits.
+    fn wait_despite_room(&self, waiting: &Container) -> Option<Phrase> {
+        let queue = self.state.node_queue(waiting.node)?;
+        let is_next = queue.waiting().next().is_some_and(|next| next.key == waiting.slot);
+        (is_next && !waiting.is_opportunistic() && queue.check_room(waiting.size, waiting.execution).passes()).then(
+            || {
+                let (name, node) = (self.words.container(waiting.id), self.words.node(waiting.node));
+                phrase![name, " is guaranteed and fits, but ", node, " has a line. It waits until some container ends."]
+            },
+        )
     }
 
     /// What is unusual about a container that has just been granted.

@@ -1,6 +1,6 @@
 //! Builds a [`Timeline`] while the run is computed. When it gets too long, neighbouring steps are merged.
 
-use headroom_scheduler::{Millis, NodeEvent, Resources};
+use headroom_scheduler::{Eviction, Millis, NodeEvent, Resources};
 
 use crate::Tint;
 use crate::view::{Axis, Burst, Moment, Sample};
@@ -66,6 +66,8 @@ impl Sampler {
     pub fn count_on_node(&mut self, moment: Moment, event: NodeEvent) {
         let (step, one) = (self.step_at(moment.at), Some(Burst { first: moment, last_at: moment.at, count: 1 }));
         match event {
+            // These make room for nobody, so each stands alone.
+            NodeEvent::Evict(Eviction::Overuse(_) | Eviction::OutOfMemory(_)) => return add(&mut step.evictions, one),
             NodeEvent::Evict(_) => add(&mut step.evictions, one),
             NodeEvent::Pause { is_ignored: false, .. } => add(&mut step.pauses, one),
             NodeEvent::Enqueue | NodeEvent::Refuse(_) => return,

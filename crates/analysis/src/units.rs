@@ -38,6 +38,11 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// A share of the whole: `75%`.
+pub fn percent(share: f64) -> String {
+    format!("{}%", (share * 100.0 + 0.5) as u64)
+}
+
 /// `12,345`
 pub fn grouped(number: u64) -> String {
     match number {

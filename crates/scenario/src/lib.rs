@@ -21,6 +21,7 @@ mod load;
 mod model;
 mod order;
 mod problem;
+mod profile;
 pub mod rule;
 pub mod units;
 
@@ -29,3 +30,4 @@ pub use load::{Loaded, Supplied, check_syntax, load};
 pub use model::*;
 pub use order::sort_by_rank;
 pub use problem::{Problem, ProblemKind, Severity};
+pub use profile::Profile;

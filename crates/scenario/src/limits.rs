@@ -19,6 +19,9 @@ pub const QUEUE_DEPTH: usize = 32;
 pub const APPS: usize = 100_000;
 pub const TASKS_IN_GROUP: i64 = 10_000_000;
 pub const TASKS: u64 = 1_000_000_000;
+/// The steps of one `memory-use` or `cpu-use`, and the highest percentage in one.
+pub const PROFILE_STEPS: usize = 100;
+pub const USE_PERCENT: u16 = 1000;
 pub const EVENTS: usize = 100_000;
 /// Queues × partitions × `set` events, since each refresh holds a whole queue tree.
 pub const REFRESHED_QUEUES: usize = 250_000;

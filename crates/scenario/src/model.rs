@@ -8,6 +8,8 @@ use headroom_scheduler::{
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use serde::{Deserialize, Serialize};
 
+use crate::Profile;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
     pub duration: Millis,
@@ -65,6 +67,25 @@ impl Scenario {
         };
         (work as f64 * factor).round() as Millis
     }
+
+    /// Whether a run follows what containers really use, which it does only on nodes that have queues.
+    pub fn measures_use(&self) -> bool {
+        let nodes = &self.settings.node_manager;
+        self.settings.has_node_queues()
+            && (nodes.oversubscription.is_some() || nodes.elastic_memory || self.apps.iter().any(App::has_profile))
+    }
+}
+
+impl App {
+    pub(crate) fn has_profile(&self) -> bool {
+        self.tasks.iter().any(TaskGroup::has_profile)
+    }
+}
+
+impl TaskGroup {
+    pub(crate) fn has_profile(&self) -> bool {
+        self.memory_use.is_written() || self.cpu_use.is_written()
+    }
 }
 
 /// Behaviour that Hadoop has no property for.
@@ -105,6 +126,8 @@ pub struct App {
     pub master_kind: MasterKind,
     /// Whether it releases the containers that it is warned about, instead of waiting for their death.
     pub hands_back: bool,
+    /// Whether its guaranteed tasks will take opportunistic containers from the second round.
+    pub oversubscribes: bool,
     pub blacklisted_hosts: Vec<NodeId>,
     pub blacklisted_racks: Vec<RackId>,
     pub tasks: Vec<TaskGroup>,
@@ -131,6 +154,8 @@ pub struct TaskGroup {
     pub execution: Execution,
     /// Counted from when an opportunistic container is placed.
     pub promote_after: Option<Millis>,
+    pub memory_use: Profile,
+    pub cpu_use: Profile,
     /// All must hold. With any, there are no hosts, racks or label.
     pub constraints: Vec<Constraint>,
 }

@@ -27,6 +27,8 @@ pub struct Container {
     pub execution: Execution,
     /// Whether it began as an opportunistic one.
     pub is_promoted: bool,
+    /// Whether it is an opportunistic one that serves a request for a guaranteed one, out of what its node leaves unused.
+    pub is_of_second_round: bool,
     pub is_master: bool,
     pub is_reservation: bool,
     /// When it was granted or, for a reservation, first made.
@@ -129,7 +131,7 @@ pub enum NodeEvent {
     Evict(Eviction),
     /// A container's second pause is never carried out. It runs on, but its node counts on its room all the same.
     Pause {
-        claimant: ContainerId,
+        reason: Reason,
         is_ignored: bool,
     },
     Resume,
@@ -152,7 +154,35 @@ pub enum Eviction {
     /// The same, but it was to be paused, which the executor cannot do.
     CannotPause(ContainerId),
     /// It waited beyond the ResourceManager's limit.
-    Shed { limit: u32 },
+    Shed {
+        limit: u32,
+    },
+    Overuse(Overuse),
+    /// The only eviction that can befall a guaranteed container.
+    OutOfMemory(MemoryShortage),
+}
+
+/// Why a running opportunistic container must give way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason<K = ContainerId> {
+    /// This guaranteed container waits for room.
+    Claimant(K),
+    Overuse(Overuse),
+}
+
+/// A sample has found an over-allocated node above its preemption threshold, using so much of what it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overuse {
+    Memory { percent: u16 },
+    Cpu { percent: u16 },
+}
+
+/// A node's containers need more memory than it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryShortage {
+    pub percent: u16,
+    /// Whether the victim uses more than it asked for.
+    pub is_above_request: bool,
 }
 
 /// How near a container is to the hosts that its request names.

@@ -26,8 +26,9 @@ mod scheduler;
 pub mod settings;
 pub mod sort;
 mod tie_order;
+mod usage;
 
-pub use allocation::{GateCheck, LocalityCheck, LocalityDelays, Promise, checks};
+pub use allocation::{GateCheck, LocalityCheck, LocalityDelays, Promise, UseReport, checks};
 pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission, Unplaced};
 pub use attributes::{Attributes, Constraint};
 pub use decision::*;
@@ -40,6 +41,7 @@ pub use preemption::{Beneficiaries, Claim, Debt, Ledger};
 pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
 pub use resources::{CUSTOM_KINDS, Resources};
 pub use scheduler::Scheduler;
+pub use usage::Usage;
 
 /// Milliseconds: an instant counted from the start of a run, or a span.
 pub type Millis = u64;

@@ -2,7 +2,7 @@
 
 use crate::{Id, NodeId};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct NodeSet(Vec<u64>);
 
 impl NodeSet {

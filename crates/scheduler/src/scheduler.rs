@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::allocation::FruitlessOffers;
+use crate::allocation::{FruitlessOffers, SecondRound};
 use crate::calculator::Scale;
 use crate::containers::{Containers, Stage};
 use crate::node_load::LoadMonitor;
@@ -36,6 +36,7 @@ pub struct Scheduler {
     pub(crate) containers: Containers,
     pub(crate) monitor: Monitor,
     pub(crate) loads: LoadMonitor,
+    pub(crate) second_round: SecondRound,
     pub(crate) fruitless: FruitlessOffers,
     pub(crate) changes: u64,
 }
@@ -83,6 +84,7 @@ impl Scheduler {
             containers: Containers::default(),
             monitor: Monitor::default(),
             loads: LoadMonitor::default(),
+            second_round: SecondRound::default(),
             fruitless: FruitlessOffers::default(),
             changes: 0,
         };
@@ -90,6 +92,7 @@ impl Scheduler {
         scheduler.count_nodes();
         scheduler.configure_queues();
         scheduler.start_load_monitor();
+        scheduler.start_second_round();
         scheduler
     }
 

@@ -149,6 +149,41 @@ pub struct NodeManager {
     pub pauses: bool,
     pub checks_virtual_memory: bool,
     pub virtual_memory_ratio: f32,
+    /// Whether a node kills containers when its memory is really used up.
+    pub elastic_memory: bool,
+    pub rules: NodeRules,
+    pub oversubscription: Option<Oversubscription>,
+}
+
+/// What a node does with a container that arrives, at each stage of YARN-6706.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NodeRules {
+    Before,
+    Patch,
+    Shipped,
+}
+
+/// Running more than a node has, while its containers use less than they asked for (YARN-1011).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Oversubscription {
+    pub sample_interval: Millis,
+    /// Below these a node starts more.
+    pub allocation: Thresholds,
+    /// Above these, which are higher, it takes opportunistic containers back.
+    pub preemption: Thresholds,
+    /// For how many samples in a row CPU may be above its threshold unpunished.
+    pub cpu_count: u32,
+    /// The second round keeps a node's opportunistic containers within so many times its size.
+    pub ratio: f64,
+    /// Whether a sample serves a waiting guaranteed container before any opportunistic one.
+    pub guaranteed_first: bool,
+}
+
+/// Shares of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thresholds {
+    pub memory: f64,
+    pub cpu: f64,
 }
 
 /// Which opportunistic containers a node lets wait.
@@ -163,7 +198,8 @@ pub enum QueuePolicy {
 impl Settings {
     /// Whether a node can ever do anything with a container but start it at once.
     pub fn has_node_queues(&self) -> bool {
-        self.placement.enabled || self.node_manager.has_queue()
+        let nodes = &self.node_manager;
+        self.placement.enabled || nodes.has_queue() || nodes.rules == NodeRules::Patch || nodes.elastic_memory
     }
 }
 
@@ -176,7 +212,7 @@ impl NodeManager {
         }
     }
 
-    /// Without a queue, every guaranteed container starts at once and every opportunistic one is refused.
+    /// Without a queue, a shipped node starts every guaranteed container at once and refuses every opportunistic one.
     pub fn has_queue(&self) -> bool {
         self.policy != QueuePolicy::ByLength(0)
     }

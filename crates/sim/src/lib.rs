@@ -18,6 +18,7 @@ mod history;
 pub mod log;
 mod master;
 mod master_ring;
+mod meters;
 mod node_managers;
 mod nodes;
 mod observer;

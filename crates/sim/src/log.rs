@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, Eviction, NodeEvent, Table};
+use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, Eviction, NodeEvent, Overuse, Table};
 
 use crate::{Entry, Observer, Simulation, State};
 
@@ -56,6 +56,9 @@ fn cause(event: NodeEvent) -> Option<&'static str> {
         NodeEvent::Evict(Eviction::MakeRoom(_)) => Some("make-room"),
         NodeEvent::Evict(Eviction::CannotPause(_)) => Some("cannot-pause"),
         NodeEvent::Evict(Eviction::Shed { .. }) => Some("shed"),
+        NodeEvent::Evict(Eviction::Overuse(Overuse::Memory { .. })) => Some("memory-use"),
+        NodeEvent::Evict(Eviction::Overuse(Overuse::Cpu { .. })) => Some("cpu-use"),
+        NodeEvent::Evict(Eviction::OutOfMemory(_)) => Some("out-of-memory"),
         NodeEvent::Pause { is_ignored: true, .. } => Some("ignored"),
         _ => None,
     }

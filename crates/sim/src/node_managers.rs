@@ -5,13 +5,16 @@ use std::collections::BinaryHeap;
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::node_queue::NodeQueue;
-use headroom_scheduler::{Container, Id, Millis, NodeId, NodeLoad, Slot, Table};
+use headroom_scheduler::{Container, Id, Millis, NodeId, NodeLoad, Slot, Table, Usage, UseReport};
+
+use crate::meters::Meters;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NodeManagers {
     /// Empty if nodes have no queues.
     pub queues: Table<NodeId, NodeQueue<Slot>>,
     stays: Table<Slot, Stay>,
+    pub meters: Meters,
     /// When something may be due on a node. A timer that has lost its purpose is left to run out.
     timers: BinaryHeap<Reverse<(Millis, NodeId)>>,
     /// Containers that the ResourceManager has ended during the present step, and whether each was waiting.
@@ -46,6 +49,9 @@ pub struct Stay {
     pub ticket: u64,
     /// A node can pause a container only once.
     pub has_paused: bool,
+    /// What it really uses, if that is measured, and when that changes next.
+    pub usage: Usage,
+    pub(crate) usage_changes_at: Option<Millis>,
     ran_before: Millis,
     pub(crate) end: End,
     /// When its ApplicationMaster asks for its promotion; for an ApplicationMaster's own, when that first beats.
@@ -91,7 +97,7 @@ impl NodeManagers {
     pub fn new(scenario: &Scenario) -> Self {
         let nodes = scenario.nodes.iter().filter(|_| scenario.settings.has_node_queues());
         let queues = nodes.map(|node| NodeQueue::new(scenario.settings.node_manager, node.size)).collect();
-        Self { queues, ..Self::default() }
+        Self { queues, meters: Meters::new(scenario), ..Self::default() }
     }
 
     #[inline]
@@ -115,8 +121,25 @@ impl NodeManagers {
         let stay = &mut self.stays[container.slot];
         (stay.ran_before, stay.phase, stay.since) = (stay.ran(now), phase, now);
         stay.has_paused |= phase == Phase::Paused;
+        if phase != Phase::Running && self.meters.are_on() {
+            self.set_usage(container, Usage::default(), None);
+        }
         self.send_to_back(container.slot);
         self.time_end(container);
+    }
+
+    pub fn set_usage(&mut self, container: &Container, usage: Usage, changes_at: Option<Millis>) {
+        let stay = &mut self.stays[container.slot];
+        self.meters.add(container.node, usage - std::mem::replace(&mut stay.usage, usage));
+        stay.usage_changes_at = changes_at;
+        self.time_usage(container);
+    }
+
+    /// A change that the task will not live to see needs no timer.
+    fn time_usage(&mut self, container: &Container) {
+        let stay = &self.stays[container.slot];
+        let changes_at = stay.usage_changes_at.filter(|&at| stay.ends_at().is_none_or(|end| at < end));
+        self.timers.extend(changes_at.map(|at| Reverse((at, container.node))));
     }
 
     pub fn send_to_back(&mut self, slot: Slot) {
@@ -129,6 +152,7 @@ impl NodeManagers {
         self.stays[container.slot].end = end;
         if self.stays[container.slot].ends_at() != before {
             self.time_end(container);
+            self.time_usage(container);
         }
     }
 
@@ -169,8 +193,15 @@ impl NodeManagers {
         NodeLoad { length: queue.length() as u32, allocated }
     }
 
+    /// `None` unless the node oversubscribes.
+    pub fn use_report(&self, node: NodeId) -> Option<UseReport> {
+        let queue = self.queues.get(node.index())?;
+        let waiting = queue.waiting().map(|tenant| tenant.size).sum();
+        Some(UseReport { sample: queue.gauge()?.sample, waiting, free_places: queue.free_places() })
+    }
+
     /// Roughly the bytes that a clone takes.
     pub fn footprint(&self) -> usize {
-        200 * self.queues.len() + 130 * self.stays.len() + 16 * self.timers.len()
+        450 * self.queues.len() + 170 * self.stays.len() + 16 * self.timers.len()
     }
 }

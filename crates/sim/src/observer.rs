@@ -3,7 +3,9 @@
 use headroom_scenario::Scenario;
 use headroom_scheduler::checks::Verdict;
 use headroom_scheduler::node_queue::NodeQueue;
-use headroom_scheduler::{AppId, Container, Decision, Id, Millis, NodeId, Resources, Scheduler, Slot, Subject};
+use headroom_scheduler::{
+    AppId, Container, Decision, Id, Millis, NodeId, Resources, Scheduler, Slot, Subject, Usage, UseReport,
+};
 
 use crate::node_managers::NodeManagers;
 use crate::workload::Workload;
@@ -99,6 +101,16 @@ impl State<'_> {
     /// A node's queue, if it has one. In the middle of a step it may be a few decisions ahead of [`Self::stay`].
     pub fn node_queue(&self, node: NodeId) -> Option<&NodeQueue<Slot>> {
         self.managers.queues.get(node.index())
+    }
+
+    /// What a node's containers really use, if that is measured.
+    pub fn usage(&self, node: NodeId) -> Option<Usage> {
+        self.managers.meters.usage(node)
+    }
+
+    /// What a node that oversubscribes would report if it heartbeat now.
+    pub fn use_report(&self, node: NodeId) -> Option<UseReport> {
+        self.managers.use_report(node)
     }
 
     /// Whether a container holds a reduce that started early, and can do nothing until the maps are done.

@@ -90,7 +90,7 @@ impl Workload {
                 // A guaranteed container for opportunistic tasks is a promotion's stand-in, or what is left of one.
                 let spec = &scenario.apps[app];
                 let has_task =
-                    |&group: &usize| scenario.is_opportunistic(&spec.tasks[group]) == container.is_opportunistic();
+                    |&group: &usize| container.is_opportunistic() || !scenario.is_opportunistic(&spec.tasks[group]);
                 let task = group.filter(has_task).map(|group| master.assign_task(group, spec));
                 self.work[slot] = Work { task, ..Work::default() };
                 if nodes.managers.are_on() {

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use headroom_proof::{generator, load};
 use headroom_scenario::MasterKind;
 use headroom_scheduler::node_queue::TenantState;
-use headroom_scheduler::{ContainerEvent, ContainerId, Decision, Eviction, NodeEvent, ReleaseCause, Resources};
+use headroom_scheduler::settings::NodeRules;
+use headroom_scheduler::{
+    ContainerEvent, ContainerId, Decision, Eviction, NodeEvent, Overuse, ReleaseCause, Resources, Slot, Usage,
+};
 use headroom_sim::log::event_name;
 use headroom_sim::{Entry, Observer, Phase, Simulation, State};
 
@@ -21,6 +24,14 @@ impl Observer for Auditor {
         use Phase::{Absent, Paused, Running, TurnedOut, Waiting};
         let Decision::Container(event, container) = entry.decision else { return };
         *self.seen.entry(event_name(&entry.decision)).or_default() += 1;
+        let cause = match event {
+            ContainerEvent::Allocate { .. } if container.is_of_second_round => "second round",
+            ContainerEvent::Node(NodeEvent::Evict(Eviction::Overuse(Overuse::Memory { .. }))) => "memory use",
+            ContainerEvent::Node(NodeEvent::Evict(Eviction::Overuse(Overuse::Cpu { .. }))) => "CPU use",
+            ContainerEvent::Node(NodeEvent::Evict(Eviction::OutOfMemory(_))) => "shortage",
+            _ => "other",
+        };
+        *self.seen.entry(cause).or_default() += 1;
         let phase = self.phases.entry(container.id).or_default();
         let may_give_way = container.is_opportunistic() || container.is_promoted;
         match event {
@@ -33,9 +44,11 @@ impl Observer for Auditor {
                     {
                         TurnedOut
                     }
-                    (Running, NodeEvent::Evict(Eviction::MakeRoom(_) | Eviction::CannotPause(_))) if may_give_way => {
-                        TurnedOut
-                    }
+                    (
+                        Running,
+                        NodeEvent::Evict(Eviction::MakeRoom(_) | Eviction::CannotPause(_) | Eviction::Overuse(_)),
+                    ) if may_give_way => TurnedOut,
+                    (Running, NodeEvent::Evict(Eviction::OutOfMemory(shortage))) if shortage.percent > 100 => TurnedOut,
                     (Running, NodeEvent::Pause { is_ignored, .. }) if may_give_way => {
                         if is_ignored {
                             Running
@@ -67,7 +80,16 @@ impl Observer for Auditor {
             let queue = state.node_queue(id).unwrap();
             let running: Resources = queue.running().iter().map(|tenant| tenant.size).sum();
             let fits = running.memory <= node.spec.size.memory && running.vcores <= node.spec.size.vcores;
-            assert!(fits || !state.scenario.settings.node_manager.has_queue());
+            let settings = state.scenario.settings.node_manager;
+            assert!(
+                fits || !settings.has_queue() && settings.rules != NodeRules::Patch
+                    || settings.oversubscription.is_some()
+            );
+            if let Some(usage) = state.usage(id) {
+                let uses = queue.running().iter().map(|tenant| by_profile(state, tenant.key));
+                assert_eq!(usage, uses.fold(Usage::default(), |sum, usage| sum + usage));
+                assert!(usage.memory <= node.spec.size.memory || !settings.elastic_memory);
+            }
 
             let present = state.scheduler.containers_on(id).filter(|it| state.stay(it).unwrap().is_on_node());
             assert_eq!(present.count(), queue.running().len() + queue.length());
@@ -88,11 +110,33 @@ impl Observer for Auditor {
     }
 }
 
+/// What a running container should use. A step that is due in this very millisecond may still be to come.
+fn by_profile(state: State<'_>, slot: Slot) -> Usage {
+    let container = state.scheduler.container(slot);
+    let (stay, groups) = (state.stay(container).unwrap(), &state.scenario.apps[container.id.app].tasks);
+    let at = |ran| match groups.get(container.request.group as usize) {
+        Some(tasks) => Usage::of(container.size, tasks.memory_use.at(ran).0, tasks.cpu_use.at(ran).0),
+        None => Usage::of(container.size, 100, 100),
+    };
+    let ran = stay.ran(state.now);
+    assert!([at(ran), at(ran.saturating_sub(1))].contains(&stay.usage));
+    stay.usage
+}
+
 #[test]
 fn the_nodes_books_agree() {
+    audit(generator::scenario, 400, &["enqueue", "start", "refuse", "evict", "pause", "resume", "promote"]);
+}
+
+#[test]
+fn the_nodes_books_agree_under_every_position() {
+    audit(generator::with_node_policy, 100, &["second round", "memory use", "CPU use", "shortage", "pause", "promote"]);
+}
+
+fn audit(generate: fn(u64) -> String, count: u64, must_happen: &[&str]) {
     let mut auditor = Auditor::default();
-    for seed in 3000..3400 {
-        let scenario = load(&generator::scenario(seed)).unwrap();
+    for seed in 3000..3000 + count {
+        let scenario = load(&generate(seed)).unwrap();
         if scenario.settings.has_node_queues() {
             println!("seed {seed}");
             let mut simulation = Simulation::new(scenario);
@@ -103,7 +147,7 @@ fn the_nodes_books_agree() {
             simulation.run(&mut auditor);
         }
     }
-    for event in ["enqueue", "start", "refuse", "evict", "pause", "resume", "promote"] {
+    for event in must_happen {
         assert!(auditor.seen[event] > 20, "hardly any {event}");
     }
 }

@@ -10,10 +10,19 @@ use headroom_sim::{Entry, History, Moment, Observer, Simulation, State, TaskId};
 
 /// Every third has random `[policy]` switches.
 fn scenarios(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {
-    seeds.map(|seed| {
+    generated(generator::scenario, seeds)
+}
+
+fn generated(generate: fn(u64) -> String, seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {
+    seeds.map(move |seed| {
         let switches = if seed % 3 == 0 { generator::switches::random(seed) } else { Vec::new() };
-        (seed, load(&amended(&generator::scenario(seed), &switches).unwrap()).unwrap())
+        (seed, load(&amended(&generate(seed), &switches).unwrap()).unwrap())
     })
+}
+
+/// The same scenarios under the positions of YARN-6706.
+fn with_node_policy(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {
+    generated(generator::with_node_policy, seeds)
 }
 
 fn simulation(scenario: &Arc<Scenario>, skips: bool) -> Simulation {
@@ -47,7 +56,7 @@ fn picture(state: State<'_>) -> String {
 #[test]
 fn skipping_changes_nothing() {
     let count = std::env::var("HEADROOM_SEEDS").map_or(300, |count| count.parse().unwrap());
-    for (seed, scenario) in scenarios(1000..1000 + count) {
+    for (seed, scenario) in scenarios(1000..1000 + count).chain(with_node_policy(500_000..500_000 + count / 3)) {
         let [skipping, plodding] = [true, false].map(|skips| {
             let (mut simulation, mut log) = (simulation(&scenario, skips), Vec::new());
             simulation.run(&mut log);
@@ -85,7 +94,7 @@ impl Observer for Album {
 #[test]
 fn history_returns_to_any_moment() {
     let long = generator::scenario(3).replacen("count = ", "count = 40", 1).replace("\nduration = ", "\nduration = 1");
-    for (seed, scenario) in scenarios(0..12).chain([(3, load(&long).unwrap())]) {
+    for (seed, scenario) in scenarios(0..12).chain(with_node_policy(12..16)).chain([(3, load(&long).unwrap())]) {
         let (mut history, mut album) = (History::new(scenario), Album::default());
         while !history.extend(100, &mut album) {}
         for turn in 0..25 {
@@ -185,7 +194,7 @@ fn audit_queue(state: State<'_>, scheduler: &Scheduler, id: QueueId, placed: &[&
 
 #[test]
 fn the_books_agree() {
-    for (seed, scenario) in scenarios(2000..2150) {
+    for (seed, scenario) in scenarios(2000..2150).chain(with_node_policy(2150..2200)) {
         println!("seed {seed}");
         simulation(&scenario, seed % 2 == 0).run(&mut Auditor::default());
     }

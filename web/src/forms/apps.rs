@@ -138,6 +138,7 @@ fn task_group(form: &Form, app: usize, group: usize) -> Html {
             .contains(setting)
             || is_map_reduce(form, app) && *setting == &own::TASK_STAGE
             || *setting == &own::TASK_RESOURCES && !form.cluster.scenario.settings.custom_resources.is_empty()
+            || [&own::TASK_MEMORY_USE, &own::TASK_CPU_USE].contains(setting) && form.cluster.scenario.measures_use()
             || is_opportunistic && *setting == &own::TASK_PROMOTE_AFTER
     };
     let (usual, rare): (Vec<_>, Vec<_>) = fields.iter().partition(is_usual);

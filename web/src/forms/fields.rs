@@ -71,6 +71,7 @@ fn placeholder(setting: &Setting) -> &'static str {
     match setting.key {
         "attributes" | "constraints" => "as in os=linux",
         "resources" => "as in gpu=1",
+        "memory-use" | "cpu-use" => "as in 20%, 90% from 30s",
         _ if setting == &own::TASK_DURATION => "for ever",
         _ => "not set",
     }

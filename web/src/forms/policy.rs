@@ -60,13 +60,14 @@ static SWITCHES: [(&Setting, &[&Setting]); 5] = [
     (&preemption::OBSERVE_ONLY, &[]),
 ];
 
-/// Each comes with the switch that must be on for it to show.
-static NODE_QUEUES: [(&Setting, Option<&Setting>); 5] = [
-    (&yarn::OPPORTUNISTIC, None),
-    (&yarn::NODE_QUEUE_POLICY, Some(&yarn::OPPORTUNISTIC)),
-    (&yarn::NODE_QUEUE_LENGTH, Some(&yarn::OPPORTUNISTIC)),
-    (&yarn::PAUSE, Some(&yarn::OPPORTUNISTIC)),
-    (&policy::EXECUTOR, Some(&yarn::PAUSE)),
+/// Each comes with the switches of which one must be on for it to show.
+static NODE_QUEUES: [(&Setting, &[&Setting]); 6] = [
+    (&yarn::OPPORTUNISTIC, &[]),
+    (&yarn::NODE_QUEUE_POLICY, &[&yarn::OPPORTUNISTIC]),
+    (&yarn::NODE_QUEUE_LENGTH, &[&yarn::OPPORTUNISTIC, &policy::OVERSUBSCRIPTION]),
+    (&yarn::PAUSE, &[&yarn::OPPORTUNISTIC, &policy::OVERSUBSCRIPTION]),
+    (&policy::EXECUTOR, &[&yarn::PAUSE]),
+    (&yarn::ELASTIC_MEMORY, &[&yarn::ELASTIC_MEMORY, &policy::OVERSUBSCRIPTION]),
 ];
 
 pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
@@ -77,7 +78,10 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
         .iter()
         .filter(|_| mode.is_some())
         .map(|&(switch, own)| (switch, if is_on(switch) { own } else { &[] }));
-    let on_nodes = NODE_QUEUES.iter().filter(|(_, switch)| switch.is_none_or(is_on)).map(|&(setting, _)| setting);
+    let on_nodes = NODE_QUEUES
+        .iter()
+        .filter(|(_, any)| any.is_empty() || any.iter().copied().any(is_on))
+        .map(|&(setting, _)| setting);
     let switches: Vec<_> = switches.chain(on_nodes.map(|setting| (setting, &[][..]))).collect();
     let below_dials = switches.iter().flat_map(|&(switch, own)| own.iter().copied().chain([switch]));
     let rows: Vec<_> = dials.clone().map(|dial| dial.setting).chain(below_dials).map(Setting::field).collect();

@@ -201,7 +201,13 @@ impl Scene<'_> {
                 .map(|it| row("Constraints", constraints(&it.constraints))),
             self.mark_of(container).map(|(selector, _)| row("Selector", selector_name(selector))),
             container.is_reservation.then(|| row("Size", size)),
-            container.is_opportunistic().then(|| row("Execution", "opportunistic")),
+            container.is_opportunistic().then(|| {
+                row(
+                    "Execution",
+                    if container.is_of_second_round { "opportunistic, by the second round" } else { "opportunistic" },
+                )
+            }),
+            self.selected.and_then(|live| self.use_row(live)),
             container.is_promoted.then(|| row("Execution", "guaranteed, by promotion")),
             Some(row("Priority", container.request.priority.to_string())),
         ];

@@ -4,6 +4,7 @@ mod app;
 mod container;
 mod node;
 mod queue;
+mod real_use;
 mod run;
 mod stay;
 mod story;

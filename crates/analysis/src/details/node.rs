@@ -59,6 +59,7 @@ impl Scene<'_> {
             figures: self.room_figures(&[id]),
             sections: vec![
                 section("Node", rows.into_iter().flatten().chain(self.line_rows(id))),
+                self.use_section(id),
                 list("In line", line.into_iter(), |container| self.container_row(container)),
                 list("Containers", inside.into_iter(), |container| self.container_row(container)),
             ],

@@ -1,6 +1,7 @@
 //! What a container does on a node that has a queue.
 
 use headroom_scheduler::node_queue::Load;
+use headroom_scheduler::settings::NodeRules;
 use headroom_scheduler::{Container, NodeId};
 use headroom_sim::Phase;
 
@@ -47,10 +48,19 @@ impl Scene<'_> {
     fn hindrance(&self, container: &Container) -> Phrase {
         let line = self.occupants(container.node).line.into_iter().filter(|other| self.phase(other) != Phase::Absent);
         let ahead = line.take_while(|other| other.id != container.id).count();
-        let room = self.state.node_queue(container.node).map(|queue| queue.check_room(container.size));
+        let room =
+            self.state.node_queue(container.node).map(|queue| queue.check_room(container.size, container.execution));
         match room.map(|room| room.short) {
             _ if ahead > 0 => phrase![format!(", and is behind {}.", count(ahead as u64, "container"))],
-            Some(short) if short.any_positive() => phrase![". It is next, once ", lack(short), " more is free."],
+            Some(short) if short.any_positive() => {
+                let samples = self.words.scenario.settings.node_manager.oversubscription.is_some();
+                phrase![
+                    ". It is next, once ",
+                    lack(short),
+                    " more is free",
+                    if samples { " or a sample shows enough slack." } else { "." }
+                ]
+            }
             _ => phrase![". It fits, and starts when the node next looks at its line."],
         }
     }
@@ -64,9 +74,13 @@ impl Scene<'_> {
         let borrowed = inside.iter().filter(|container| container.is_opportunistic()).map(|it| it.size).sum();
         let settings = self.words.scenario.settings.node_manager;
         let admits = match settings.places() {
+            _ if !settings.has_queue() && settings.rules == NodeRules::Before => "anything, unchecked".to_owned(),
             _ if !settings.has_queue() => "no opportunistic containers".to_owned(),
             0 => "what fits".to_owned(),
-            places => format!("{} in line", grouped(places.into())),
+            places => format!(
+                "{} in line",
+                grouped(self.state.node_queue(node).map_or(places, |queue| queue.holds(places)).into())
+            ),
         };
         let limit = self.scheduler.line_limit().filter(|&limit| limit < settings.places());
         let rows = [row("Opportunistic", self.words.size(borrowed) + " running"), row("Admits", admits)];

@@ -17,6 +17,9 @@ pub struct Cluster {
     pub nodes: Vec<Node>,
     /// Whether nodes have queues of their own.
     pub has_lines: bool,
+    /// Whether real use is drawn, and whether with thresholds.
+    pub has_meters: bool,
+    pub has_thresholds: bool,
 }
 
 impl Cluster {
@@ -48,6 +51,8 @@ pub struct Node {
     pub containers: Vec<Block>,
     /// `None` if nodes have no queues.
     pub line: Option<Line>,
+    /// `None` unless real use is measured.
+    pub meter: Option<Meter>,
     pub reservation: Option<Block>,
     /// By preemption, then by the node itself, and then those that were handed back.
     pub just_killed: Vec<Block>,
@@ -57,11 +62,40 @@ pub struct Node {
     pub reservation_callout: Option<Callout>,
 }
 
+/// What a node's containers really use, as a share of the node.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Meter {
+    pub used: f64,
+    /// `None` unless it oversubscribes.
+    pub thresholds: Option<Thresholds>,
+}
+
+/// Below the first a node starts more containers, and above the second it evicts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thresholds {
+    pub allocation: f64,
+    pub preemption: f64,
+}
+
 /// The containers that wait on a node, in the order in which they will start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub first: Vec<Block>,
     pub more: u32,
+}
+
+impl Node {
+    /// By how much the containers that it runs stand above its size.
+    pub fn overflow(&self) -> Amount {
+        (self.containers.iter().map(|block| block.size).sum::<Amount>() - self.size).max(0)
+    }
+}
+
+impl Load {
+    /// All that runs, which can be more than `size`.
+    pub fn running(&self) -> Amount {
+        self.used.iter().chain(&self.opportunistic).sum::<Amount>() + self.killable
+    }
 }
 
 /// A container or a reservation.
@@ -156,6 +190,8 @@ pub struct Load {
     pub killable: Amount,
     /// By hue, what runs outside the scheduler's books.
     pub opportunistic: [Amount; Tint::HUES],
+    /// The share of `size` that is really used, if that is measured.
+    pub real_use: Option<f64>,
     /// Containers in line, paused ones too.
     pub waiting: u32,
     /// Containers just evicted, shed or refused.

@@ -23,6 +23,7 @@ impl Wording<'_> {
         let (name, app, node) = (self.container(container.id), self.app(container.id.app), self.node(container.node));
         let (size, now) = (self.portion(container.size), first.moment.at);
         match event {
+            ContainerEvent::Allocate { .. } if container.is_of_second_round => self.second_round(&container, beat),
             ContainerEvent::Allocate { .. } if container.is_opportunistic() => self.placement(&container, beat),
             ContainerEvent::Node(event) => self.node_caption(event, &container, beat),
             ContainerEvent::Promote => {

@@ -4,6 +4,7 @@ mod caption;
 mod event;
 mod happening;
 mod node_queue;
+mod node_use;
 
 use headroom_scenario::{MasterKind, Scenario};
 use headroom_scheduler::{

@@ -1,8 +1,9 @@
 //! The words for opportunistic containers, and for what a node's own queue does.
 
-use headroom_scheduler::{Container, ContainerId, Eviction, NodeEvent, NodeId, Refusal};
+use headroom_scheduler::{Container, ContainerId, Eviction, NodeEvent, NodeId, Reason, Refusal};
 
 use super::Wording;
+use super::node_use::reading;
 use crate::journal::Record;
 use crate::phrase;
 use crate::units::count;
@@ -31,7 +32,11 @@ impl Wording<'_> {
         if let Some(claimant) = beat.iter().find_map(Record::claimant) {
             return self.reclaiming(claimant, container.node, beat);
         }
+        if let Some((node, overuse)) = beat[0].overuse() {
+            return self.relief(node, overuse, beat);
+        }
         match event {
+            NodeEvent::Evict(Eviction::OutOfMemory(shortage)) => self.memory_kill(container, shortage),
             NodeEvent::Start if container.is_opportunistic() => {
                 phrase![node, " has room to spare, and starts ", name, "."]
             }
@@ -66,7 +71,7 @@ impl Wording<'_> {
         phrase![self.container(claimant), " is guaranteed but does not fit. ", self.node(node), " ", deeds, outcome]
     }
 
-    fn containers(self, records: &[&Record]) -> Phrase {
+    pub(super) fn containers(self, records: &[&Record]) -> Phrase {
         let containers = records.iter().filter_map(|record| record.container());
         match records.len() {
             ..=MOST_NAMED => Phrase::list(containers.map(|(_, container)| self.container(container.id))),
@@ -95,10 +100,18 @@ impl Wording<'_> {
             NodeEvent::Evict(Eviction::Shed { limit }) => {
                 phrase!["is shed", place, format!(", to keep the line to {limit}")]
             }
-            NodeEvent::Pause { claimant, is_ignored: false } => {
+            NodeEvent::Evict(Eviction::Overuse(overuse)) => phrase!["is evicted", place, ", at ", reading(overuse)],
+            NodeEvent::Evict(Eviction::OutOfMemory(_)) => phrase!["is killed", place, ", as memory has run out"],
+            NodeEvent::Pause { reason: Reason::Overuse(overuse), is_ignored: false } => {
+                phrase!["is paused", place, ", at ", reading(overuse)]
+            }
+            NodeEvent::Pause { reason: Reason::Overuse(overuse), is_ignored: true } => {
+                phrase!["is told to pause at ", reading(overuse), ", but can pause only once"]
+            }
+            NodeEvent::Pause { reason: Reason::Claimant(claimant), is_ignored: false } => {
                 phrase!["is paused", place, " to fit ", self.container(claimant)]
             }
-            NodeEvent::Pause { claimant, is_ignored: true } => {
+            NodeEvent::Pause { reason: Reason::Claimant(claimant), is_ignored: true } => {
                 phrase!["is told to pause for ", self.container(claimant), ", but can pause only once"]
             }
         }

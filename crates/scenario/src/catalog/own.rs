@@ -40,6 +40,8 @@ settings! {
             "The share of its maps that a `mapreduce` app finishes before it asks for reduces.";
         APP_HANDS_BACK "hands-back" "Hands back": Flag => "false",
             "If true, it releases a container as soon as it hears that the container is marked.";
+        APP_OVERSUBSCRIBES "oversubscribes" "Takes unused room": Flag => "false",
+            "If true, its tasks take opportunistic containers out of what nodes leave unused. Needs `oversubscription`.";
         APP_MASTER "am" "Managed AM": Flag => "true",
             "If false, its ApplicationMaster runs outside the cluster and needs no container.";
         MASTER_MEMORY "am.memory" "AM memory": Size { min: 0 } => "1GB", "The memory of its ApplicationMaster.";
@@ -71,6 +73,10 @@ settings! {
             "An opportunistic container counts against no queue, waits on its node, and gives way to guaranteed ones.";
         TASK_PROMOTE_AFTER "promote-after" "Promote after": Time,
             "This long after an opportunistic container is placed, its app asks for it to become guaranteed.";
+        TASK_MEMORY_USE "memory-use" "Memory used": List,
+            "How much of its memory each really uses as it runs, as in `20%, 90% from 30s`. Without it, all.";
+        TASK_CPU_USE "cpu-use" "CPU used": List,
+            "How much of its vcores each really uses as it runs, as in `100%, 10% from 1m`. Without it, all.";
     }
     Modelled in Event {
         EVENT_AT "at" "At": Time => "0s", "When it happens.";

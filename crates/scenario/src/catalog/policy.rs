@@ -1,6 +1,6 @@
 //! The keys of `[policy]`: behaviour that Hadoop has no property for. [`super::positions`] says who argued for each.
 
-use super::Kind::{Flag, Rule, Whole, Word};
+use super::Kind::{Flag, Number, Rule, Time, Whole, Word};
 use super::{Scope, Setting, Support};
 
 settings! {
@@ -63,5 +63,29 @@ settings! {
 
         EXECUTOR "executor" "Executor": Word(&["stock", "pausing"]) => "stock",
             "No executor that comes with Hadoop can pause: it kills instead. `pausing` stands for one that can.";
+        NODE_RULES "node-rules" "Node's rules": Word(&["shipped", "patch", "before"]) => "shipped",
+            "What a node does with a container that arrives: as released, as YARN-6706 first had it, or as before that.";
+        OVERSUBSCRIPTION "oversubscription" "Oversubscription": Flag => "false",
+            "Lets a node run more than it has while its containers use less than they asked for.";
+        MEND_OVERTAKING "mend-overtaking" "Guaranteed go first": Flag => "false",
+            "A sample serves a waiting guaranteed container before it starts any opportunistic one.";
+        SAMPLE_INTERVAL "sample-interval" "Sample use every": Time => "3s",
+            "How often a node that oversubscribes measures what its containers use.";
+        ALLOCATION_THRESHOLD "allocation-threshold" "Start more below": Number { min: 0.0, max: 1.0 } => "0.75",
+            "While real use is below this share of a node, it starts more. Anything above 0.95 counts as 0.95.";
+        PREEMPTION_THRESHOLD "preemption-threshold" "Evict above": Number { min: 0.0, max: 1.0 } => "0.8",
+            "Once real use is above this share of an over-allocated node, opportunistic containers give way.";
+        MEMORY_ALLOCATION "memory-allocation-threshold" "Start below (memory)": Number { min: 0.0, max: 1.0 },
+            "Replaces `allocation-threshold` for memory.";
+        MEMORY_PREEMPTION "memory-preemption-threshold" "Evict above (memory)": Number { min: 0.0, max: 1.0 },
+            "Replaces `preemption-threshold` for memory.";
+        CPU_ALLOCATION "cpu-allocation-threshold" "Start below (CPU)": Number { min: 0.0, max: 1.0 },
+            "Replaces `allocation-threshold` for CPU.";
+        CPU_PREEMPTION "cpu-preemption-threshold" "Evict above (CPU)": Number { min: 0.0, max: 1.0 },
+            "Replaces `preemption-threshold` for CPU.";
+        CPU_COUNT "cpu-preemption-count" "CPU samples forgiven": Whole { min: 0, max: 1000 } => "2",
+            "For how many samples in a row CPU may be above its threshold. Memory is acted on at once.";
+        OVERSUBSCRIPTION_RATIO "oversubscription-ratio" "Opportunistic ratio": Number { min: 0.0, max: 100.0 } => "4",
+            "The second round keeps a node's opportunistic containers within this many times its size.";
     }
 }

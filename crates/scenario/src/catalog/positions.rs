@@ -68,6 +68,7 @@ type Needs<const N: usize> = [(&'static Setting, &'static str); N];
 static PREEMPTION: Needs<1> = [(&preemption::ENABLED, "true")];
 static LAZY: Needs<2> = [(&preemption::ENABLED, "true"), (&scheduler::LAZY_PREEMPTION, "true")];
 static BALANCE: Needs<2> = [(&preemption::ENABLED, "true"), (&preemption::BALANCE, "true")];
+static OVERSUBSCRIBING: Needs<1> = [(&policy::OVERSUBSCRIPTION, "true")];
 static DRAFT: Needs<1> = [(&policy::LOCALITY, "draft")];
 
 pub static DEBATES: [Debate; 4] = [
@@ -205,10 +206,32 @@ pub static DEBATES: [Debate; 4] = [
         title: "The node’s queue",
         question: "Which containers should a node start, hold or turn out?",
         switches: switches! {
+            policy::NODE_RULES {
+                "shipped" Shipped "The patch, but a node without a line starts guaranteed containers unchecked again, as YARN-7185 had it."
+                "patch" Proposal "Haibo Chen sent every container through a line, with a pass at each arrival, so that oversubscription would have one place to hook into."
+                "before" Older "An arrival starts only if nothing waits, so a guaranteed container that fits can sit behind an opportunistic one. A line holds one more than its limit."
+            }
             policy::EXECUTOR {
                 "stock" Shipped "Hadoop can ask for a pause, but none of its executors can carry one out."
                 "pausing" Ours "Stands for an executor that can."
             }
+            policy::OVERSUBSCRIPTION {
+                "false" Shipped "A node goes by what containers ask for, and measures nothing."
+                "true" Proposal "What Haibo Chen’s patch prepared for, as the YARN-1011 branch built it. The second round that serves apps from it is our own."
+            }
+            policy::MEND_OVERTAKING where OVERSUBSCRIBING {
+                "false" Proposal "On the branch a sample starts only opportunistic containers, even while a guaranteed one waits."
+                "true" Ours "The order of the two lines holds at a sample too."
+            }
+            policy::SAMPLE_INTERVAL where OVERSUBSCRIBING {}
+            policy::ALLOCATION_THRESHOLD where OVERSUBSCRIBING {}
+            policy::PREEMPTION_THRESHOLD where OVERSUBSCRIBING {}
+            policy::MEMORY_ALLOCATION where OVERSUBSCRIBING {}
+            policy::MEMORY_PREEMPTION where OVERSUBSCRIBING {}
+            policy::CPU_ALLOCATION where OVERSUBSCRIBING {}
+            policy::CPU_PREEMPTION where OVERSUBSCRIBING {}
+            policy::CPU_COUNT where OVERSUBSCRIBING {}
+            policy::OVERSUBSCRIPTION_RATIO where OVERSUBSCRIBING {}
         },
     },
 ];

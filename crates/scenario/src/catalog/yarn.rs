@@ -60,6 +60,8 @@ settings! {
             "A node with a queue starts a container only if its virtual memory fits too.";
         VIRTUAL_MEMORY_RATIO "yarn.nodemanager.vmem-pmem-ratio" "Virtual memory per MB":
             Number { min: 1.0, max: 1000.0 } => "2.1", "Gives a container's virtual memory, and a node's.";
+        ELASTIC_MEMORY "yarn.nodemanager.elastic-memory-control.enabled" "Elastic memory": Flag => "false",
+            "Kills containers, opportunistic ones first, when their `memory-use` exceeds what their node has.";
     }
     Unmodelled in Hadoop {
         SCHEDULER_CLASS "yarn.resourcemanager.scheduler.class" "Other schedulers":
@@ -82,8 +84,6 @@ settings! {
             "Lets nodes place opportunistic containers themselves.";
         AUTO_UPDATE "yarn.resourcemanager.auto-update.containers" "Promotion without the AM": Flag => "false",
             "Sends a promotion to the node with its next heartbeat, not by way of the ApplicationMaster.";
-        ELASTIC_MEMORY "yarn.nodemanager.elastic-memory-control.enabled" "Elastic memory": Flag => "false",
-            "Kills containers, opportunistic ones first, when a node's memory is really used up.";
         RESERVATION_SYSTEM "yarn.resourcemanager.reservation-system.enable" "Advance reservations": Flag => "false",
             "Lets users book capacity ahead of time.";
         HEARTBEAT_SCALING "yarn.resourcemanager.nodemanagers.heartbeat-interval-scaling-enable" "Scaled heartbeats":

@@ -2,7 +2,7 @@
 
 use headroom_scheduler::Resources;
 use headroom_scheduler::settings::{
-    Balance, ByQueuePriority, Calculator, IntraQueue, IntraQueueOrder, LoadMeasure, Locality, NodeManager,
+    Balance, ByQueuePriority, Calculator, IntraQueue, IntraQueueOrder, LoadMeasure, Locality, NodeManager, NodeRules,
     PerHeartbeat, Placement, Preemption, QueuePolicy, Settings,
 };
 
@@ -127,5 +127,8 @@ fn node_manager(config: &mut Config<'_>) -> NodeManager {
         pauses: config.flag(&yarn::PAUSE),
         checks_virtual_memory: config.flag(&yarn::VIRTUAL_MEMORY_CHECK),
         virtual_memory_ratio: config.number(&yarn::VIRTUAL_MEMORY_RATIO),
+        elastic_memory: config.flag(&yarn::ELASTIC_MEMORY),
+        rules: NodeRules::Shipped,
+        oversubscription: None,
     }
 }

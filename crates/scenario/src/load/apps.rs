@@ -8,9 +8,9 @@ use toml::de::DeValue;
 
 use super::cluster::{Cluster, Names, check_rack_name};
 use super::entries::{Entries, Value};
-use crate::catalog::{Scope, own};
+use crate::catalog::{Scope, Setting, own};
 use crate::problem::{Problems, quoted};
-use crate::{App, MasterKind, ProblemKind, Section, TaskGroup, limits};
+use crate::{App, MasterKind, ProblemKind, Profile, Section, TaskGroup, limits};
 
 #[derive(Default)]
 pub(super) struct Workload {
@@ -60,6 +60,7 @@ impl Workload {
             master: master(app),
             master_kind: master_kind(app),
             hands_back: app.flag(&own::APP_HANDS_BACK),
+            oversubscribes: app.flag(&own::APP_OVERSUBSCRIBES),
             blacklisted_hosts,
             blacklisted_racks,
             tasks,
@@ -101,8 +102,20 @@ impl Workload {
             label,
             execution,
             promote_after: group.optional_whole(&own::TASK_PROMOTE_AFTER).map(|wait| wait as Millis),
+            memory_use: profile(group, &own::TASK_MEMORY_USE),
+            cpu_use: profile(group, &own::TASK_CPU_USE),
         }
     }
+}
+
+fn profile(group: &mut Entries<'_, '_>, setting: &Setting) -> Profile {
+    let is_number = |value: &Value<'_>| value.get_ref().is_integer() || value.get_ref().is_float();
+    let profile = match group.get(setting.key).is_some_and(is_number) {
+        true => Err("write a percentage in quotes, as in \"40%\"".to_owned()),
+        false => Profile::parse(&group.names(setting)),
+    };
+    let problem = |cause| ProblemKind::BadInput.because(format!("`{}`: {cause}.", setting.key));
+    profile.map_err(|cause| group.report(setting.key, problem(cause))).unwrap_or_default()
 }
 
 fn master(app: &mut Entries<'_, '_>) -> Option<Resources> {

@@ -37,8 +37,21 @@ static READ_AT_START: &[&Setting] = &[
     &yarn::NODE_QUEUE_POLICY,
     &yarn::PAUSE,
     &yarn::VIRTUAL_MEMORY_CHECK,
+    &yarn::ELASTIC_MEMORY,
     &yarn::VIRTUAL_MEMORY_RATIO,
     &catalog::policy::EXECUTOR,
+    &catalog::policy::NODE_RULES,
+    &catalog::policy::OVERSUBSCRIPTION,
+    &catalog::policy::MEND_OVERTAKING,
+    &catalog::policy::SAMPLE_INTERVAL,
+    &catalog::policy::ALLOCATION_THRESHOLD,
+    &catalog::policy::PREEMPTION_THRESHOLD,
+    &catalog::policy::MEMORY_ALLOCATION,
+    &catalog::policy::MEMORY_PREEMPTION,
+    &catalog::policy::CPU_ALLOCATION,
+    &catalog::policy::CPU_PREEMPTION,
+    &catalog::policy::CPU_COUNT,
+    &catalog::policy::OVERSUBSCRIPTION_RATIO,
 ];
 
 /// The configuration that refreshes change.

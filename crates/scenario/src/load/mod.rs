@@ -4,6 +4,7 @@ mod apps;
 mod cluster;
 mod entries;
 mod events;
+mod node_policy;
 mod opportunistic;
 mod policy;
 mod properties;
@@ -109,8 +110,9 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     let unheard = &mut Problems::default();
     let listener = if top.problems.errors() == errors_elsewhere { &mut *top.problems } else { unheard };
     let (settings, heartbeat_interval) = configure(&mut properties, &cluster, &workload, listener);
-    let settings = Settings { policy: scheduler_policy, ..settings };
+    let mut settings = Settings { policy: scheduler_policy, ..settings };
     let is_configured = top.problems.errors() == errors_elsewhere;
+    node_policy::apply(&mut top, workload.apps.iter().any(|(_, app)| app.has_profile()), &mut settings.node_manager);
 
     if written_apps.is_none() && is_configured {
         let text = supplied.apps.insert(supply::apps(&settings, &cluster.nodes, top.problems));

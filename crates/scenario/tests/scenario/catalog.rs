@@ -35,7 +35,11 @@ fn writing_a_default_changes_nothing() {
 #[test]
 fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
     use catalog::Kind::{Choice, Flag, Rule, Word};
-    let plain = valid(TWO_QUEUES);
+    // Oversubscription needs a line, and its own settings need it.
+    let mut base = Document::parse(TWO_QUEUES).unwrap();
+    base.set(&catalog::yarn::NODE_QUEUE_LENGTH.field(), "4").unwrap();
+    let mut oversubscribing = Document::parse(&base.to_string()).unwrap();
+    oversubscribing.set(&catalog::policy::OVERSUBSCRIPTION.field(), "true").unwrap();
     for setting in
         [Scope::Policy, Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope)
     {
@@ -47,9 +51,13 @@ fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
             Flag => (setting.default == Some("false")).to_string(),
             Choice(choices) | Word(choices) | Rule(choices) => choices[1].into(),
             _ if setting.key.ends_with("-mb") => "2048".into(),
+            _ if setting.scope == Scope::Policy && setting.key.ends_with("-threshold") => "0.78".into(),
             _ => "3".into(),
         };
-        let mut document = Document::parse(TWO_QUEUES).unwrap();
+        let is_prerequisite =
+            [&catalog::policy::OVERSUBSCRIPTION, &catalog::yarn::NODE_QUEUE_POLICY].contains(&setting);
+        let start = if is_prerequisite { &base } else { &oversubscribing }.to_string();
+        let (plain, mut document) = (valid(&start), Document::parse(&start).unwrap());
         document.set(&setting.field(), &other).unwrap();
         let text = document.to_string();
         assert_eq!(valid(&text) != plain, setting.support == Support::Modelled, "{text}");

@@ -51,3 +51,56 @@ fn the_policy_table_comes_and_goes_with_its_keys() {
     assert_eq!(document.to_string(), "version = 1\n");
     assert!(problems("[policy]\nexecuter = \"stock\"")[0].contains("Did you mean `executor`?"));
 }
+
+#[test]
+fn a_profile_holds_each_step_until_the_next() {
+    let loaded = valid(&scenario("memory-use = \"20%, 90% from 1m 30s\"\ncpu-use = [\"0% from 5s\"]", &[LINE]));
+    let tasks = &loaded.apps.iter().next().unwrap().tasks[0];
+    assert_eq!([89_999, 90_000].map(|ran| tasks.memory_use.at(ran)), [(20, 90_000), (90, u64::MAX)]);
+    assert_eq!([0, 5000].map(|ran| tasks.cpu_use.at(ran)), [(100, 5000), (0, u64::MAX)]);
+}
+
+#[test]
+fn a_bad_profile_is_named_with_its_line() {
+    let long = format!("\"{}\"", "1%,".repeat(101));
+    for (written, expected) in [
+        ("0.4", "write a percentage in quotes"),
+        ("\"40\"", "is not a step such as"),
+        ("\"40% at 5s\"", "is not a step such as"),
+        ("\"-1%\"", "needs a whole percentage from 0 to 1000"),
+        ("\"1001%\"", "needs a whole percentage from 0 to 1000"),
+        ("\"40% from soon\"", "is not a time"),
+        ("\"40%, 50%\"", "must start later than the step before it"),
+        (&long, "it may have 100 steps, not 101"),
+    ] {
+        let found = problems(&scenario(&format!("cpu-use = {written}"), &[LINE]));
+        assert!(found.len() == 1 && found[0].starts_with("4 BadInput") && found[0].contains(expected), "{found:?}");
+    }
+    assert!(problems(&scenario("cpu-use = \"5%\"", &[]))[0].starts_with("4 Doubtful: Real use is followed only"));
+}
+
+#[test]
+fn oversubscription_says_why_it_stays_off() {
+    let with = |keys: &str, hadoop: &[&str]| scenario("", hadoop) + "[policy]\noversubscription = true\n" + keys;
+    for (keys, hadoop, expected) in [
+        ("", &[][..], "no node has a place in line"),
+        ("", &[BY_RESOURCES], "nodes admit only what fits"),
+        ("cpu-allocation-threshold = 0", &[LINE], "an allocation threshold is 0"),
+        ("memory-preemption-threshold = 0.75", &[LINE], "is not above its allocation threshold"),
+    ] {
+        let found = problems(&with(keys, hadoop));
+        assert!(found.len() == 1 && found[0].contains(expected), "{found:?}");
+        assert_eq!(valid(&with(keys, hadoop)).settings.node_manager.oversubscription, None);
+    }
+    assert!(problems(&with("sample-interval = 0", &[LINE]))[0].contains("at least 1ms"));
+
+    let text = with("allocation-threshold = 1\ncpu-allocation-threshold = 0.5\npreemption-threshold = 1", &[LINE]);
+    let allocation = valid(&text).settings.node_manager.oversubscription.unwrap().allocation;
+    assert_eq!((allocation.memory, allocation.cpu), (0.95, 0.5));
+}
+
+#[test]
+fn an_app_that_takes_unused_room_is_told_if_there_is_none() {
+    let found = problems("[[apps]]\nname = \"scan\"\noversubscribes = true");
+    assert!(found.len() == 1 && found[0].starts_with("3 Doubtful: Nodes do not oversubscribe"), "{found:?}");
+}

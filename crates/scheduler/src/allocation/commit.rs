@@ -115,6 +115,7 @@ impl Scheduler {
             request: request.key,
             execution: Execution::Guaranteed,
             is_promoted: false,
+            is_of_second_round: false,
             is_master: request.key == RequestKey::MASTER,
             is_reservation: matches!(proposal.fit, Fit::Reserve { .. }),
             since: now,

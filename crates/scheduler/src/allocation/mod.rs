@@ -11,6 +11,7 @@ mod locality;
 mod need;
 mod promises;
 mod search;
+mod second_round;
 
 use checks::{Fit, Verdict};
 pub use gates::GateCheck;
@@ -20,6 +21,8 @@ pub use locality::{LocalityCheck, LocalityDelays};
 pub(crate) use need::{Account, Need};
 pub use promises::Promise;
 use search::Outcome;
+pub(crate) use second_round::SecondRound;
+pub use second_round::UseReport;
 
 use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, QueueId, Scheduler, Slot, Subject};
 

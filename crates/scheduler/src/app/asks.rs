@@ -138,6 +138,7 @@ impl Scheduler {
         let has_stopped_asking = attempt.open_requests == 0;
         self.add_pending(id, old_partition, Resources::NONE - old_amount);
         self.add_pending(id, partition, size * count);
+        self.note_taker(id, key.group, size);
 
         // A user with only held-back apps is not made active, neither now nor when they are activated.
         let (leaf, member) = self.live_app(id).seat();

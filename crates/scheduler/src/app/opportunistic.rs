@@ -106,7 +106,12 @@ impl Scheduler {
             return false;
         }
         self.fill_vacancy(node, turn.request.size, vacancy);
-        let slot = self.create_opportunistic(turn.now, turn.app, turn.request, node);
+        let (key, size, minimum) = (turn.request.key, turn.request.size, self.settings.minimum_allocation);
+        let attempt = &mut self.live_app_mut(turn.app).attempt;
+        attempt.unplaced.iter_mut().filter(|other| other.key == key).for_each(|other| other.count -= 1);
+        // Whatever the scheduler's calculator, so vcores count.
+        let size = Calculator::Dominant.container_size(size, minimum, attempt.largest_opportunistic.unwrap_or(size));
+        let slot = self.create_opportunistic(turn.now, turn.app, key, size, node);
         turn.left -= 1;
         turn.placed.push(slot);
         self.announce(
@@ -117,10 +122,16 @@ impl Scheduler {
         true
     }
 
-    fn create_opportunistic(&mut self, now: Millis, id: AppId, request: &Unplaced, node: NodeId) -> Slot {
-        let (minimum, partition) = (self.settings.minimum_allocation, self.nodes[node].spec.partition);
+    pub(crate) fn create_opportunistic(
+        &mut self,
+        now: Millis,
+        id: AppId,
+        request: RequestKey,
+        size: Resources,
+        node: NodeId,
+    ) -> Slot {
+        let partition = self.nodes[node].spec.partition;
         let app = self.live_app_mut(id);
-        let largest = app.attempt.largest_opportunistic.unwrap_or(request.size);
         app.attempt.last_container += 1;
         let container = Container {
             id: ContainerId { app: id, attempt: app.attempt.number, number: app.attempt.last_container },
@@ -128,11 +139,11 @@ impl Scheduler {
             node,
             queue: app.queue,
             partition,
-            // Whatever the scheduler's calculator, so vcores count.
-            size: Calculator::Dominant.container_size(request.size, minimum, largest),
-            request: request.key,
+            size,
+            request,
             execution: Execution::Opportunistic,
             is_promoted: false,
+            is_of_second_round: false,
             is_master: false,
             is_reservation: false,
             since: now,
@@ -150,9 +161,7 @@ impl Scheduler {
             is_announced: true,
         };
         let slot = self.containers.insert(record);
-        let attempt = &mut self.live_app_mut(id).attempt;
-        attempt.request_mut(request.key).add_container(container.id, slot);
-        attempt.unplaced.iter_mut().filter(|other| other.key == request.key).for_each(|other| other.count -= 1);
+        self.live_app_mut(id).attempt.request_mut(request).add_container(container.id, slot);
         self.put_on_node(slot);
         slot
     }

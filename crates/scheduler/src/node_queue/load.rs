@@ -25,6 +25,10 @@ impl Load {
         self.memory > 0 || self.virtual_memory > 0 || self.vcores > 0
     }
 
+    pub(super) fn each_max(self, other: Self) -> Self {
+        self.zip(other, i64::max)
+    }
+
     fn zip(self, other: Self, f: fn(i64, i64) -> i64) -> Self {
         Self {
             memory: f(self.memory, other.memory),

@@ -1,18 +1,22 @@
 //! A NodeManager's own queue (`ContainerScheduler`, YARN-6706): which of the containers sent to a node run, wait or go.
 //!
 //! Guaranteed and opportunistic containers wait in two lines. Nobody overtakes, and no opportunistic container starts
-//! while a guaranteed one waits.
+//! while a guaranteed one waits, unless a sample of its use finds slack.
 
 mod checks;
+mod elastic;
 mod load;
+mod rules;
+mod sampling;
 
 use std::collections::VecDeque;
 
 pub use checks::{Admission, Reclaim, Room};
 pub use load::Load;
+pub use sampling::Gauge;
 
 use crate::settings::NodeManager;
-use crate::{Execution, Resources};
+use crate::{Execution, MemoryShortage, Reason, Resources};
 
 /// One node's containers, each known by a key of the caller's choosing.
 ///
@@ -23,6 +27,7 @@ pub struct NodeQueue<K> {
     settings: NodeManager,
     capacity: Load,
     allocated: Load,
+    gauge: Option<Gauge>,
     /// In the order in which they started or resumed.
     running: Vec<Tenant<K>>,
     guaranteed: VecDeque<Tenant<K>>,
@@ -63,9 +68,16 @@ pub enum Order<K> {
     Shed {
         limit: u32,
     },
+    KillForMemory(MemoryShortage),
 }
 
 pub type Orders<K> = Vec<(K, Order<K>)>;
+
+impl<K> Tenant<K> {
+    fn is_fair_game(&self) -> bool {
+        self.execution == Execution::Opportunistic && self.state == TenantState::Running
+    }
+}
 
 impl<K: Copy + PartialEq> NodeQueue<K> {
     pub fn new(settings: NodeManager, size: Resources) -> Self {
@@ -73,6 +85,7 @@ impl<K: Copy + PartialEq> NodeQueue<K> {
             settings,
             capacity: Load::of(size, &settings),
             allocated: Load::default(),
+            gauge: settings.oversubscription.map(|settings| Gauge::new(settings, size)),
             running: Vec::new(),
             guaranteed: VecDeque::new(),
             opportunistic: VecDeque::new(),
@@ -94,24 +107,14 @@ impl<K: Copy + PartialEq> NodeQueue<K> {
         self.guaranteed.len() + self.opportunistic.len()
     }
 
+    /// How many more opportunistic containers may join the line, by its length alone.
+    pub fn free_places(&self) -> u32 {
+        self.settings.places().saturating_sub(self.opportunistic.len() as u32)
+    }
+
     pub fn handle_arrival(&mut self, key: K, size: Resources, execution: Execution, orders: &mut Orders<K>) {
         let tenant = Tenant { key, size, execution, state: TenantState::Waiting };
-        if execution == Execution::Opportunistic {
-            self.start_what_fits(orders);
-            let admission = self.check_admission(size);
-            if !admission.passes() {
-                return orders.push((key, Order::Refuse(admission)));
-            }
-        }
-        self.line(execution).push_back(tenant);
-        self.start_what_fits(orders);
-        // It joined last, so it still waits if anything in its line does.
-        if !self.line(execution).is_empty() {
-            if execution == Execution::Guaranteed {
-                self.reclaim_for_line(orders);
-            }
-            orders.push((key, Order::Enqueue));
-        }
+        rules::of(self.settings.rules).receive(self, tenant, orders);
     }
 
     /// A container has ended. If it only waited, those behind it stay where they are even if they now fit.
@@ -165,14 +168,48 @@ impl<K: Copy + PartialEq> NodeQueue<K> {
         }
     }
 
-    fn start_what_fits(&mut self, orders: &mut Orders<K>) {
-        loop {
-            let Some(next) = self.waiting().next().copied().filter(|next| self.may_start(next)) else { return };
-            self.line(next.execution).pop_front();
-            self.allocated = self.allocated + self.load(next.size);
-            self.running.push(Tenant { state: TenantState::Running, ..next });
-            orders.push((next.key, if next.state == TenantState::Paused { Order::Resume } else { Order::Start }));
+    /// Puts an arrival at the back of its line, or refuses it. Tells whether it joined.
+    fn admit(&mut self, tenant: Tenant<K>, orders: &mut Orders<K>) -> bool {
+        let admission = (tenant.execution == Execution::Opportunistic).then(|| self.check_admission(tenant.size));
+        let refusal = admission.filter(|admission| !admission.passes());
+        match refusal {
+            Some(admission) => orders.push((tenant.key, Order::Refuse(admission))),
+            None => self.line(tenant.execution).push_back(tenant),
         }
+        refusal.is_none()
+    }
+
+    /// An arrival stays in line.
+    fn leave_waiting(&mut self, tenant: Tenant<K>, orders: &mut Orders<K>) {
+        if tenant.execution == Execution::Guaranteed {
+            self.reclaim_for_line(orders);
+        }
+        orders.push((tenant.key, Order::Enqueue));
+    }
+
+    #[inline]
+    fn start_what_fits(&mut self, orders: &mut Orders<K>) {
+        if !self.guaranteed.is_empty() {
+            self.start_line(Execution::Guaranteed, self.slack_for(Execution::Guaranteed), orders);
+        }
+        if self.guaranteed.is_empty() && !self.opportunistic.is_empty() {
+            self.start_line(Execution::Opportunistic, None, orders);
+        }
+    }
+
+    /// Each start takes its whole request off the slack, but only for this pass.
+    fn start_line(&mut self, execution: Execution, mut slack: Option<Load>, orders: &mut Orders<K>) {
+        while let Some(next) = self.line(execution).front().copied().filter(|next| self.may_start(next, slack)) {
+            self.line(execution).pop_front();
+            self.start(next, orders);
+            slack = slack.map(|slack| slack - self.load(next.size));
+        }
+    }
+
+    fn start(&mut self, tenant: Tenant<K>, orders: &mut Orders<K>) {
+        self.allocated = self.allocated + self.load(tenant.size);
+        self.running.push(Tenant { state: TenantState::Running, ..tenant });
+        orders.push((tenant.key, if tenant.state == TenantState::Paused { Order::Resume } else { Order::Start }));
     }
 
     fn vacate(&mut self, key: K) -> Option<Tenant<K>> {
@@ -183,8 +220,14 @@ impl<K: Copy + PartialEq> NodeQueue<K> {
 
     /// Makes room for every guaranteed container that waits, on behalf of the last to join them.
     fn reclaim_for_line(&mut self, orders: &mut Orders<K>) {
+        if let Some(claimant) = self.guaranteed.back() {
+            self.reclaim(self.shortfall(), Reason::Claimant(claimant.key), orders);
+        }
+    }
+
+    fn reclaim(&mut self, short: Load, reason: Reason<K>, orders: &mut Orders<K>) {
         let pauses = self.settings.pauses;
-        for (place, reclaim) in self.choose_victims() {
+        for (place, reclaim) in self.choose_victims(short, reason) {
             let victim = &mut self.running[place];
             victim.state = if pauses { TenantState::Pausing } else { TenantState::Dying };
             orders.push((victim.key, if pauses { Order::Pause(reclaim) } else { Order::Kill(reclaim) }));

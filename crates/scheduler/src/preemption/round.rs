@@ -184,7 +184,8 @@ impl Scheduler {
     }
 
     pub(super) fn is_exempt(&self, container: &Container) -> bool {
-        self.settings.policy.mends.opportunistic
-            && (container.is_opportunistic() || container.request.promotes.is_some())
+        container.is_of_second_round
+            || self.settings.policy.mends.opportunistic
+                && (container.is_opportunistic() || container.request.promotes.is_some())
     }
 }

@@ -26,6 +26,8 @@ pub(super) enum Step {
     Submission(AppId),
     /// Something may be due on a node that has a queue.
     NodeTimer(NodeId),
+    /// The nodes sample their use.
+    Sample,
     NodeHeartbeat(NodeId),
     MasterHeartbeat(AppId),
     Round,
@@ -45,6 +47,9 @@ pub(super) struct Agenda {
     /// `None` while a ranking can have no effect before some other step.
     next_ranking: Option<Millis>,
     pub ranked_at: Millis,
+    /// `None` while a sample can have no effect. No sample before `samples_from` is still to come.
+    next_sample: Option<Millis>,
+    samples_from: Millis,
     /// The scheduler's and the nodes' count of changes, and when it last grew.
     changes: u64,
     changed_at: Millis,
@@ -67,6 +72,8 @@ impl Agenda {
             taken: 0,
             next_ranking: scenario.settings.placement.enabled.then_some(0),
             ranked_at: 0,
+            next_sample: None,
+            samples_from: 0,
             changes: 0,
             changed_at: 0,
         }
@@ -97,7 +104,8 @@ impl Simulation {
         if self.nodes.managers.are_on() {
             let timer = self.nodes.managers.next_timer().map(|(at, node)| (at, Step::NodeTimer(node)));
             let ranking = self.agenda.next_ranking.map(|at| (at, Step::Ranking));
-            appointment = timer.into_iter().chain(ranking).fold(appointment, Ord::min);
+            let sample = self.agenda.next_sample.map(|at| (at, Step::Sample));
+            appointment = timer.into_iter().chain(ranking).chain(sample).fold(appointment, Ord::min);
         }
         let (at, step) = if beat.0 == appointment.0 {
             beat.min(appointment)
@@ -125,7 +133,7 @@ impl Simulation {
                 return Some((cycle, step));
             }
             Step::Round => self.nodes.skip_to(at + 1),
-            Step::Ranking => self.nodes.skip_to(at),
+            Step::Ranking | Step::Sample => self.nodes.skip_to(at),
             Step::NodeTimer(_) => {
                 self.nodes.managers.pass_timer();
                 self.nodes.skip_to(at);
@@ -143,7 +151,8 @@ impl Simulation {
     fn next_node_heartbeat(&self) -> (Millis, Step) {
         let (nodes, scheduler, heartbeats) = (&self.nodes, &self.scheduler, &self.agenda.heartbeats);
         let reserved = scheduler.reserved_nodes();
-        let sets = [&nodes.reporting, reserved, scheduler.nodes_worth_offering().unwrap_or(reserved)];
+        let [roomy, slack] = [scheduler.nodes_worth_offering(), scheduler.nodes_with_slack()];
+        let sets = [&nodes.reporting, reserved, roomy.unwrap_or(reserved), slack.unwrap_or(reserved)];
         let from = heartbeats.first_founder(nodes.turn);
         let founder = if self.agenda.skips { NodeSet::first_of(sets, from) } else { Some(NodeId::at(from)) };
         let founder =
@@ -201,7 +210,12 @@ impl Simulation {
         if self.scenario.settings.placement.enabled {
             self.agenda.next_ranking = self.next_ranking();
         }
-        let (now, agenda) = (self.now, &mut self.agenda);
+        let (now, agenda, meters) = (self.now, &mut self.agenda, &self.nodes.managers.meters);
+        if let Some(interval) = meters.sample_interval {
+            agenda.samples_from = agenda.samples_from.max(now + Millis::from(step >= Step::Sample));
+            let matters = meters.await_sample() || !agenda.skips;
+            agenda.next_sample = matters.then(|| agenda.samples_from.next_multiple_of(interval));
+        }
         let changes = self.scheduler.changes() + self.nodes.managers.changes;
         let has_changed = std::mem::replace(&mut agenda.changes, changes) != changes;
         if step == Step::Round {

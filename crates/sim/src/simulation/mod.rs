@@ -3,11 +3,13 @@
 mod agenda;
 mod masters;
 mod node_queues;
+mod node_use;
 
 use std::sync::Arc;
 
 use agenda::{Agenda, Step};
 use headroom_scenario::{Action, Scenario};
+use headroom_scheduler::node_queue::Orders;
 use headroom_scheduler::{AppEvent, AppId, Millis, NodeId, Scheduler, Slot, Submission};
 
 use crate::nodes::{Nodes, Report};
@@ -27,6 +29,7 @@ pub struct Simulation {
     /// Empty between steps; kept for their capacity.
     reports: Vec<Report>,
     collected: Vec<Slot>,
+    orders: Orders<Slot>,
 }
 
 impl Simulation {
@@ -40,6 +43,7 @@ impl Simulation {
             is_over: scenario.apps.is_empty(),
             reports: Vec::new(),
             collected: Vec::new(),
+            orders: Vec::new(),
             scenario,
         }
     }
@@ -90,6 +94,7 @@ impl Simulation {
         match step {
             Step::Ranking => self.rank_nodes(now),
             Step::NodeTimer(node) => self.run_timers(node, observer),
+            Step::Sample => self.sample_nodes(observer),
             Step::Event(position) => self.apply_event(position, observer),
             Step::Submission(app) => self.submit(app, observer),
             Step::NodeHeartbeat(node) => self.beat_node(node, observer),
@@ -103,6 +108,7 @@ impl Simulation {
             if let Step::NodeHeartbeat(node) = step {
                 self.shed(node, observer);
             }
+            self.relieve_memory(observer);
         }
         if self.note_changes(step) {
             observer.settled(self.state());
@@ -145,6 +151,11 @@ impl Simulation {
             let submission =
                 Submission { app, queue: &spec.queue, user: spec.user, priority: spec.priority, master: spec.master };
             scheduler.handle_submission(relay.now, submission, relay);
+            for (group, tasks) in spec.tasks.iter().enumerate() {
+                if spec.oversubscribes && !relay.scenario.is_opportunistic(tasks) {
+                    scheduler.handle_opt_in(app, group as i32);
+                }
+            }
         });
         if self.workload.masters[app].status == Status::Live && self.scenario.apps[app].master.is_none() {
             self.agenda.masters.start(self.now, app);
@@ -171,6 +182,9 @@ impl Simulation {
         self.reports = reports;
         if self.scheduler.awaits_node_heartbeat(node) || !self.agenda.skips && self.scheduler.nodes()[node].is_up() {
             self.with_relay(observer, |scheduler, relay| scheduler.handle_node_heartbeat(relay.now, node, relay));
+        }
+        if self.nodes.managers.meters.sample_interval.is_some() {
+            self.hold_second_round(node, observer);
         }
     }
 

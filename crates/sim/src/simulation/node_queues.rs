@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use headroom_scenario::Executor;
 use headroom_scheduler::node_queue::{Admission, NodeQueue, Order, Orders};
 use headroom_scheduler::{
-    Container, ContainerEvent, Decision, Eviction, Millis, NodeEvent, NodeId, Observer as _, Refusal, Slot,
+    Container, ContainerEvent, Decision, Eviction, Millis, NodeEvent, NodeId, Observer as _, Reason, Refusal, Slot,
 };
 
 use super::Simulation;
@@ -45,7 +45,7 @@ impl Simulation {
         }
     }
 
-    /// Ends the tasks that are done on a node, in the order of their arrival, and then acts on its reminders.
+    /// Ends the tasks that are done on a node, in the order of their arrival, and then acts on its other timers.
     pub(super) fn run_timers(&mut self, node: NodeId, observer: &mut impl Observer) {
         let now = self.now;
         let is_due = |at: Option<Millis>| at.is_some_and(|at| at <= now);
@@ -55,7 +55,13 @@ impl Simulation {
             self.enter(&self.scheduler.container(slot).clone(), Phase::Done);
             self.tell_node(node, observer, &|queue, orders| queue.handle_exit(slot, orders));
         }
-        for slot in self.nodes.slots(node).collect::<Vec<_>>() {
+        let managers = &self.nodes.managers;
+        let has_timer =
+            |&slot: &Slot| is_due(managers.stay(slot).reminder) || is_due(managers.stay(slot).usage_changes_at);
+        for slot in self.nodes.slots(node).filter(has_timer).collect::<Vec<_>>() {
+            if is_due(self.nodes.managers.stay(slot).usage_changes_at) {
+                self.follow_profile(&self.scheduler.container(slot).clone());
+            }
             let (stay, container) = (self.nodes.managers.stay(slot), self.scheduler.container(slot));
             if stay.is_on_node() && is_due(stay.reminder) {
                 self.nodes.managers.set_reminder(container, None);
@@ -93,21 +99,30 @@ impl Simulation {
         }
     }
 
-    /// Gives a node's queue an input, and then the news of each victim that has died or paused in consequence.
     fn tell_node(
         &mut self,
         node: NodeId,
         observer: &mut impl Observer,
         input: &dyn Fn(&mut NodeQueue<Slot>, &mut Orders<Slot>),
     ) {
-        let (mut orders, mut victims) = (Vec::new(), VecDeque::new());
+        let mut orders = std::mem::take(&mut self.orders);
         input(&mut self.nodes.managers.queues[node], &mut orders);
+        self.carry_out(node, &mut orders, observer);
+        self.orders = orders;
+    }
+
+    /// Carries out a node's orders, and gives its queue the news of each victim that has died or paused in consequence.
+    pub(super) fn carry_out(&mut self, node: NodeId, orders: &mut Orders<Slot>, observer: &mut impl Observer) {
+        let mut victims = VecDeque::new();
+        self.nodes.managers.meters.want_sample(node);
         self.nodes.managers.changes += 1;
         self.nodes.reporting.set(node, true);
         loop {
             for (slot, order) in orders.drain(..) {
                 let (container, (event, phase)) = (*self.scheduler.container(slot), self.outcome(slot, order));
-                if phase != Phase::Running && matches!(order, Order::Kill(_) | Order::Pause(_)) {
+                if phase != Phase::Running
+                    && matches!(order, Order::Kill(_) | Order::Pause(_) | Order::KillForMemory(_))
+                {
                     victims.push_back((slot, phase));
                 }
                 self.enter(&container, phase);
@@ -115,8 +130,8 @@ impl Simulation {
                 self.with_relay(observer, |scheduler, relay| relay.decided(scheduler, decision));
             }
             match victims.pop_front() {
-                Some((slot, Phase::Paused)) => self.nodes.managers.queues[node].handle_pause(slot, &mut orders),
-                Some((slot, _)) => self.nodes.managers.queues[node].handle_exit(slot, &mut orders),
+                Some((slot, Phase::Paused)) => self.nodes.managers.queues[node].handle_pause(slot, orders),
+                Some((slot, _)) => self.nodes.managers.queues[node].handle_exit(slot, orders),
                 None => return,
             }
         }
@@ -135,15 +150,20 @@ impl Simulation {
             }
             Order::Refuse(Admission::ByResources(_)) => (NodeEvent::Refuse(Refusal::NoRoom), Phase::TurnedOut),
             Order::Shed { limit } => evict(Eviction::Shed { limit }),
-            Order::Kill(reclaim) => evict(Eviction::MakeRoom(id(reclaim.claimant))),
-            Order::Pause(reclaim) if self.scenario.policy.executor == Executor::Stock => {
-                evict(Eviction::CannotPause(id(reclaim.claimant)))
-            }
-            Order::Pause(reclaim) => {
+            Order::KillForMemory(shortage) => evict(Eviction::OutOfMemory(shortage)),
+            Order::Pause(reclaim) if self.scenario.policy.executor == Executor::Pausing => {
                 let is_ignored = self.nodes.managers.stay(slot).has_paused;
-                let phase = if is_ignored { Phase::Running } else { Phase::Paused };
-                (NodeEvent::Pause { claimant: id(reclaim.claimant), is_ignored }, phase)
+                let reason = match reclaim.reason {
+                    Reason::Claimant(claimant) => Reason::Claimant(id(claimant)),
+                    Reason::Overuse(overuse) => Reason::Overuse(overuse),
+                };
+                (NodeEvent::Pause { reason, is_ignored }, if is_ignored { Phase::Running } else { Phase::Paused })
             }
+            Order::Kill(reclaim) | Order::Pause(reclaim) => evict(match (reclaim.reason, order) {
+                (Reason::Overuse(overuse), _) => Eviction::Overuse(overuse),
+                (Reason::Claimant(claimant), Order::Pause(_)) => Eviction::CannotPause(id(claimant)),
+                (Reason::Claimant(claimant), _) => Eviction::MakeRoom(id(claimant)),
+            }),
         }
     }
 
@@ -156,6 +176,9 @@ impl Simulation {
                 self.nodes.managers.set_reminder(container, Some(self.now + 1));
             }
             _ => {}
+        }
+        if phase == Phase::Running && self.nodes.managers.meters.are_on() {
+            self.follow_profile(container);
         }
         self.workload.note_phase(container, &self.scenario);
     }

@@ -2,12 +2,14 @@
 
 mod apps;
 mod events;
+mod node_policy;
 mod node_queues;
 mod nodes;
 mod queues;
 mod settings;
 pub mod switches;
 
+pub use node_policy::with_node_policy;
 use toml::{Table, Value};
 
 use crate::dice::Dice;

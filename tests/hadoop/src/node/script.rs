@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail};
 use headroom_scheduler::node_queue::{NodeQueue, Order};
-use headroom_scheduler::{Execution, Resources};
+use headroom_scheduler::{Execution, Resources, Usage};
 
 const DECISION: &str = "  -> ";
 pub(super) const DECISIONS: [&str; 7] = ["start", "resume", "queue", "refuse", "kill", "pause", "shed"];
@@ -12,6 +12,7 @@ pub(super) const DECISIONS: [&str; 7] = ["start", "resume", "queue", "refuse", "
 /// The script, with the decisions that each command causes below it.
 pub fn play(script: &str) -> Result<String> {
     let (mut output, mut node, mut names, mut orders) = (String::new(), None, BTreeSet::new(), Vec::new());
+    let mut samples = 0;
     for line in script.lines().filter(|line| !line.starts_with(DECISION)) {
         output.extend([line, "\n"]);
         match (line.split_whitespace().collect::<Vec<_>>().as_slice(), &mut node) {
@@ -26,6 +27,14 @@ pub fn play(script: &str) -> Result<String> {
             (&["exit", name], Some(node)) => node.handle_exit(name, &mut orders),
             (&["paused", name], Some(node)) => node.handle_pause(name, &mut orders),
             (&["promote", name], Some(node)) => node.handle_promotion(name, &mut orders),
+            (["sample", memory, millicores], Some(node)) => {
+                samples += 1;
+                node.handle_sample(
+                    samples,
+                    Usage { memory: memory.parse()?, millicores: millicores.parse()? },
+                    &mut orders,
+                );
+            }
             (["limit", limit], Some(node)) => {
                 if let Ok(limit) = limit.parse::<i32>()?.try_into() {
                     node.handle_limit(limit, &mut orders);
@@ -44,10 +53,12 @@ fn size(memory: &str, vcores: &str) -> Result<Resources> {
 
 /// The properties are read as a scenario's are, so that their defaults are compared too.
 fn queue<'a>(size: Resources, properties: &[&str]) -> Result<NodeQueue<&'a str>> {
-    let mut text = "[hadoop]\n".to_owned();
+    let mut text = String::new();
     for property in properties {
         let (key, value) = property.split_once('=').with_context(|| format!("not a property: {property}"))?;
-        text += &format!("\"yarn.nodemanager.{key}\" = \"{value}\"\n");
+        let key =
+            if key.starts_with("policy.") { key.to_owned() } else { format!("hadoop.\"yarn.nodemanager.{key}\"") };
+        text += &format!("{key} = \"{value}\"\n");
     }
     let scenario = headroom_scenario::load(&text).scenario.context("a property is invalid")?;
     Ok(NodeQueue::new(scenario.settings.node_manager, size))
@@ -59,7 +70,7 @@ fn word(order: Order<&str>) -> &'static str {
         Order::Resume => "resume",
         Order::Enqueue => "queue",
         Order::Refuse(_) => "refuse",
-        Order::Kill(_) => "kill",
+        Order::Kill(_) | Order::KillForMemory(_) => "kill",
         Order::Pause(_) => "pause",
         Order::Shed { .. } => "shed",
     }

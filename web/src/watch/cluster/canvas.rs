@@ -67,11 +67,15 @@ pub fn paint(
             brush.capsule(colour, bottom - used as f64 * scale, bottom);
             bottom -= used as f64 * scale;
         }
+        if let Some(share) = column.load.real_use {
+            let level = height - (share * column.load.size as f64).min(tallest as f64) * scale;
+            brush.fill(if share > 1.0 { &inks.loss } else { &inks.ink }, level - 1.0, level + 1.0);
+        }
         brush.line(column.load.waiting, height);
         if column.is_beating {
             brush.outline(&inks.ink, top, height);
         }
-        brush.flag(&column.load, top - FLAG_HEIGHT / 2.0);
+        brush.flag(&column.load, column.load.real_use.map_or(top, |_| top.min(bottom)) - FLAG_HEIGHT / 2.0);
     }
 }
 

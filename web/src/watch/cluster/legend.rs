@@ -36,6 +36,13 @@ pub fn legend(frame: &Frame) -> Html {
                     {entry("evicted", "Just evicted", Some(Glyph::Eject))}
                 }
             }
+            if frame.cluster.has_meters {
+                {entry(if frame.cluster.is_merged() { "use-mark" } else { "used" }, "Real use", None)}
+            }
+            if frame.cluster.has_thresholds && !frame.cluster.nodes.is_empty() {
+                {entry("start-below", "Starts more below", None)}
+                {entry("evict-above", "Evicts above", None)}
+            }
             if frame.is_axis_ignored {
                 <li class="note" title="The default resource calculator compares memory alone.">{"Only memory counts here"}</li>
             } else if frame.cluster.has_lines {

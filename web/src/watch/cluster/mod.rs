@@ -4,6 +4,7 @@ mod canvas;
 mod cursor;
 mod legend;
 mod line;
+mod meter;
 mod nodes;
 mod racks;
 mod sky;

@@ -1,10 +1,11 @@
 //! Nodes at full size: a column each, in which height is the resource.
 
+use headroom_analysis::units;
 use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Node, Role, Subject};
 use yew::prelude::*;
 
 use super::sky::{self, Side};
-use super::{Look, line};
+use super::{Look, line, meter};
 use crate::watch::glyphs::Glyph;
 use crate::watch::{percent, round_step};
 
@@ -27,7 +28,7 @@ pub fn draw(nodes: &[Node], look: Look) -> Html {
     html! {
         <div class={classes!("nodes", has_labels.then_some("labelled"), has_attributes.then_some("attributed"))}
             style={format!("--sky:{}", sky::height(nodes, tallest))}>
-            {ruler(tallest, look.axis, nodes.iter().any(|node| node.line.is_some()))}
+            {ruler(tallest, look.axis, nodes.first())}
             {for nodes.chunk_by(|a, b| a.rack == b.rack).map(rack)}
         </div>
     }
@@ -51,7 +52,7 @@ impl Sides {
     }
 }
 
-fn ruler(tallest: Amount, axis: Axis, has_lines: bool) -> Html {
+fn ruler(tallest: Amount, axis: Axis, any_node: Option<&Node>) -> Html {
     let unit = axis.unit(tallest);
     let quarter = tallest / 4;
     let step = if quarter > 0 && tallest % (4 * unit.size) == 0 { quarter } else { round_step(tallest, unit.size, 5) };
@@ -65,11 +66,12 @@ fn ruler(tallest: Amount, axis: Axis, has_lines: bool) -> Html {
             <div class="plot">
                 <div class="scale">{for below_top.map(|amount| tick(amount, unit.number(amount)))}{tick(tallest, top)}</div>
             </div>
-            if has_lines { <div class="node-line">{"line"}</div> }
+            if any_node.is_some_and(|node| node.line.is_some()) { <div class="node-line">{"line"}</div> }
             <div class="node-name">{"node"}</div>
             <div class="node-label">{"label"}</div>
             <div class="node-attributes">{"has"}</div>
             <div class="node-room">{"room"}</div>
+            if any_node.is_some_and(|node| node.meter.is_some()) { <div class="node-use">{"in use"}</div> }
         </div>
     }
 }
@@ -111,8 +113,14 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
         (None, "") => format!("{name}, room for {room}"),
         (None, label) => format!("{name}, label {label}, room for {room}"),
     };
+    let description = node.meter.iter().fold(description, |text, meter| format!("{text}, {}", meter::describe(meter)));
+    let overflow = node.meter.map_or(0, |_| node.overflow());
+    let lift = format!("--overflow:{:.4}", overflow as f64 / tallest as f64);
     let class = classes!(
         "node",
+        node.meter.is_some().then_some("metered"),
+        node.meter.as_ref().is_some_and(meter::is_too_high).then_some("strained"),
+        (overflow > 0).then_some("oversubscribed"),
         node.is_beating.then_some("beating"),
         node.absence.is_some().then_some("absent"),
         node.is_lost.then_some("lost"),
@@ -140,8 +148,9 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
                             </div>
                         }
                     </div>
+                    if let Some(meter) = &node.meter { {meter::draw(meter)} }
                     if !node.just_killed.is_empty() {
-                        <div class="lifted">{lifted(&node.just_killed, look)}{callout(&node.kill_callout, sides.kill)}</div>
+                        <div class="lifted" style={lift}>{lifted(&node.just_killed, look)}{callout(&node.kill_callout, sides.kill)}</div>
                     }
                 </div>
             </div></div>
@@ -152,6 +161,9 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
             <div class={classes!("node-room", "figures", (node.killable > 0).then_some("ample"))} aria-hidden="true">
                 {node.absence.clone().or(excess).unwrap_or(room)}
             </div>
+            if let Some(meter) = node.meter {
+                <div class="node-use figures" aria-hidden="true">{units::percent(meter.used)}</div>
+            }
         </div>
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use headroom_analysis::view::{Amount, Column, Rack, Subject};
+use headroom_analysis::view::{Amount, Column, Load, Rack, Subject};
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
@@ -33,7 +33,14 @@ pub(super) fn Racks(Props { racks, open, has_lines, look, act }: &Props) -> Html
     use_effect_with(read_inks.clone(), |read_inks| read_inks.emit(()));
 
     let columns = || racks.iter().flat_map(|rack| &rack.columns);
-    let tallest = columns().map(|column| column.load.size).max().unwrap_or(0).max(1);
+    // Room for what is oversubscribed grows by half a node at a time, so that the picture seldom moves.
+    let height = |load: &Load| match load.real_use {
+        Some(_) if load.size > 1 => {
+            load.size.max((load.running() as u64).next_multiple_of(load.size as u64 / 2) as Amount)
+        }
+        _ => load.size,
+    };
+    let tallest = columns().map(|column| height(&column.load)).max().unwrap_or(0).max(1);
     let pitch = match columns().count() {
         0..=20 => 26,
         21..=40 => 20,

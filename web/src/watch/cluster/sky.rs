@@ -17,6 +17,9 @@ pub enum Side {
 pub fn height(nodes: &[Node], tallest: Amount) -> i64 {
     let tops = nodes.iter().filter_map(|node| Some(node.size - node.free + node.reservation.as_ref()?.size));
     let tops = tops.chain(nodes.iter().map(|node| node.size + node.excess));
+    // An evicted container needs its place above what overflows.
+    let overflows = nodes.iter().filter(|node| node.meter.is_some() && node.overflow() > 0);
+    let tops = tops.chain(overflows.map(|node| node.size + node.overflow() + tallest / 5));
     let needed = (tops.max().unwrap_or(0) - tallest) * 100 / tallest + 2;
     LEAST_HEIGHT + ((needed - LEAST_HEIGHT).max(0) + 24) / 25 * 25
 }

@@ -1,7 +1,7 @@
 //! A large cluster: a tile for each rack, beside a histogram of room.
 
 use headroom_analysis::Tint;
-use headroom_analysis::units::{count, grouped};
+use headroom_analysis::units::{self, count, grouped};
 use headroom_analysis::view::{Amount, Axis, Histogram, Load, Tile};
 use yew::prelude::*;
 
@@ -38,6 +38,9 @@ pub fn describe(load: &Load, axis: Axis) -> String {
     if let opportunistic @ 1.. = load.opportunistic.iter().sum() {
         text += &format!(", {} opportunistic", axis.write(opportunistic));
     }
+    if let Some(share) = load.real_use {
+        text += &format!(", {} really used", units::percent(share));
+    }
     let counts = [
         (load.waiting, "waiting container"),
         (load.evictions, "eviction"),
@@ -61,9 +64,9 @@ struct Props {
 #[component]
 fn TileView(Props { tile, look }: &Props) -> Html {
     let load = &tile.load;
+    let whole = load.real_use.map_or(load.size, |_| load.size.max(load.running())) as f64;
     let band = |class: String, amount: Amount| {
-        (amount > 0)
-            .then(|| html! { <i {class} style={format!("width:{}", percent(amount as f64, load.size as f64))} /> })
+        (amount > 0).then(|| html! { <i {class} style={format!("width:{}", percent(amount as f64, whole))} /> })
     };
     let flag = |class: &'static str, number: u32| (number > 0).then(|| html! { <b {class}>{number}</b> });
     let name = if tile.label.is_empty() { tile.name.clone() } else { format!("{} · {}", tile.name, tile.label) };
@@ -75,6 +78,9 @@ fn TileView(Props { tile, look }: &Props) -> Html {
                 {for (0..Tint::HUES).filter_map(|hue| band(Tint::of_hue(hue).class(), load.used[hue]))}
                 {band("killable".into(), load.killable)}
                 {for (0..Tint::HUES).filter_map(|hue| band(Tint::of_hue(hue).class() + " opportunistic", load.opportunistic[hue]))}
+                if let Some(share) = load.real_use {
+                    <i class="use-mark" style={format!("left:{}", percent(share * load.size as f64, whole))} />
+                }
             </div>
             <span class="flags">
                 {flag("cross", load.kills)}{flag("ring", load.marks)}{flag("dash", load.reservations)}
