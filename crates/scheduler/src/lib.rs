@@ -28,7 +28,9 @@ pub mod sort;
 mod tie_order;
 mod usage;
 
-pub use allocation::{GateCheck, LocalityCheck, LocalityDelays, Promise, UseReport, checks};
+pub use allocation::{
+    Ceilings, GateCheck, LocalityCheck, LocalityDelays, Promise, Prospect, QueueCeiling, Rehearsal, UseReport, checks,
+};
 pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission, Unplaced};
 pub use attributes::{Attributes, Constraint};
 pub use decision::*;
@@ -37,7 +39,7 @@ pub use node::{Node, NodeSpec, Partition};
 pub use node_load::{NodeLoad, Vacancy};
 pub use node_set::NodeSet;
 pub use observer::{Observer, Subject};
-pub use preemption::{Beneficiaries, Claim, Debt, Ledger};
+pub use preemption::{Beneficiaries, Claim, Debt, Ledger, trace};
 pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
 pub use resources::{CUSTOM_KINDS, Resources};
 pub use scheduler::Scheduler;

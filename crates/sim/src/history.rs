@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::Millis;
+use headroom_scheduler::{Millis, Scheduler};
 
-use crate::{Entry, Observer, Simulation, State};
+use crate::{Entry, Input, Observer, Simulation, State};
 
 /// The state once so many of a millisecond's decisions have been made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,6 +113,16 @@ impl History {
         }
     }
 
+    /// The scheduler as an input at `time` finds it, and how many of that millisecond's decisions come before.
+    pub fn before_input(&mut self, time: Millis, input: Input) -> (Scheduler, u32) {
+        let mut simulation = self.just_before(time).clone();
+        simulation.stop_skipping();
+        let mut ambush = Ambush { time, input, decisions: 0, seen: None };
+        while ambush.seen.is_none() && step_until(&mut simulation, time, &mut ambush) {}
+        // A round that is skipped all the same would have come last, and changed nothing.
+        ambush.seen.unwrap_or_else(|| (simulation.state().scheduler.clone(), ambush.decisions))
+    }
+
     /// Tells `observer` again of all that happens from `from` to `to`, both included.
     pub fn replay(&mut self, from: Millis, to: Millis, observer: &mut dyn Observer) {
         let mut simulation = self.just_before(from).clone();
@@ -135,6 +145,30 @@ impl Observer for Relay<'_> {
 
     fn settled(&mut self, state: State<'_>) {
         self.0.settled(state);
+    }
+
+    fn before(&mut self, state: State<'_>, input: Input) {
+        self.0.before(state, input);
+    }
+}
+
+/// Takes a copy of the scheduler just before one input.
+struct Ambush {
+    time: Millis,
+    input: Input,
+    decisions: u32,
+    seen: Option<(Scheduler, u32)>,
+}
+
+impl Observer for Ambush {
+    fn record(&mut self, _: State<'_>, _: &Entry) {
+        self.decisions += 1;
+    }
+
+    fn before(&mut self, state: State<'_>, input: Input) {
+        if (state.now, input) == (self.time, self.input) {
+            self.seen = Some((state.scheduler.clone(), self.decisions));
+        }
     }
 }
 

@@ -29,6 +29,6 @@ mod workload;
 pub use history::{History, Moment};
 pub use master::{Progress, Status};
 pub use node_managers::{Phase, Stay};
-pub use observer::{Entry, Observer, State, TaskId};
+pub use observer::{Entry, Input, Observer, State, TaskId};
 pub use simulation::Simulation;
 pub use timetable::{Heartbeats, Rounds};

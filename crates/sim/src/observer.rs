@@ -28,6 +28,14 @@ pub struct TaskId {
     pub index: u32,
 }
 
+/// An input at which the scheduler decides something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// The node has reported its containers already.
+    Heartbeat(NodeId),
+    Round,
+}
+
 pub trait Observer {
     /// `state` already shows the decision.
     fn record(&mut self, state: State<'_>, entry: &Entry);
@@ -35,6 +43,10 @@ pub trait Observer {
     /// A step that changed something is over.
     #[inline]
     fn settled(&mut self, _state: State<'_>) {}
+
+    /// The scheduler is about to get an input. A skipped one is not told of.
+    #[inline]
+    fn before(&mut self, _state: State<'_>, _input: Input) {}
 
     /// The scheduler made a check. Skipped heartbeats make none.
     #[inline]
@@ -63,6 +75,12 @@ impl<A: Observer, B: Observer> Observer for (A, &mut B) {
     fn settled(&mut self, state: State<'_>) {
         self.0.settled(state);
         self.1.settled(state);
+    }
+
+    #[inline]
+    fn before(&mut self, state: State<'_>, input: Input) {
+        self.0.before(state, input);
+        self.1.before(state, input);
     }
 
     #[inline]

@@ -51,7 +51,7 @@ impl Scheduler {
     }
 
     #[inline]
-    fn check_commit(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
+    pub(super) fn check_commit(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
         let (app, node) = (self.live_app(proposal.app), &self.nodes[offer.node]);
         let request = &app.attempt.requests[proposal.request];
         let (kills, trade) = match proposal.fit {

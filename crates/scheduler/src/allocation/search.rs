@@ -30,7 +30,7 @@ impl Scheduler {
         if !self.wants(queue, offer) {
             return Outcome::Declined;
         }
-        let has_access = offer.mode == Mode::Borrowed || self.queues[queue].settings.shares[offer.partition].accessible;
+        let has_access = self.has_access(queue, offer);
         observer.checked(Subject::Queue(queue), Verdict::Access(has_access));
         if !has_access {
             Outcome::Declined
@@ -39,6 +39,18 @@ impl Scheduler {
         } else {
             self.offer_to_parent(queue, offer, limit, observer)
         }
+    }
+
+    #[inline]
+    pub(super) fn has_access(&self, queue: QueueId, offer: &Offer) -> bool {
+        offer.mode == Mode::Borrowed || self.queues[queue].settings.shares[offer.partition].accessible
+    }
+
+    /// Hadoop takes this from its metrics, which have only memory and vcores, and only of unlabelled nodes.
+    #[inline]
+    pub(super) fn reserved_below(&self, parent: QueueId) -> Resources {
+        let reserved = self.holding(parent, PartitionId::DEFAULT).reserved;
+        Resources::new(reserved.memory, reserved.vcores)
     }
 
     #[inline]
@@ -53,9 +65,7 @@ impl Scheduler {
         limit: Resources,
         observer: &mut impl Observer,
     ) -> Outcome {
-        // Hadoop takes this from its metrics, which have only memory and vcores, and only of unlabelled nodes.
-        let reserved = self.holding(id, PartitionId::DEFAULT).reserved;
-        let check = self.check_queue_limit(id, offer, limit, Resources::new(reserved.memory, reserved.vcores));
+        let check = self.check_queue_limit(id, offer, limit, self.reserved_below(id));
         observer.checked(Subject::Queue(id), Verdict::QueueLimit(check));
         if !check.passes {
             return Outcome::Declined;

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
+use super::trace::{Fill, Tracer};
 use super::{Claim, Debt};
 use crate::calculator::Scale;
 use crate::resources::KINDS;
 use crate::settings::Calculator;
 use crate::tie_order::Heap;
-use crate::{QueueId, Resources, Table};
+use crate::{PartitionId, QueueId, Resources, Table};
 
 /// How a selector wants ideal shares worked out.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +29,8 @@ pub(super) struct Division<'a> {
     pub is_leaf: &'a dyn Fn(QueueId) -> bool,
     /// Collects each queue that comes up for more, in turn and with repeats.
     pub wanting: &'a mut Vec<QueueId>,
+    pub partition: PartitionId,
+    pub trace: &'a mut Tracer,
 }
 
 #[derive(Clone, Copy)]
@@ -67,6 +70,8 @@ impl Division<'_> {
             let is_over = self.scale.greater(claim.used, claim.guarantee);
             let start = if is_over { claim.guarantee.each_min(claim.used) + claim.protected } else { claim.used };
             self.debts[queue].ideal = start;
+            let fill = Fill { partition: self.partition, queue, offered: None, taken: start, supply };
+            self.trace.reckon(|reckoning| reckoning.fills.push(fill));
             supply -= start;
             if self.scale.less(start, claim.used + claim.pending) {
                 needy.push(self.need(queue), by_need);
@@ -84,6 +89,8 @@ impl Division<'_> {
                 let portion =
                     self.calculator.portion(on_offer, weights.fractions(&self.claims[queue])).each_min(supply);
                 let taken = self.take(queue, portion);
+                let fill = Fill { partition: self.partition, queue, offered: Some(portion), taken, supply };
+                self.trace.reckon(|reckoning| reckoning.fills.push(fill));
                 if self.scale.is_positive(taken) {
                     needy.push(self.need(queue), by_need);
                 }

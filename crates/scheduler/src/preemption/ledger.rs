@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::ideal::{Division, Terms};
+use super::trace::{Cut, Reckoning, Tracer};
 use super::{Claim, Purpose, Round};
 use crate::{PartitionId, QueueId, Resources, Scheduler, Selector, Table};
 
@@ -42,6 +43,8 @@ impl Scheduler {
         let is_scaled = round.purpose == Purpose::Acting && selector != Selector::RequestAware;
         // Counting reservations as pending also turns the termination factor off.
         let (budget, has_factor) = (is_scaled.then_some(round.budget), is_scaled && !terms.count_reserved_as_pending);
+        let trace = &mut round.trace;
+        trace.note(|trace| trace.reckonings.push(Reckoning { selector, fills: Vec::new(), cuts: Vec::new() }));
         let Ledger { claims, debts } = Arc::make_mut(&mut round.ledger);
         for partition in self.partitions.ids() {
             let (claims, debts) = (&claims[partition], &mut debts[partition]);
@@ -52,11 +55,17 @@ impl Scheduler {
                     let (calculator, whole) = (self.settings.calculator, debts[id].ideal);
                     let (scale, is_leaf) = (calculator.against(whole), &|queue: QueueId| self.queues[queue].is_leaf());
                     let wanting = &mut round.wanting[partition];
-                    Division { calculator, scale, terms, claims, debts, is_leaf, wanting }
+                    Division { calculator, scale, terms, claims, debts, is_leaf, wanting, partition, trace }
                         .divide(&queue.children, whole);
-                    self.assess_excess(id, claims, debts, budget);
+                    self.assess_excess((id, partition), claims, debts, budget, trace);
                 } else if !queue.settings.preemption_disabled {
                     debts[id].target = self.target(&claims[id], debts[id].excess, has_factor);
+                    trace.reckon(|reckoning| {
+                        if let Some(cut) = reckoning.cuts.iter_mut().rfind(|cut| cut.queue == id) {
+                            (cut.is_in_dead_zone, cut.has_factor, cut.target) =
+                                (self.is_in_dead_zone(&claims[id]), has_factor, debts[id].target);
+                        }
+                    });
                 }
             }
         }
@@ -64,21 +73,36 @@ impl Scheduler {
 
     fn assess_excess(
         &self,
-        parent: QueueId,
+        (parent, partition): (QueueId, PartitionId),
         claims: &Table<QueueId, Claim>,
         debts: &mut Table<QueueId, Debt>,
         budget: Option<Resources>,
+        trace: &mut Tracer,
     ) {
         let (scale, children) = (self.settings.calculator.against(debts[parent].ideal), &self.queues[parent].children);
         let above =
             |held: Resources, due: Resources| if scale.greater(held, due) { held - due } else { Resources::NONE };
         let total = children.iter().map(|&child| above(claims[child].used, debts[child].ideal)).sum();
-        let cut =
-            budget.filter(|&budget| scale.greater(total, budget)).map_or(1.0, |budget| scale.divide(budget, total));
+        let budget = budget.filter(|&budget| scale.greater(total, budget));
+        let cut = budget.map_or(1.0, |budget| scale.divide(budget, total));
         for &child in children {
             let claim = &claims[child];
             let due = scale.max(scale.min(claim.used + claim.pending, claim.guarantee), debts[child].ideal);
-            debts[child].excess = above(claim.used - claim.killable, due).scaled(cut);
+            let over = above(claim.used - claim.killable, due);
+            debts[child].excess = over.scaled(cut);
+            trace.reckon(|reckoning| {
+                let Debt { ideal, excess: within_budget, .. } = debts[child];
+                reckoning.cuts.push(Cut {
+                    partition,
+                    queue: child,
+                    ideal,
+                    due,
+                    over,
+                    budget,
+                    within_budget,
+                    ..Cut::default()
+                });
+            });
         }
     }
 
@@ -87,9 +111,13 @@ impl Scheduler {
         claim.guarantee.scaled(1.0 + self.settings.preemption.dead_zone)
     }
 
+    fn is_in_dead_zone(&self, claim: &Claim) -> bool {
+        !self.cluster_scale().greater(claim.used, self.tolerated(claim))
+    }
+
     fn target(&self, claim: &Claim, excess: Resources, has_factor: bool) -> Resources {
         let (settings, scale) = (&self.settings.preemption, self.cluster_scale());
-        if !scale.greater(claim.used, self.tolerated(claim)) {
+        if self.is_in_dead_zone(claim) {
             Resources::NONE
         } else if !has_factor || !scale.is_positive(excess) {
             excess

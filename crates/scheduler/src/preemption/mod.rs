@@ -13,6 +13,7 @@ mod orders;
 mod revoke;
 mod round;
 mod selectors;
+pub mod trace;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -41,9 +42,7 @@ pub(crate) struct Monitor {
 impl Scheduler {
     pub fn handle_round(&mut self, now: Millis, observer: &mut impl Observer) {
         let settings = self.settings.preemption;
-        if settings.lazy {
-            self.monitor.saw_killables_at = now;
-        }
+        self.begin_round(now);
         let round = self.select(now, Purpose::Acting);
         self.note_ledgers(&round);
         self.monitor.reads_clock = round.reads_clock;
@@ -55,6 +54,12 @@ impl Scheduler {
         }
         for reservation in &round.moved {
             self.announce_reservation(reservation.slot, observer);
+        }
+    }
+
+    fn begin_round(&mut self, now: Millis) {
+        if self.settings.preemption.lazy {
+            self.monitor.saw_killables_at = now;
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::trace::{Candidacy, Tracer};
 use super::{Debt, Ledger};
 use crate::{
     AppId, Container, ContainerId, Millis, PartitionId, Promise, QueueId, Resources, Scheduler, Selector, Slot, Table,
@@ -33,6 +34,7 @@ pub(super) struct Round {
     pub reads_clock: bool,
     /// Hadoop has thrown, and nothing comes of the round but for its moved and dropped reservations.
     pub has_failed: bool,
+    pub trace: Tracer,
     victims: Vec<Victim>,
     chosen: BTreeSet<ContainerId>,
 }
@@ -45,7 +47,7 @@ pub(super) struct Victim {
 
 /// What a selector has yet to take from one leaf, for each partition in which there is something.
 pub(super) struct Quota {
-    selector: Selector,
+    pub selector: Selector,
     /// Stops as soon as any one resource is covered, not only when all are.
     conservative: bool,
     pub owed: Vec<(PartitionId, Resources)>,
@@ -83,6 +85,7 @@ impl Round {
             wanting,
             dropped_reservations: Vec::new(),
             has_failed: false,
+            trace: Tracer::default(),
             victims: Vec::new(),
             chosen: BTreeSet::new(),
         }
@@ -93,6 +96,11 @@ impl Round {
     }
 
     pub fn choose(&mut self, container: Container, selector: Selector) {
+        self.choose_towards(container, selector, None);
+    }
+
+    fn choose_towards(&mut self, container: Container, selector: Selector, owed: Option<Resources>) {
+        self.trace.candidate(&container, selector, Candidacy::Chosen, owed);
         self.chosen.insert(container.id);
         self.victims.push(Victim { container, selector });
     }
@@ -152,9 +160,14 @@ impl Scheduler {
     /// Chooses a container if it brings the quota nearer and fits the budget. It may overshoot the quota.
     pub(super) fn try_victim(&self, round: &mut Round, quota: &mut Quota, container: &Container) -> bool {
         let Some(at) = quota.owed.iter().position(|&(partition, _)| partition == container.partition) else {
+            round.trace.candidate(container, quota.selector, Candidacy::OtherPartition, None);
             return false;
         };
-        if round.has_chosen(container) || self.is_exempt(container) {
+        if round.has_chosen(container) {
+            return false;
+        }
+        if self.is_exempt(container) {
+            round.trace.candidate(container, quota.selector, Candidacy::Exempt, None);
             return false;
         }
         let (calculator, scale, size) = (self.settings.calculator, self.cluster_scale(), container.size);
@@ -164,7 +177,10 @@ impl Scheduler {
             true => !self.settings.is_any_exhausted(owed),
             false => scale.less((owed - size).non_negative(), owed.non_negative()),
         };
-        if !helps || !calculator.any_positive(owed) || !calculator.fits(size, round.budget) {
+        let helps = helps && calculator.any_positive(owed);
+        if !helps || !calculator.fits(size, round.budget) {
+            let fate = if helps { Candidacy::OverBudget { left: round.budget } } else { Candidacy::NoHelp };
+            round.trace.candidate(container, quota.selector, fate, Some(owed));
             quota.owed[at].1 = owed;
             return false;
         }
@@ -173,7 +189,7 @@ impl Scheduler {
             quota.owed.remove(at);
         }
         round.spend(size);
-        round.choose(*container, quota.selector);
+        round.choose_towards(*container, quota.selector, Some(owed));
         true
     }
 

@@ -101,6 +101,11 @@ impl Queue {
         self.leaf.held_back.apps()
     }
 
+    /// A leaf's users among whom the user limit is divided.
+    pub fn active_users(&self) -> impl Iterator<Item = UserId> {
+        self.leaf.users.present().filter(|user| user.shares_limit).map(|user| user.id)
+    }
+
     /// A leaf's users, with what each has of a partition, reservations included.
     pub fn users(&self, partition: PartitionId) -> impl Iterator<Item = (UserId, Resources)> {
         self.leaf.users.present().map(move |user| (user.id, user.holdings[partition].used))

@@ -17,7 +17,7 @@ pub(crate) struct User {
     pub held_back_apps: i32,
     asking_apps: u32,
     /// Whether it takes a part of the user limit. A user whose only app restarts loses this while it still asks.
-    shares_limit: bool,
+    pub(super) shares_limit: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -14,7 +14,7 @@ use headroom_scheduler::{AppEvent, AppId, Millis, NodeId, Scheduler, Slot, Submi
 
 use crate::nodes::{Nodes, Report};
 use crate::workload::{Relay, Workload};
-use crate::{Observer, State, Status};
+use crate::{Input, Observer, State, Status};
 
 /// A run of a scenario. A clone goes on exactly as the original does.
 #[derive(Clone, Debug)]
@@ -99,7 +99,10 @@ impl Simulation {
             Step::Submission(app) => self.submit(app, observer),
             Step::NodeHeartbeat(node) => self.beat_node(node, observer),
             Step::MasterHeartbeat(app) => self.beat_master(app, observer),
-            Step::Round => self.with_relay(observer, |scheduler, relay| scheduler.handle_round(now, relay)),
+            Step::Round => {
+                observer.before(self.state(), Input::Round);
+                self.with_relay(observer, |scheduler, relay| scheduler.handle_round(now, relay));
+            }
             Step::Cycle => return true,
         }
         self.settle_masters(observer);
@@ -181,6 +184,7 @@ impl Simulation {
         });
         self.reports = reports;
         if self.scheduler.awaits_node_heartbeat(node) || !self.agenda.skips && self.scheduler.nodes()[node].is_up() {
+            observer.before(self.state(), Input::Heartbeat(node));
             self.with_relay(observer, |scheduler, relay| scheduler.handle_node_heartbeat(relay.now, node, relay));
         }
         if self.nodes.managers.meters.sample_interval.is_some() {

@@ -16,6 +16,7 @@ impl Select for AppFair {
     fn select(&self, scheduler: &mut Scheduler, round: &mut Round) {
         for (leaf, partition) in scheduler.contested_leaves(round) {
             let dues = scheduler.fair_dues(round, leaf, partition);
+            round.note_dues(partition, || dues.clone());
             let lack: i64 = dues.iter().map(|app| (app.due.memory - app.held.memory).max(0)).sum();
             let guarantee = scheduler.holding(leaf, partition).guarantee;
             let owed = lack.min(guarantee.scaled(scheduler.settings.preemption.intra_queue.maximum_share).memory);

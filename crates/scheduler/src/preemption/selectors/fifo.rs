@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Select;
 use crate::preemption::orders::{Field, Picker};
 use crate::preemption::round::{Quota, Round};
+use crate::preemption::trace::Candidacy;
 use crate::{Container, PartitionId, QueueId, Resources, Scheduler, Selector};
 
 /// Serves as [`Selector::Fifo`] and, with uncapped ideal shares, as [`Selector::Balance`].
@@ -42,6 +43,7 @@ impl<'a> Picker<'a> for Collector<'a, '_> {
             }
         } else if container.is_master {
             self.masters.push(container);
+            self.round.trace.candidate(container, self.quota.selector, Candidacy::Master, None);
             return ControlFlow::Continue(false);
         }
         let is_taken = self.scheduler.try_victim(self.round, &mut self.quota, container);

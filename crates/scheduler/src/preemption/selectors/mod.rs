@@ -7,6 +7,7 @@ mod queue_priority;
 mod request_aware;
 mod reservation;
 
+use super::trace::Due;
 use super::{Purpose, Round};
 use crate::policy::Selection;
 use crate::{AppId, Millis, PartitionId, QueueId, Resources, Scheduler, Selector};
@@ -24,8 +25,21 @@ struct AppDue {
     due: Resources,
 }
 
+impl Round {
+    fn note_dues(&mut self, partition: PartitionId, dues: impl FnOnce() -> Vec<AppDue>) {
+        let noted = |AppDue { app, held, due }| Due { app, partition, held, due };
+        self.trace.note(|trace| trace.dues.extend(dues().into_iter().map(noted)));
+    }
+}
+
 impl Scheduler {
     pub(super) fn select(&mut self, now: Millis, purpose: Purpose) -> Round {
+        let mut round = Round::new(self, now, purpose);
+        self.run_selectors(&mut round);
+        round
+    }
+
+    pub(super) fn run_selectors(&mut self, round: &mut Round) {
         let (settings, policy) = (self.settings.preemption, &self.settings.policy);
         let is_hadoops = policy.selection == Selection::Hadoop;
         let lineup: [(bool, &dyn Select); 7] = [
@@ -37,13 +51,11 @@ impl Scheduler {
             (is_hadoops && policy.app_fair, &app_fair::AppFair),
             (!is_hadoops, &request_aware::RequestAware),
         ];
-        let mut round = Round::new(self, now, purpose);
         for (is_on, selector) in lineup {
             if is_on && !round.has_failed {
-                selector.select(self, &mut round);
+                selector.select(self, round);
             }
         }
-        round
     }
 
     /// Whether a queue uses enough of its guarantee for its apps to preempt each other.

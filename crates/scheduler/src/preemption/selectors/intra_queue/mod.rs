@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::Select;
 use crate::preemption::round::{Quota, Round};
+use crate::preemption::trace::Candidacy;
 use crate::settings::IntraQueueOrder;
 use crate::{PartitionId, QueueId, Resources, Scheduler, Selector};
 use shares::LeafShares;
@@ -60,6 +61,7 @@ impl Scheduler {
         partition: PartitionId,
     ) {
         let settings = self.settings.preemption.intra_queue;
+        round.note_dues(partition, || shares[&(partition, leaf)].dues());
         let debtors = || shares[&(partition, leaf)].apps.iter().filter(|app| app.owes != Resources::NONE);
         let owed = vec![(partition, debtors().map(|app| app.owes).sum())];
         let mut quota = Quota::new(Selector::IntraQueue, settings.conservative_dominant, owed);
@@ -81,6 +83,8 @@ impl Scheduler {
                 let limit = shares.get(&(container.partition, leaf)).and_then(|leaf| leaf.user_limit(app.user));
                 let is_spared = limit.is_some_and(|limit| !self.cluster_scale().greater(*held - container.size, limit));
                 if settings.order == IntraQueueOrder::UserLimitFirst && is_spared {
+                    let fate = Candidacy::UserAtLimit { limit: limit.unwrap_or_default() };
+                    round.trace.candidate(container, Selector::IntraQueue, fate, None);
                     break;
                 }
                 if self.try_victim(round, &mut quota, container) {

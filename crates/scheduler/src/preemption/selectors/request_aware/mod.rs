@@ -37,6 +37,7 @@ impl Select for RequestAware {
                 true => (Calculator::Memory, scheduler.fair_dues(round, leaf, partition)),
                 false => (scheduler.settings.calculator, scheduler.share_leaf(round, leaf, partition).dues()),
             };
+            round.note_dues(partition, || dues.clone());
             let scale = calculator.against(scheduler.partition_size(partition));
             planner.serve(scheduler, round, Market::between_apps(partition, scale, &dues, round));
         }

@@ -99,6 +99,7 @@ impl<'a> Dealer<'a, '_> {
                     // While no one has too much, handing out free room is the scheduler's own business.
                     self.use_free_room(want, has_excess);
                 }
+                self.round.trace.note(|trace| trace.sought.push((app.id, want.request.key)));
                 self.clear_nodes(want, Reach::Excess);
                 self.clear_nodes(want, Reach::Borrowed);
             }
