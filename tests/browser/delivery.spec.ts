@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures";
-import { arrive, button, caption, details, drop, file, notice, part, visit } from "./page";
+import { arrive, button, caption, chooseExample, details, drop, file, notice, part, visit } from "./page";
 
 const PARTS = /\/parts\/\w+\/\w+\.wasm$/;
 
@@ -55,6 +55,21 @@ test("a worker that cannot fetch the inspector still plays, and tries again", as
   await expect(caption(page)).toContainText("A preemption round");
   await button(page, "Try again").click();
   await expect(details(page)).toContainText("Its reservation on n2");
+  forgiveFailedRequests(faults);
+});
+
+test("a scenario that needs more selectors fetches them, or says that it could not", async ({
+  page,
+  context,
+  faults,
+}) => {
+  await context.route("**/split_selecting.wasm", (route) => route.abort());
+  await visit(page);
+  await chooseExample(page, "Who is preempted", "Inside a queue, by user");
+  await expect(page.getByRole("alert")).toContainText("could not be fetched");
+  await context.unrouteAll();
+  await button(page, "Try again").click();
+  await expect(details(page)).toContainText("preemption kills 7 containers");
   forgiveFailedRequests(faults);
 });
 

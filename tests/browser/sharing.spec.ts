@@ -90,6 +90,7 @@ test("every example in the menu plays", async ({ page }) => {
   test.slow();
   await page.goto("./");
   const menu = await openMenu(page);
+  await expect(group(page, "Groups of examples")).toBeVisible();
   const examples: [string, string][] = [];
   for (const tab of await group(page, "Groups of examples").getByRole("button").all()) {
     await tab.click();

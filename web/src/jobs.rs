@@ -22,4 +22,5 @@ macro_rules! jobs {
 jobs! {
     importing: crate::importer::Request,
     inspecting: crate::watch::AddDetails,
+    selecting: crate::watch::AddSelectors,
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{AppEvent, AppId, ContainerEvent, Decision, NodeEvent, NodeId, QueueId, Scheduler, Table};
+use headroom_scheduler::{
+    AppEvent, AppId, ContainerEvent, Decision, Lineup, NodeEvent, NodeId, QueueId, Scheduler, Table,
+};
 use headroom_sim::{Entry, History, Observer, State};
 
 use crate::journal::{Journal, Record};
@@ -51,7 +53,12 @@ pub(crate) struct Fate {
 
 impl Recording {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        let mut history = History::new(Arc::clone(&scenario));
+        Self::with_lineup(scenario, Lineup::ALL)
+    }
+
+    /// See [`Scenario::can_run_with`].
+    pub fn with_lineup(scenario: Arc<Scenario>, lineup: Lineup) -> Self {
+        let mut history = History::with_lineup(Arc::clone(&scenario), lineup);
         let mut notes = Notes {
             palette: Palette::of(&scenario),
             journal: Journal::default(),

@@ -2,8 +2,8 @@
 
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{
-    AppId, Attributes, AttributesId, Constraint, Execution, Millis, NodeId, PartitionId, Proximity, RackId, Resources,
-    Scheduler, Table, UserId,
+    AppId, Attributes, AttributesId, Constraint, Execution, Lineup, Millis, NodeId, PartitionId, Proximity, RackId,
+    Resources, Scheduler, Table, UserId,
 };
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,17 @@ pub struct Scenario {
 impl Scenario {
     /// The scheduler as it is just before time 0.
     pub fn scheduler(&self) -> Scheduler {
-        Scheduler::new(&self.settings, &self.partitions, &self.attributes, &self.nodes)
+        self.scheduler_with(Lineup::ALL)
+    }
+
+    pub fn scheduler_with(&self, lineup: Lineup) -> Scheduler {
+        Scheduler::new(&self.settings, &self.partitions, &self.attributes, &self.nodes, lineup)
+    }
+
+    /// Whether it needs no other selectors, at the start or after any refresh.
+    pub fn can_run_with(&self, lineup: Lineup) -> bool {
+        let suits = |event: &Event| !matches!(&event.action, Action::Refresh(Ok(settings)) if !lineup.suits(settings));
+        lineup.suits(&self.settings) && self.events.iter().all(suits)
     }
 
     /// Whether these tasks get opportunistic containers, for which the ResourceManager must allow them.

@@ -39,7 +39,7 @@ pub use node::{Node, NodeSpec, Partition};
 pub use node_load::{NodeLoad, Vacancy};
 pub use node_set::NodeSet;
 pub use observer::{Observer, Subject};
-pub use preemption::{Beneficiaries, Claim, Debt, Ledger, trace};
+pub use preemption::{Beneficiaries, Claim, Debt, Ledger, Lineup, trace};
 pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
 pub use resources::{CUSTOM_KINDS, Resources};
 pub use scheduler::Scheduler;

@@ -7,7 +7,7 @@ use crate::allocation::{FruitlessOffers, SecondRound};
 use crate::calculator::Scale;
 use crate::containers::{Containers, Stage};
 use crate::node_load::LoadMonitor;
-use crate::preemption::Monitor;
+use crate::preemption::{Lineup, Monitor};
 use crate::settings::Settings;
 use crate::{
     App, AppId, Attributes, AttributesId, Container, ContainerEvent, Decision, Node, NodeId, NodeSet, NodeSpec,
@@ -35,6 +35,7 @@ pub struct Scheduler {
     pub(crate) live_apps: u32,
     pub(crate) containers: Containers,
     pub(crate) monitor: Monitor,
+    pub(crate) lineup: Lineup,
     pub(crate) loads: LoadMonitor,
     pub(crate) second_round: SecondRound,
     pub(crate) fruitless: FruitlessOffers,
@@ -68,6 +69,7 @@ impl Scheduler {
         partitions: &Table<PartitionId, Partition>,
         attributes: &Table<AttributesId, Attributes>,
         nodes: &[NodeSpec],
+        lineup: Lineup,
     ) -> Self {
         let mut scheduler = Self {
             settings: Arc::new(settings.clone()),
@@ -83,6 +85,7 @@ impl Scheduler {
             live_apps: 0,
             containers: Containers::default(),
             monitor: Monitor::default(),
+            lineup,
             loads: LoadMonitor::default(),
             second_round: SecondRound::default(),
             fruitless: FruitlessOffers::default(),

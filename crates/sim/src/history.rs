@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{Millis, Scheduler};
+use headroom_scheduler::{Lineup, Millis, Scheduler};
 
 use crate::{Entry, Input, Observer, Simulation, State};
 
@@ -40,7 +40,12 @@ pub struct History {
 
 impl History {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        let start = Simulation::new(scenario);
+        Self::with_lineup(scenario, Lineup::ALL)
+    }
+
+    /// See [`Scenario::can_run_with`].
+    pub fn with_lineup(scenario: Arc<Scenario>, lineup: Lineup) -> Self {
+        let start = Simulation::with_lineup(scenario, lineup);
         Self {
             ahead: start.clone(),
             checkpoints: vec![start],

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use gloo_timers::callback::Timeout;
 use headroom_analysis::Recording;
 use headroom_analysis::view::{Frame, Query};
+use headroom_scheduler::Lineup;
 use js_sys::Date;
 
 use crate::worker::respond;
@@ -19,6 +20,7 @@ const STEPS_BETWEEN_CLOCK_READINGS: u64 = 64;
 
 thread_local! {
     static RUN: RefCell<Option<Run>> = const { RefCell::new(None) };
+    static LINEUP: Cell<Lineup> = const { Cell::new(Lineup::BASIC) };
     static DRAW: Cell<fn(&mut Recording, Query) -> Frame> = const { Cell::new(Recording::bare_frame) };
 }
 
@@ -40,6 +42,11 @@ pub fn add_details() {
     DRAW.set(Recording::frame);
 }
 
+/// Until this is called, only a scenario that can run with [`Lineup::BASIC`] may be loaded.
+pub fn add_selectors() {
+    LINEUP.set(Lineup::ALL);
+}
+
 pub fn with_recording<T>(work: impl FnOnce(Option<&mut Recording>) -> T) -> T {
     RUN.with_borrow_mut(|run| work(run.as_mut().map(|run| &mut run.recording)))
 }
@@ -48,7 +55,7 @@ fn answer(request: Request, run: &mut Option<Run>) {
     match (request, run) {
         (Request::Load(scenario), run) => {
             *run = None;
-            run.insert(Run::new(Recording::new(scenario))).start();
+            run.insert(Run::new(Recording::with_lineup(scenario, LINEUP.get()))).start();
         }
         (Request::Look(query, step), run) => {
             let frame = run.as_mut().and_then(|Run { recording, .. }| {

@@ -14,7 +14,7 @@ mod wire;
 mod worker;
 
 pub use channel::Channel;
-pub use engine::add_details;
+pub use engine::{add_details, add_selectors};
 pub use job::{Context, Job, Listed, Order, Runner, runner};
 pub use messages::*;
 pub use pool::Pool;

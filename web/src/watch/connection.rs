@@ -5,7 +5,8 @@ use std::rc::{Rc, Weak};
 
 use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
-use headroom_wasm::{Channel, Order, Reply};
+use headroom_wasm::{Channel, Context, Job, Order, Reply};
+use serde::{Deserialize, Serialize};
 
 use super::player::{Player, Shown};
 
@@ -14,10 +15,31 @@ const PATIENCE_SECONDS: u32 = 30;
 /// A hidden tab gets no frames, and should come back where it was left.
 const LONGEST_TICK_MS: f64 = 250.0;
 
+/// Gives a worker the selectors that Hadoop's defaults do not need, which are a part of their own.
+#[derive(Serialize, Deserialize)]
+pub struct AddSelectors;
+
+impl Job for AddSelectors {
+    type Output = ();
+
+    fn run(self, _: Context<'_>) {
+        headroom_wasm::add_selectors();
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Selectors {
+    #[default]
+    Basic,
+    Fetching,
+    All,
+}
+
 pub struct Connection {
     this: Weak<Self>,
     player: RefCell<Player>,
     worker: RefCell<Option<Channel>>,
+    selectors: Cell<Selectors>,
     watchdog: RefCell<Option<Timeout>>,
     next_tick: RefCell<Option<AnimationFrame>>,
     last_tick: Cell<Option<f64>>,
@@ -30,6 +52,7 @@ impl Connection {
             this: this.clone(),
             player: RefCell::new(Player::new()),
             worker: RefCell::default(),
+            selectors: Cell::default(),
             watchdog: RefCell::default(),
             next_tick: RefCell::default(),
             last_tick: Cell::default(),
@@ -59,7 +82,11 @@ impl Connection {
 
     fn follow_player(&self) {
         let mut player = self.player.borrow_mut();
-        while let Some(request) = player.poll_request() {
+        let must_wait = self.selectors.get() != Selectors::All && player.needs_selectors();
+        if must_wait && self.selectors.replace(Selectors::Fetching) == Selectors::Basic {
+            self.order(Order::new(&AddSelectors, self.later(Self::receive_selectors)));
+        }
+        while !must_wait && let Some(request) = player.poll_request() {
             self.worker().send(request);
         }
         if player.expects_reply() {
@@ -81,9 +108,19 @@ impl Connection {
         self.watchdog.take();
         let dead = self.worker.borrow_mut().take_if(|_| matches!(reply, Reply::Died(_)));
         if let (Some(dead), Reply::Died(reason)) = (dead, &reply) {
+            self.selectors.take();
             dead.abandon(reason);
         }
         self.update(|player| player.receive(reply));
+    }
+
+    fn receive_selectors(&self, outcome: Result<(), String>) {
+        match outcome {
+            Ok(()) => self.update(|_| self.selectors.set(Selectors::All)),
+            // Otherwise the worker has died meanwhile, which is dealt with.
+            Err(reason) if self.selectors.get() == Selectors::Fetching => self.receive(Reply::Died(reason)),
+            Err(_) => {}
+        }
     }
 
     /// Draws nothing itself: the frame that it asks for will.

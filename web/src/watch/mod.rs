@@ -21,6 +21,7 @@ mod status;
 mod timeline;
 mod transport;
 
+pub use connection::AddSelectors;
 pub use inspecting::{AddDetails, Inspector};
 pub use keys::is_typing;
 pub use run::{Opening, Run, use_run};

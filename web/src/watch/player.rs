@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use headroom_analysis::view::{Axis, Direction, Frame, Moment, Query, Stride, Subject, Timeline};
 use headroom_scenario::Scenario;
-use headroom_scheduler::Millis;
+use headroom_scheduler::{Lineup, Millis};
 use headroom_wasm::{Progress, Reply, Request};
 
 pub const SPEEDS: [u32; 8] = [1, 2, 4, 8, 16, 60, 240, 1000];
@@ -214,6 +214,12 @@ impl Player {
         self.step = self.steps.pop_front();
         self.is_waiting = self.asked.replace(query) != Some(query) || self.step.is_some();
         self.is_waiting.then_some(Request::Look(query, self.step))
+    }
+
+    /// Whether the scenario that waits to be loaded needs more than the selectors that a worker starts with.
+    pub fn needs_selectors(&self) -> bool {
+        let waiting = self.scenario.as_ref().filter(|_| !self.is_loaded && self.shown.failure.is_none());
+        waiting.is_some_and(|scenario| !scenario.can_run_with(Lineup::BASIC))
     }
 
     /// Whether silence from the worker would be a bad sign.

@@ -23,6 +23,7 @@ pub use claims::Claim;
 pub use ledger::{Debt, Ledger};
 use marks::Warning;
 use round::{Purpose, Round};
+pub use selectors::Lineup;
 
 use crate::policy::KillGate;
 use crate::{ContainerEvent, ContainerId, Millis, Observer, Scheduler};

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use agenda::{Agenda, Step};
 use headroom_scenario::{Action, Scenario};
 use headroom_scheduler::node_queue::Orders;
-use headroom_scheduler::{AppEvent, AppId, Millis, NodeId, Scheduler, Slot, Submission};
+use headroom_scheduler::{AppEvent, AppId, Lineup, Millis, NodeId, Scheduler, Slot, Submission};
 
 use crate::nodes::{Nodes, Report};
 use crate::workload::{Relay, Workload};
@@ -34,8 +34,13 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self::with_lineup(scenario, Lineup::ALL)
+    }
+
+    /// See [`Scenario::can_run_with`].
+    pub fn with_lineup(scenario: Arc<Scenario>, lineup: Lineup) -> Self {
         Self {
-            scheduler: scenario.scheduler(),
+            scheduler: scenario.scheduler_with(lineup),
             workload: Workload::new(&scenario),
             nodes: Nodes::new(&scenario),
             agenda: Agenda::new(&scenario),

@@ -10,6 +10,7 @@ mod reservation;
 use super::trace::Due;
 use super::{Purpose, Round};
 use crate::policy::Selection;
+use crate::settings::Settings;
 use crate::{AppId, Millis, PartitionId, QueueId, Resources, Scheduler, Selector};
 
 trait Select {
@@ -32,6 +33,59 @@ impl Round {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    QueuePriority,
+    Reservations,
+    Fifo,
+    Balance,
+    IntraQueue,
+    AppFair,
+    RequestAware,
+}
+
+/// The selectors that these settings turn on, in the order in which they run.
+fn turned_on(settings: &Settings) -> impl Iterator<Item = Kind> + use<> {
+    let (settings, policy) = (settings.preemption, &settings.policy);
+    let is_hadoops = policy.selection == Selection::Hadoop;
+    let all = [
+        (is_hadoops && settings.by_queue_priority.enabled, Kind::QueuePriority),
+        (is_hadoops && settings.select_for_reservations, Kind::Reservations),
+        (is_hadoops, Kind::Fifo),
+        (is_hadoops && settings.balance.enabled, Kind::Balance),
+        (is_hadoops && settings.intra_queue.enabled && !policy.app_fair, Kind::IntraQueue),
+        (is_hadoops && policy.app_fair, Kind::AppFair),
+        (!is_hadoops, Kind::RequestAware),
+    ];
+    all.into_iter().filter_map(|(is_on, kind)| is_on.then_some(kind))
+}
+
+/// The selectors whose code a scheduler carries. Only a program that must start small wants fewer than all.
+#[derive(Clone, Copy, Debug)]
+pub struct Lineup(fn(Kind) -> Option<&'static dyn Select>);
+
+impl Lineup {
+    pub const ALL: Self = Self(|kind| match kind {
+        Kind::QueuePriority => Some(&queue_priority::ByQueuePriority),
+        Kind::Reservations => Some(&reservation::ForReservations),
+        Kind::Fifo | Kind::Balance => Self::BASIC.0(kind),
+        Kind::IntraQueue => Some(&intra_queue::IntraQueue),
+        Kind::AppFair => Some(&app_fair::AppFair),
+        Kind::RequestAware => Some(&request_aware::RequestAware),
+    });
+
+    /// Enough for Hadoop's defaults. A round panics under settings that it does not [suit](Self::suits).
+    pub const BASIC: Self = Self(|kind| match kind {
+        Kind::Fifo => Some(&fifo::Fifo(Selector::Fifo)),
+        Kind::Balance => Some(&fifo::Fifo(Selector::Balance)),
+        _ => None,
+    });
+
+    pub fn suits(self, settings: &Settings) -> bool {
+        turned_on(settings).all(|kind| self.0(kind).is_some())
+    }
+}
+
 impl Scheduler {
     pub(super) fn select(&mut self, now: Millis, purpose: Purpose) -> Round {
         let mut round = Round::new(self, now, purpose);
@@ -40,20 +94,9 @@ impl Scheduler {
     }
 
     pub(super) fn run_selectors(&mut self, round: &mut Round) {
-        let (settings, policy) = (self.settings.preemption, &self.settings.policy);
-        let is_hadoops = policy.selection == Selection::Hadoop;
-        let lineup: [(bool, &dyn Select); 7] = [
-            (is_hadoops && settings.by_queue_priority.enabled, &queue_priority::ByQueuePriority),
-            (is_hadoops && settings.select_for_reservations, &reservation::ForReservations),
-            (is_hadoops, &fifo::Fifo(Selector::Fifo)),
-            (is_hadoops && settings.balance.enabled, &fifo::Fifo(Selector::Balance)),
-            (is_hadoops && settings.intra_queue.enabled && !policy.app_fair, &intra_queue::IntraQueue),
-            (is_hadoops && policy.app_fair, &app_fair::AppFair),
-            (!is_hadoops, &request_aware::RequestAware),
-        ];
-        for (is_on, selector) in lineup {
-            if is_on && !round.has_failed {
-                selector.select(self, round);
+        for kind in turned_on(&self.settings) {
+            if !round.has_failed {
+                self.lineup.0(kind).expect("the lineup suits the settings").select(self, round);
             }
         }
     }
