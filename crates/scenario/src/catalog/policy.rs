@@ -11,7 +11,7 @@ settings! {
             Rule(&["hadoop", "submission", "priority", "demand", "level", "container-priority-first"]) => "hadoop",
             "Which of a queue's containers are chosen first: one of these orders, or a rule of your own.";
         APP_FAIR "app-fair" "Even out apps": Flag => "false",
-            "The apps of a leaf preempt each other until they hold equal memory. It replaces Hadoop's preemption inside a queue.";
+            "The apps of a `fair` leaf preempt each other until they hold equal memory. There it replaces Hadoop's preemption inside a queue.";
         BALANCING "balancing" "Balancing": Word(&["shipped", "2.8"]) => "shipped",
             "As in `2.8`, queues above their guarantees preempt each other until they borrow in proportion.";
         RAW_PENDING "raw-pending" "Ignore user limits": Flag => "false",

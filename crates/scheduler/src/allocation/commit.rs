@@ -87,6 +87,11 @@ impl Scheduler {
         if self.cluster_scale().greater(used, limit) {
             return Err(Veto::UserLimit { used, limit });
         }
+        // A leaf that may not kill would only keep a node's killable containers from one that may.
+        let may_overhang = || {
+            policy.mends.reservation_room
+                && (matches!(proposal.fit, Fit::Grant { .. }) || self.check_gate(app.queue, offer.partition, false).passes)
+        };
         self.ancestry(app.queue).try_for_each(|queue| {
             let holding = self.holding(queue, offer.partition);
             let maximum =
@@ -94,7 +99,7 @@ impl Scheduler {
             let would_use = holding.used + request.size - released(Account::Queue(queue));
             let passes = self.settings.calculator.fits(would_use, maximum)
                 || queue != app.queue && policy.lazy.enforces_maxima_afterwards
-                || policy.mends.reservation_room && self.is_bounded_by_nodes(queue, offer.partition);
+                || may_overhang() && self.is_bounded_by_nodes(queue, offer.partition);
             if passes { Ok(()) } else { Err(Veto::QueueMaximum { queue, would_use, maximum }) }
         })
     }

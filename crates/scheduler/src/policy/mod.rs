@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Policy {
     pub selection: Selection,
     pub victims: Victims,
-    /// Evens out the apps of a leaf, in place of Hadoop's preemption inside a queue.
+    /// Evens out the apps of a fair leaf, in place of Hadoop's preemption inside a queue.
     pub app_fair: bool,
     /// Lets an ideal share rise above both guarantee and use, as until 2.8.
     pub always_balances: bool,

@@ -1,4 +1,4 @@
-//! The selector that evens out the apps of a leaf: each is due an equal part of its memory, or less if it wants less.
+//! The selector that evens out the apps of a fair leaf: each is due an equal part of its memory, or less if it wants less.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -14,7 +14,8 @@ pub(super) struct AppFair;
 
 impl Select for AppFair {
     fn select(&self, scheduler: &mut Scheduler, round: &mut Round) {
-        for (leaf, partition) in scheduler.contested_leaves(round) {
+        let contested = scheduler.contested_leaves(round).into_iter();
+        for (leaf, partition) in contested.filter(|&(leaf, _)| scheduler.is_evened_out(leaf)) {
             let dues = scheduler.fair_dues(round, leaf, partition);
             round.note_dues(partition, || dues.clone());
             let lack: i64 = dues.iter().map(|app| (app.due.memory - app.held.memory).max(0)).sum();

@@ -10,7 +10,7 @@ mod reservation;
 use super::trace::Due;
 use super::{Purpose, Round};
 use crate::policy::Selection;
-use crate::settings::Settings;
+use crate::settings::{AppOrder, Settings};
 use crate::{AppId, Millis, PartitionId, QueueId, Resources, Scheduler, Selector};
 
 trait Select {
@@ -53,7 +53,7 @@ fn turned_on(settings: &Settings) -> impl Iterator<Item = Kind> + use<> {
         (is_hadoops && settings.select_for_reservations, Kind::Reservations),
         (is_hadoops, Kind::Fifo),
         (is_hadoops && settings.balance.enabled, Kind::Balance),
-        (is_hadoops && settings.intra_queue.enabled && !policy.app_fair, Kind::IntraQueue),
+        (is_hadoops && settings.intra_queue.enabled, Kind::IntraQueue),
         (is_hadoops && policy.app_fair, Kind::AppFair),
         (!is_hadoops, Kind::RequestAware),
     ];
@@ -110,6 +110,11 @@ impl Scheduler {
     fn allows_preemption_inside(&self, leaf: QueueId) -> bool {
         let settings = &self.queues[leaf].settings;
         !settings.preemption_disabled && !settings.intra_queue_preemption_disabled
+    }
+
+    /// Whether `app-fair` takes the place of Hadoop's shares. A FIFO leaf would hand the room straight back.
+    fn is_evened_out(&self, leaf: QueueId) -> bool {
+        self.settings.policy.app_fair && self.queues[leaf].settings.app_order != AppOrder::Fifo
     }
 
     /// The leaves in which some app waits, and may preempt another.

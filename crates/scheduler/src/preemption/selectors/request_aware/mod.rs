@@ -28,13 +28,14 @@ impl Select for RequestAware {
         for partition in scheduler.partitions.ids() {
             planner.serve(scheduler, round, Market::between_queues(scheduler, round, partition));
         }
-        let (is_fair, inside) = (scheduler.settings.policy.app_fair, scheduler.settings.preemption.intra_queue.enabled);
-        if !is_fair && !inside {
+        let inside = scheduler.settings.preemption.intra_queue.enabled;
+        if !inside && !scheduler.settings.policy.app_fair {
             return;
         }
         for (leaf, partition) in scheduler.contested_leaves(round) {
-            let (calculator, dues) = match is_fair {
+            let (calculator, dues) = match scheduler.is_evened_out(leaf) {
                 true => (Calculator::Memory, scheduler.fair_dues(round, leaf, partition)),
+                false if !inside => continue,
                 false => (scheduler.settings.calculator, scheduler.share_leaf(round, leaf, partition).dues()),
             };
             round.note_dues(partition, || dues.clone());
