@@ -8,11 +8,11 @@ use yew::prelude::*;
 use crate::document::{Action, Keeper, Opened, Place, Workspace};
 use crate::document::{use_address_bar, use_drop_and_paste, use_keeper};
 use crate::editing;
-use crate::forms::Playhead;
+use crate::forms::{Form, Playhead};
 use crate::keys::{use_history_keys, use_letter};
 use crate::panel::{Inputs, Layout, sheet_tabs};
 use crate::top_bar::TopBar;
-use crate::watch::{Inspector, Stage, use_run};
+use crate::watch::{Inspector, Run, Stage, use_run};
 
 #[derive(Properties)]
 pub struct Props {
@@ -59,6 +59,9 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let on_kill_app =
         use_callback(dispatch.clone(), |(app, at), dispatch| editing::kill_app(app, at, dispatch.clone()));
     let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
+    let form =
+        Form { checked: workspace.checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
+    let banner = editing::use_banner(form, run.has_answered());
 
     html! {
         <div class={classes!("shell", layout.classes(), is_dropping.then_some("dropping"))}>
@@ -75,18 +78,20 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
-            <main class="centre"><Stage run={run.clone()} /></main>
+            <main class="centre">{banner}<Stage run={run.clone()} /></main>
             <div class="sheet">
                 {sheet_tabs(*layout, &arrange, &workspace.checked)}
-                <Inputs
-                    checked={workspace.checked.clone()}
-                    cluster={workspace.cluster.clone()}
-                    layout={*layout}
-                    {arrange}
-                    {dispatch}
-                    {playhead}
-                    may_fetch={run.has_answered()}
-                />
+                <ContextProvider<Run> context={run.clone()}>
+                    <Inputs
+                        checked={workspace.checked.clone()}
+                        cluster={workspace.cluster.clone()}
+                        layout={*layout}
+                        {arrange}
+                        {dispatch}
+                        {playhead}
+                        may_fetch={run.has_answered()}
+                    />
+                </ContextProvider<Run>>
                 <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} /></aside>
             </div>
         </div>

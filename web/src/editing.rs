@@ -6,6 +6,7 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::document::{Action, Part};
+use crate::forms::{Banner, Form};
 use crate::panel;
 use crate::parts::{part, use_part};
 
@@ -16,6 +17,16 @@ pub fn use_current_tab(props: &panel::Props) -> Html {
         Ok(current_tab) => current_tab(props),
         Err(stand_in) => stand_in,
     }
+}
+
+/// What stands above the picture, once it is here.
+#[hook]
+pub fn use_banner(form: Form, may_fetch: bool) -> Html {
+    use_part(may_fetch, || part!(editing: fn(Form) -> Html = banner)).map(|banner| banner(form)).unwrap_or_default()
+}
+
+fn banner(form: Form) -> Html {
+    html! { <Banner {form} /> }
 }
 
 pub fn kill_app(app: String, at: Millis, dispatch: Callback<Action>) {

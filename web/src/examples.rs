@@ -14,27 +14,25 @@ pub const BLANK: &str = include_str!("../examples/blank.toml");
 
 macro_rules! example {
     ($file:literal) => {
-        include_str!(concat!("../examples/", $file, ".toml"))
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/", $file, ".toml"))
     };
 }
 
-/// A scenario that the tests replay against Hadoop's log. It describes itself, and gets its title here,
-/// with a line on what to watch if it stands outside its debate.
+/// A scenario that the tests replay against Hadoop's log. It gets its title, description and [`Trial`] here.
 macro_rules! debate {
-    ($title:literal, $line:literal, $file:literal) => {
+    ($title:literal, $line:literal, $file:literal $(, $trial:literal)?) => {
         concat!(
-            "# ",
-            $title,
-            "\n# ",
-            $line,
-            "\n#\n",
-            include_str!(concat!("../../tests/hadoop/debates/", $file, ".toml"))
+            concat!("# ", $title, "\n# ", $line, "\n#\n"),
+            $(concat!("# Try: ", $trial, "\n"),)?
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/hadoop/debates/", $file, ".toml"))
         )
     };
-    ($title:literal, $file:literal) => {
-        concat!("# ", $title, "\n", include_str!(concat!("../../tests/hadoop/debates/", $file, ".toml")))
-    };
 }
+
+mod debates;
+mod trial;
+
+pub use trial::Trial;
 
 pub const GROUPS: &[Group] = &[
     Group {
@@ -110,38 +108,10 @@ pub const GROUPS: &[Group] = &[
             include_str!("../../tests/hadoop/node-queues/by-resources.toml"),
         ],
     },
-    Group {
-        name: "Hadoop’s quirks",
-        examples: &[
-            debate!(
-                "Balancing that never kills",
-                "Each warning lapses long before the default wait of five minutes is over, and is given again.",
-                "4108-balance-default-wait"
-            ),
-            debate!(
-                "An overfull node",
-                "In lazy mode, victims in the asker’s own queue are counted as gone, but live on.",
-                "4108-same-leaf-lazy"
-            ),
-            example!("selectors-overshoot"),
-        ],
-    },
-    Group {
-        name: "The debate on lazy preemption",
-        examples: &[
-            debate!("Scattered victims, eager", "4108-scattered-eager"),
-            debate!("Scattered victims, lazy", "4108-scattered-lazy"),
-            debate!("Victims on the wrong rack, eager", "4108-hard-locality-eager"),
-            debate!("Victims on the wrong rack, lazy", "4108-hard-locality-lazy"),
-            debate!("Eight victims on one node", "4108-one-node-lazy"),
-            debate!("Too big to preempt", "4108-big-victim"),
-            debate!("Starved by a user limit", "4108-user-limit"),
-            debate!("A parent at its maximum", "4108-parent-maximum"),
-            debate!("Stale marks", "4108-stale-mark"),
-            debate!("Clearing a reserved node, lazy", "4108-reservation-lazy"),
-            debate!("Balancing above guarantee, lazy", "4108-balance-lazy"),
-        ],
-    },
+    Group { name: "Hadoop’s quirks", examples: debates::QUIRKS },
+    Group { name: "The debate on lazy preemption", examples: debates::LAZY_PREEMPTION },
+    Group { name: "The debate on fair victims", examples: debates::FAIR_VICTIMS },
+    Group { name: "The debate on locality", examples: debates::LOCALITY },
     Group {
         name: "The debate on the node’s queue",
         examples: &[
@@ -153,20 +123,6 @@ pub const GROUPS: &[Group] = &[
             example!("6706/cpu-burst"),
             example!("6706/out-of-memory"),
             example!("6706/overtaken"),
-        ],
-    },
-    Group {
-        name: "The debate on fair victims",
-        examples: &[debate!("Who pays under fifo", "3510-fifo"), debate!("Who pays under fair", "3510-fair")],
-    },
-    Group {
-        name: "The debate on locality",
-        examples: &[
-            debate!("Forty idle nodes", "4287-forty-nodes-defaults"),
-            debate!("Forty idle nodes, with a rack delay", "4287-forty-nodes-additional-delay"),
-            debate!("One rack or nothing", "4287-rack-only"),
-            debate!("A trickle onto the rack", "4287-trickle-full-reset"),
-            debate!("The trickle, without the reset", "4287-trickle-no-reset"),
         ],
     },
 ];
@@ -187,9 +143,13 @@ pub fn description(text: &str) -> String {
     leading_comments(text).skip(1).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// An example's description. After an edit it may no longer be true, so any other text has none.
+/// An example's description. After any edit but that of its [`Trial`], it may no longer be true, so there is none.
 pub fn hint(text: &str) -> String {
-    if GROUPS.iter().any(|group| group.examples.contains(&text)) { description(text) } else { String::new() }
+    let is_tried = |example: &str| {
+        Trial::of(example).is_some_and(|trial| trial.values.iter().any(|value| trial.tried(example, value) == text))
+    };
+    let mut namesakes = GROUPS.iter().flat_map(|group| group.examples).filter(|example| title(example) == title(text));
+    if namesakes.any(|&example| example == text || is_tried(example)) { description(text) } else { String::new() }
 }
 
 #[cfg(test)]

@@ -23,4 +23,5 @@ jobs! {
     importing: crate::importer::Request,
     inspecting: crate::watch::AddDetails,
     selecting: crate::watch::AddSelectors,
+    ranking: crate::watch::Rank,
 }

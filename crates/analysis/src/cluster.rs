@@ -28,6 +28,7 @@ impl Scene<'_> {
         let meter = self.scheduler.nodes().ids().next().and_then(|node| self.meter(node));
         let (has_meters, has_thresholds) = (meter.is_some(), meter.is_some_and(|meter| meter.thresholds.is_some()));
         let empty = Cluster { has_lines: self.has_lines(), has_meters, has_thresholds, ..Cluster::default() };
+        let empty = Cluster { has_promises: self.makes_promises(), has_places: self.has_places(), ..empty };
         match self.run.layout.scale {
             Scale::Containers => {
                 Cluster { nodes: self.scheduler.nodes().ids().map(|id| self.node(id, beating)).collect(), ..empty }
@@ -113,6 +114,7 @@ impl Scene<'_> {
             line: self.has_lines().then(|| self.line(&occupants.line)),
             meter: self.meter(id),
             reservation: reservation.map(|reservation| self.block(reservation)),
+            promised: self.promised(id),
             just_killed: killed.chain(turned_out).chain(handed_back).collect(),
             kill_callout: self.kill_callout(id).filter(|_| is_binding),
             reservation_callout: reservation
@@ -148,6 +150,7 @@ impl Scene<'_> {
                 is_selected,
                 marked_at,
                 killable_at.is_some(),
+                self.nearness(container),
             );
             let like = is_crowded.then(|| kinds.iter().rposition(|other| *other == kind)).flatten();
             match like.map(|like| &mut blocks[like]) {
@@ -167,6 +170,7 @@ impl Scene<'_> {
             _ if container.killable_at.is_some() => BlockState::Killable,
             Some((from, to)) => BlockState::Marked { left: to.saturating_sub(self.now()), wait: to - from },
             None if self.fresh_beat().iter().any(is_grant) => BlockState::New,
+            None if self.just_spared.contains(&container.id) => BlockState::Spared,
             None => BlockState::Running,
         };
         Block {
@@ -180,6 +184,7 @@ impl Scene<'_> {
             is_opportunistic: container.is_opportunistic(),
             role: self.role(container),
             extras: self.words.amounts(&[], container.size),
+            nearness: self.nearness(container),
             state,
         }
     }
@@ -225,7 +230,13 @@ impl Scene<'_> {
     }
 
     fn racks(&self, group: &Group, beating: Option<NodeId>) -> Vec<Rack> {
-        let column = |&id: &NodeId| Column { id: id.0, is_beating: beating == Some(id), load: self.load(&[id]) };
+        let column = |&id: &NodeId| Column {
+            id: id.0,
+            is_beating: beating == Some(id),
+            is_promised: !self.scheduler.nodes()[id].promises.is_empty(),
+            farthest: self.farthest_on(id),
+            load: self.load(&[id]),
+        };
         let rows = group.nodes.len().div_ceil(MOST_COLUMNS_IN_ROW);
         let row = |nodes: &[NodeId]| Rack {
             name: group.name.clone(),

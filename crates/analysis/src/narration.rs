@@ -7,7 +7,7 @@ use crate::journal::Record;
 use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{count, grouped};
-use crate::view::{Caption, Moment, Phrase, Role, Subject};
+use crate::view::{Caption, Locality, Moment, Phrase, Role, Subject};
 
 /// What a reservation was given up for follows within a few decisions.
 const MOST_LOOKED_AHEAD: usize = 32;
@@ -52,11 +52,13 @@ impl Scene<'_> {
         let mut following = self.excerpt.future().iter().take_while(same_instant).take(MOST_LOOKED_AHEAD);
         match (beat.len(), beat[0].container()) {
             (1, Some((ContainerEvent::Unreserve, ended))) => following.find_map(|next| self.words.trade(ended, next)),
-            (1, Some((ContainerEvent::Allocate { .. }, granted))) if !granted.is_of_second_round => {
-                self.aside(granted).map(|aside| phrase![self.words.caption(beat), " ", aside])
+            (1, Some((ContainerEvent::Allocate { locality, .. }, granted))) if !granted.is_of_second_round => {
+                let aside = self.aside(granted).or_else(|| self.distance(granted, locality.into()));
+                aside.map(|aside| phrase![self.words.caption(beat), " ", aside])
             }
             (1, Some((ContainerEvent::Node(NodeEvent::Start), started))) => self.start_in_slack(started),
             (1, Some((ContainerEvent::Node(NodeEvent::Enqueue), waiting))) => self.wait_despite_room(waiting),
+            (1, Some((event, victim))) if !beat[0].is_reminder() => self.promise_caption(event, victim),
             _ => None,
         }
         .unwrap_or_else(|| self.words.caption(beat))
@@ -85,6 +87,18 @@ impl Scene<'_> {
         }
     }
 
+    /// Where a new container truly is, if it was booked as elsewhere, and what that costs.
+    fn distance(&self, granted: &Container, booked: Locality) -> Option<Phrase> {
+        let nearness = self.nearness(granted)?;
+        match (nearness.locality == booked, nearness.cost()) {
+            (true, cost) => Some(phrase!["Its task takes ", cost?, " there."]),
+            (false, None) => Some(phrase!["In truth it is ", nearness.locality.name(), "."]),
+            (false, Some(cost)) => {
+                Some(phrase!["In truth it is ", nearness.locality.name(), ", and takes ", cost, "."])
+            }
+        }
+    }
+
     /// The node whose heartbeat this moment names, if it decided nothing.
     fn quiet_heartbeat(&self) -> Option<NodeId> {
         let moment = self.query.moment;
@@ -101,6 +115,9 @@ impl Scene<'_> {
     }
 
     fn quiet_heartbeat_caption(&self, node: NodeId) -> Phrase {
+        if let Some(promise) = self.scheduler.nodes()[node].promises.first() {
+            return phrase![self.words.node(node), " heartbeats, and stays promised to ", self.promisee(promise), "."];
+        }
         let outcome = match (self.reservation_on(node), self.room(node)) {
             (Some(reservation), _) => phrase![", and stays reserved for ", self.words.container(reservation.id), "."],
             (None, (0, 0)) => phrase![". It is full, and nothing is placed."],
@@ -131,15 +148,31 @@ impl Scene<'_> {
         let marked = number(|event| matches!(event, ContainerEvent::Mark { .. }));
         let killed = number(|event| matches!(event, ContainerEvent::Kill(_)));
         let killable = number(|event| event == ContainerEvent::Killable).saturating_sub(killed);
-        let deeds = [(marked, "marks ", ""), (killable, "makes ", " killable"), (killed, "kills ", "")];
+        let spared = number(|event| event == ContainerEvent::Unmark);
+        let deeds = [
+            (spared, "spares ", ""),
+            (marked, "marks ", ""),
+            (killable, "makes ", " killable"),
+            (killed, "kills ", ""),
+        ];
         let deeds = deeds.into_iter().filter(|(number, ..)| *number > 0).enumerate();
         let deeds = Phrase::list(deeds.map(|(index, (number, verb, rest))| {
             phrase![verb, if index == 0 { count(number, "container") } else { grouped(number) }, rest]
         }));
+        let kept = news.iter().filter_map(|record| match record.container()? {
+            (ContainerEvent::Allocate { .. }, granted) => Some(granted),
+            _ => None,
+        });
+        let kept = match kept.collect::<Vec<_>>()[..] {
+            [] => phrase![],
+            [granted] => phrase![" ", self.words.app(granted.id.app), " gets the room that it was promised."],
+            ref all => phrase![format!(" It keeps {} promises.", grouped(all.len() as u64))],
+        };
         phrase![
             "A preemption round ",
             if deeds.0.is_empty() { phrase!["passes, with no new mark and no kill"] } else { deeds },
-            "."
+            ".",
+            kept,
         ]
     }
 }

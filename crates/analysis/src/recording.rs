@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
+use headroom_scheduler::policy::Victims;
 use headroom_scheduler::{
     AppEvent, AppId, ContainerEvent, Decision, Lineup, NodeEvent, NodeId, QueueId, Scheduler, Table,
 };
@@ -13,7 +14,7 @@ use crate::layout::Layout;
 use crate::scene::{Outline, Scene};
 use crate::steps::{Timetable, after_heartbeat};
 use crate::timeline::{Level, Sampler};
-use crate::view::{Axis, Details, Direction, Frame, Lane, Moment, Query, Stride, Subject, Timeline};
+use crate::view::{Axis, Details, Direction, Frame, Lane, Moment, Query, Ranking, Stride, Subject, Timeline};
 use crate::wording::Wording;
 use crate::{Measures, Palette, Summary, Tint};
 
@@ -137,6 +138,12 @@ impl Recording {
         let (layout, timetable, is_complete) = (&self.layout, &self.timetable, self.is_complete);
         let run = Outline { layout, timetable, fates, summary, computed_until, is_complete };
         self.history.inspect(query.moment.into(), |state| Scene::new(state, run, words, excerpt, query).frame(details))
+    }
+
+    /// Which containers an order would take first, whatever order the run itself goes by.
+    pub fn rankings(&mut self, moment: Moment, order: &Victims) -> Vec<Ranking> {
+        let (moment, words) = (self.reachable(moment), self.notes.wording(&self.scenario, Axis::Memory));
+        self.history.inspect(moment.into(), |state| crate::ranking::rankings(state, words, order))
     }
 
     /// The nearest moment of a kind, among those computed. With a node selected, only its heartbeats count.

@@ -43,6 +43,7 @@ pub(crate) struct Scene<'a> {
     /// Refusals and evictions.
     pub just_turned_out: Table<NodeId, Vec<(NodeEvent, &'a Container)>>,
     pub just_handed_back: Vec<&'a Container>,
+    pub just_spared: Vec<ContainerId>,
 }
 
 impl<'a> Scene<'a> {
@@ -62,6 +63,7 @@ impl<'a> Scene<'a> {
             just_killed,
             just_turned_out,
             just_handed_back: Vec::new(),
+            just_spared: Vec::new(),
         };
         let in_picture = match query.linger {
             0 => scene.fresh_beat(),
@@ -77,6 +79,10 @@ impl<'a> Scene<'a> {
                 scene.just_handed_back.push(container);
             }
         }
+        // A round's withdrawals show together, although each is a decision.
+        let recent = if query.linger == 0 { excerpt.made_at(query.moment.at) } else { in_picture };
+        let spared = recent.iter().filter_map(Record::container).filter(|(event, _)| *event == ContainerEvent::Unmark);
+        scene.just_spared.extend(spared.map(|(_, container)| container.id));
         scene
     }
 

@@ -152,16 +152,26 @@ fn print_summary(simulation: &Simulation, measures: &Measures, out: &mut impl Wr
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     let on_nodes = if simulation.state().scenario.settings.has_node_queues() { 3 } else { 0 };
-    let counts = &["Allocations", "Marks", "Kills", "Evictions", "Pauses", "Refusals"][..3 + on_nodes];
+    let counts =
+        &["Allocations", "Marks", "Killable", "Kills", "Wasted", "Evictions", "Pauses", "Refusals"][..5 + on_nodes];
     table.set_header([&["Queue"], counts, &["Lost work", "Other lost work", "Starvation"]].concat());
     for (name, it) in
         leaves(simulation, measures).into_iter().chain([("all".into(), measures.summary(simulation.now()))])
     {
-        let counted = [it.allocations, it.marks, it.kills, it.evictions, it.pauses, it.refusals];
+        let counted = [
+            it.allocations,
+            it.marks,
+            it.killable_events,
+            it.kills,
+            it.wasted_kills,
+            it.evictions,
+            it.pauses,
+            it.refusals,
+        ];
         let costs = [it.lost_work, it.other_lost_work, it.starvation].map(|cost| cost.round() as u64);
         table.add_row([name].into_iter().chain(counted.into_iter().take(counts.len()).chain(costs).map(grouped)));
     }
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    writeln!(out, "{}\n\nWork and starvation are in GB·s.", table.trim_fmt())
+    writeln!(out, "{}\n\nKillable counts events, and Wasted kills. Work and starvation are in GB·s.", table.trim_fmt())
 }

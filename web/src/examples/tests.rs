@@ -1,9 +1,11 @@
 //! Each example shows what its description says.
 
-use headroom_analysis::Recording;
-use headroom_analysis::view::{Direction, Moment, Query, Stride};
+mod trials;
 
-use self::Claim::{Holds, Says};
+use headroom_analysis::Recording;
+use headroom_analysis::view::{Direction, Locality, Moment, Query, Stride, Subject};
+
+use self::Claim::*;
 use super::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +14,14 @@ enum Claim {
     Says(u64, &'static str),
     /// At the end of this second, an app's containers add up to so many GB.
     Holds(u64, &'static str, i64),
+    /// At the end of this second, so many containers are node-local, rack-local and off-switch.
+    Near(u64, [u64; 3]),
+    /// Over the whole run: all of them, and the wasted ones.
+    Kills(u64, u64),
+    Marks(u64),
+    KillableEvents(u64),
+    /// In GB·s.
+    LostWork(u64),
 }
 
 const CLAIMS: &[(&str, &[Claim])] = &[
@@ -77,7 +87,7 @@ fn at(moment: Moment) -> Query {
 
 /// At the second's first millisecond, and at each of its decisions.
 fn captions(recording: &mut Recording, second: u64) -> Vec<String> {
-    let start = Moment::end_of(second * 1000 - 1);
+    let start = (second * 1000).checked_sub(1).map(Moment::end_of).unwrap_or_default();
     let steps =
         std::iter::successors(Some(start), |&from| recording.step(at(from), Stride::Decision, Direction::Forward));
     let moments: Vec<_> = steps.skip(1).take_while(|moment| moment.at / 1000 == second).collect();
@@ -86,9 +96,53 @@ fn captions(recording: &mut Recording, second: u64) -> Vec<String> {
 }
 
 fn gigabytes(recording: &mut Recording, second: u64, app: &str) -> i64 {
-    let nodes = recording.frame(at(Moment::end_of(second * 1000 + 999))).cluster.nodes;
-    nodes.iter().flat_map(|node| &node.containers).filter(|block| block.app == app).map(|block| block.size).sum::<i64>()
-        / 1024
+    let moment = Moment::end_of(second * 1000 + 999);
+    let mut cluster = recording.frame(at(moment)).cluster;
+    for column in cluster.racks.iter().flat_map(|rack| &rack.columns) {
+        let opened = Query { selection: Some(Subject::Node(column.id)), ..at(moment) };
+        cluster.nodes.extend(recording.frame(opened).cluster.nodes);
+    }
+    let blocks = cluster.nodes.iter().flat_map(|node| &node.containers);
+    blocks.filter(|block| block.app == app).map(|block| block.size).sum::<i64>() / 1024
+}
+
+fn localities(recording: &mut Recording, second: u64) -> [u64; 3] {
+    let sections = recording.frame(at(Moment::end_of(second * 1000 + 999))).details.sections;
+    Locality::ALL.map(|locality| {
+        let row =
+            sections.iter().flat_map(|section| &section.rows).find(|row| row.label.to_string() == locality.title());
+        row.map_or(0, |row| row.value.to_string().parse().unwrap())
+    })
+}
+
+fn record(text: &str) -> Recording {
+    let mut recording = Recording::new(headroom_scenario::load(text).into_result().unwrap().into());
+    while !recording.extend(1000) {}
+    recording
+}
+
+/// Each claim that is false, with what is so instead.
+fn broken(text: &str, claims: &[Claim]) -> Vec<String> {
+    fn unless<T: PartialEq + std::fmt::Debug>(found: T, wanted: T) -> Option<String> {
+        (found != wanted).then(|| format!("{found:?}"))
+    }
+    let mut recording = record(text);
+    let summary = recording.summary();
+    let fault = |&claim: &Claim| {
+        let instead = match claim {
+            Says(second, words) => {
+                Some(captions(&mut recording, second).join(" | ")).filter(|said| !said.contains(words))
+            }
+            Holds(second, app, wanted) => unless(gigabytes(&mut recording, second, app), wanted),
+            Near(second, wanted) => unless(localities(&mut recording, second), wanted),
+            Kills(all, wasted) => unless((summary.kills, summary.wasted_kills), (all, wasted)),
+            Marks(wanted) => unless(summary.marks, wanted),
+            KillableEvents(wanted) => unless(summary.killable_events, wanted),
+            LostWork(wanted) => unless(summary.lost_work.round() as u64, wanted),
+        };
+        instead.map(|instead| format!("{}: {claim:?}, but {instead}", title(text)))
+    };
+    claims.iter().filter_map(fault).collect()
 }
 
 #[test]
@@ -110,22 +164,7 @@ fn every_example_describes_itself_and_has_only_the_warnings_that_it_is_about() {
 
 #[test]
 fn the_examples_show_what_they_promise() {
-    let mut broken = Vec::new();
-    for &(name, claims) in CLAIMS {
-        let text = all().find(|text| title(text) == name).expect(name);
-        let mut recording = Recording::new(headroom_scenario::load(text).into_result().unwrap().into());
-        while !recording.extend(1000) {}
-        for &claim in claims {
-            let instead = match claim {
-                Says(second, words) => {
-                    Some(captions(&mut recording, second).join(" | ")).filter(|said| !said.contains(words))
-                }
-                Holds(second, app, wanted) => Some(gigabytes(&mut recording, second, app))
-                    .filter(|&held| held != wanted)
-                    .map(|held| held.to_string()),
-            };
-            broken.extend(instead.map(|instead| format!("{name}: {claim:?}, but {instead}")));
-        }
-    }
-    assert!(broken.is_empty(), "{broken:#?}");
+    let text = |name: &str| all().find(|text| title(text) == name).expect(name);
+    let faults: Vec<_> = CLAIMS.iter().flat_map(|&(name, claims)| broken(text(name), claims)).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -133,9 +133,11 @@ fn task_group(form: &Form, app: usize, group: usize) -> Html {
     let (section, name) = (Section::Tasks(app, group), format!("task group {}", group + 1));
     let fields: Vec<_> = catalog::in_scope(Scope::Tasks).map(|setting| in_section(setting, &section)).collect();
     let is_opportunistic = form.value_in(&own::TASK_EXECUTION, &section).eq_ignore_ascii_case("opportunistic");
+    let names_places = [&own::TASK_HOSTS, &own::TASK_RACKS].iter().any(|it| !form.value_in(it, &section).is_empty());
     let is_usual = |(setting, _): &&Described| {
         [&own::TASK_COUNT, &own::TASK_MEMORY, &own::TASK_VCORES, &own::TASK_DURATION, &own::TASK_EXECUTION]
             .contains(setting)
+            || names_places && [&own::TASK_RACK_SLOWDOWN, &own::TASK_REMOTE_SLOWDOWN].contains(setting)
             || is_map_reduce(form, app) && *setting == &own::TASK_STAGE
             || *setting == &own::TASK_RESOURCES && !form.cluster.scenario.settings.custom_resources.is_empty()
             || [&own::TASK_MEMORY_USE, &own::TASK_CPU_USE].contains(setting) && form.cluster.scenario.measures_use()

@@ -96,7 +96,7 @@ fn title(field: &Field) -> String {
             format!("{}: {}", short_name(path), setting.title.replace("the label", label))
         }
         Some(resolved) => resolved.setting.title.to_owned(),
-        None => field.key.clone(),
+        None => catalog::describe(field).map_or_else(|| field.key.clone(), |setting| setting.title.to_owned()),
     }
 }
 
@@ -187,10 +187,10 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
     let tree = Tree::with_additions(form);
     let offered: Vec<(String, Described)> = match queue.filter(|&queue| queue < tree.0.len()) {
         Some(queue) => tree.fields(form, queue),
-        None => [Scope::Preemption, Scope::Scheduler, Scope::Hadoop]
+        None => [Scope::Preemption, Scope::Scheduler, Scope::Hadoop, Scope::Policy]
             .into_iter()
             .flat_map(catalog::in_scope)
-            .filter(|setting| setting.support == Support::Modelled)
+            .filter(|setting| setting.support == Support::Modelled && !setting.is_read_at_start())
             .map(|setting| (setting.title.to_owned(), (setting, setting.field())))
             .collect(),
     };

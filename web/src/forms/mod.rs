@@ -2,6 +2,7 @@
 
 mod additions;
 mod apps;
+mod debates;
 mod events;
 mod fields;
 mod form;
@@ -16,6 +17,7 @@ mod unit;
 use headroom_scheduler::{AppId, Millis};
 use yew::prelude::*;
 
+pub use self::debates::Banner;
 pub use self::form::Form;
 use crate::controls::{assign, message};
 
@@ -37,6 +39,8 @@ pub struct Props {
 #[component]
 pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
     let shows_all = use_state_eq(|| false);
+    let debate = use_state_eq(|| None);
+    let open_debate = use_callback(debate.setter(), |place, setter| setter.set(Some(place)));
     if form.checked.values().is_none() {
         return html! {
             <div class="forms unreadable">
@@ -51,6 +55,8 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
     html! {
         if *shows_all {
             <settings::AllSettings form={form.clone()} go_back={assign(&shows_all, false)} />
+        } else if let Some(place) = *debate {
+            <debates::DebatePage form={form.clone()} {place} go_back={assign(&debate, None)} />
         } else {
             <div class="forms">
                 <nodes::Nodes form={form.clone()} />
@@ -58,6 +64,7 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
                 <apps::Apps form={form.clone()} playhead={playhead.clone()} />
                 <events::Events form={form.clone()} now={&playhead.now} />
                 {policy::policy(form, assign(&shows_all, true))}
+                {debates::index(form, &open_debate)}
             </div>
         }
     }

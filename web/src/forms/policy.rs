@@ -1,7 +1,7 @@
 //! The few settings that most experiments turn on.
 
 use headroom_scenario::catalog::scheduler::LAZY_PREEMPTION;
-use headroom_scenario::catalog::{Setting, policy, preemption, scheduler, yarn};
+use headroom_scenario::catalog::{Scope, Setting, policy, preemption, scheduler, yarn};
 use headroom_scenario::{Field, Section};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -96,6 +96,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     };
     let is_here = |setting: &Setting| {
         [&preemption::ENABLED, &LAZY_PREEMPTION, &scheduler::CALCULATOR].contains(&setting)
+            || setting.scope == Scope::Policy
             || rows.contains(&setting.field())
     };
     let changed =

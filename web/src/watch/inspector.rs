@@ -66,6 +66,7 @@ fn Contents(Props { run: Run { shown, act, .. }, text, on_kill_app }: &Props) ->
             if frame.selection.is_none() && !hint.is_empty() {
                 <section><h3>{"What to watch"}</h3><p class="hint">{&*hint}</p></section>
             }
+            {super::delays::delays(&details.delays, act)}
             <>{for details.sections.iter().map(|section| facts(section, act))}</>
             if let Some(story) = &details.history { {history(story, act)} }
             {kill}

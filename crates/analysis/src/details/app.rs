@@ -83,7 +83,9 @@ impl Scene<'_> {
                 figure(self.words.size(attempt.total(|holding| holding.reserved)), "reserved"),
                 figure(self.words.size(attempt.total(|holding| holding.pending)), "pending"),
             ],
+            delays: self.delays([app].into_iter()),
             sections: vec![
+                self.locality_section([app].into_iter()),
                 section("App", facts.into_iter().flatten()),
                 list("Tasks", groups, |group| self.group_row(app, group)),
                 list("Reservations", attempt.reservations(), |slot| {

@@ -92,7 +92,8 @@ impl Scene<'_> {
             (None, Some((from, to))) => {
                 let tense = if to > now { "can" } else { "could" };
                 let deadline = format!(", and {tense} become killable from {}.", clock(to));
-                let motive = self.mark_of(container).map(|(selector, _)| self.words.motive(selector, container));
+                let motive = self.promise_motive(container);
+                let motive = motive.or_else(|| Some(self.words.motive(self.mark_of(container)?.0, container)));
                 (
                     "Marked",
                     phrase!["It was marked at ", time(Moment::end_of(from)), motive.unwrap_or_default(), deadline],
@@ -195,11 +196,13 @@ impl Scene<'_> {
                 phrase![self.words.queue(container.queue), ", ", scenario.users[scenario.apps[app].user].as_str()],
             )),
             Some(row("Node", phrase![self.words.node(container.node), format!(", rack {rack}")])),
+            self.locality_row(container),
             (!label.is_empty()).then(|| row("Label", phrase![label.as_str(), borrowed])),
             group
                 .filter(|group| !group.constraints.is_empty())
                 .map(|it| row("Constraints", constraints(&it.constraints))),
             self.mark_of(container).map(|(selector, _)| row("Selector", selector_name(selector))),
+            self.scheduler.promise_for(container).map(|promise| row("Marked for", self.promisee(promise))),
             container.is_reservation.then(|| row("Size", size)),
             container.is_opportunistic().then(|| {
                 row(

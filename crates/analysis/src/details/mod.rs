@@ -2,6 +2,7 @@
 
 mod app;
 mod container;
+mod locality;
 mod node;
 mod queue;
 mod real_use;

@@ -1,9 +1,9 @@
 //! A node, or a rack of them.
 
-use headroom_scheduler::{Container, Node, NodeId};
+use headroom_scheduler::{Container, Node, NodeId, Promise};
 use headroom_sim::Phase;
 
-use super::{figure, joined, list, row, section, tinted_row};
+use super::{MOST_ROWS, figure, joined, list, row, section, tinted_row};
 use crate::layout::Group;
 use crate::lines::Occupants;
 use crate::phrase;
@@ -30,7 +30,12 @@ impl Scene<'_> {
                 ]
             }
             Some(reservation) => phrase![runs, ", and is reserved for ", self.words.container(reservation.id), "."],
-            None => phrase![runs, "."],
+            None => match node.promises.first() {
+                Some(first) => {
+                    phrase![runs, ", and serves no one else until it has room for ", self.promisee(first), "."]
+                }
+                None => phrase![runs, "."],
+            },
         };
         let (label, attributes) = (self.label(&[id]), attributes(self.scheduler.attributes_of(id)));
         let is_exclusive = self.scheduler.partitions()[node.spec.partition].exclusive;
@@ -52,14 +57,20 @@ impl Scene<'_> {
         Details {
             title: subject.to_string(),
             subtitle: format!("node in rack {}", self.words.scenario.racks[node.spec.rack]),
-            status: [(node.is_lost, "Lost"), (excess > 0, "Overfull"), (reservation.is_some(), "Reserved")]
-                .into_iter()
-                .find_map(|(holds, word)| holds.then(|| word.into())),
+            status: [
+                (node.is_lost, "Lost"),
+                (excess > 0, "Overfull"),
+                (reservation.is_some(), "Reserved"),
+                (!node.promises.is_empty(), "Promised"),
+            ]
+            .into_iter()
+            .find_map(|(holds, word)| holds.then(|| word.into())),
             headline,
             figures: self.room_figures(&[id]),
             sections: vec![
                 section("Node", rows.into_iter().flatten().chain(self.line_rows(id))),
                 self.use_section(id),
+                list("Promised to", &node.promises, |promise| self.promise_row(promise)),
                 list("In line", line.into_iter(), |container| self.container_row(container)),
                 list("Containers", inside.into_iter(), |container| self.container_row(container)),
             ],
@@ -116,6 +127,18 @@ impl Scene<'_> {
             joined('+', figure(write(killable), "killable")),
             joined('=', figure(write(free + killable), "room")),
         ]
+    }
+
+    fn promise_row(&self, promise: &Promise) -> Row {
+        let victims =
+            self.scheduler.containers_on(promise.node).filter(|it| promise.victims.contains(&(it.id, it.slot)));
+        let names: Vec<Phrase> = victims.map(|victim| self.words.container(victim.id)).collect();
+        let source = match names.len() {
+            0 => phrase!["from free room"],
+            1..=MOST_ROWS => phrase!["from ", Phrase::list(names)],
+            many => phrase!["from ", count(many as u64, "container")],
+        };
+        tinted_row(self.words.palette.app(promise.app), self.promisee(promise), source)
     }
 
     fn container_row(&self, container: &Container) -> Row {

@@ -5,11 +5,11 @@ use headroom_scheduler::{App, AppEvent, AppId, PartitionId, Request};
 
 use super::app::ending;
 use super::{figure, list, row, section, tinted_row};
-use crate::phrase;
 use crate::scene::Scene;
 use crate::units::{clock, count, grouped};
 use crate::view::{Details, Moment, Row, Section, Subject};
 use crate::wording::{constraints, time};
+use crate::{Summary, phrase};
 
 /// Nobody steps through more than this many.
 const MOST_WAITING_SUBJECTS: usize = 200;
@@ -63,7 +63,10 @@ impl Scene<'_> {
                 ),
                 figure(gigabyte_seconds(self.run.summary.starvation), "GB·s starved"),
             ],
+            delays: self.delays(self.live_apps()),
             sections: vec![
+                self.locality_section(self.live_apps()),
+                self.preemption_section(),
                 section(
                     if self.has_lines() { "On the nodes" } else { "Beside preemption" },
                     on_nodes.into_iter().filter(|_| self.has_lines()).chain(other_loss),
@@ -76,6 +79,14 @@ impl Scene<'_> {
             ],
             ..Details::default()
         }
+    }
+
+    fn preemption_section(&self) -> Section {
+        let Summary { marks, killable_events, kills, wasted_kills, .. } = self.run.summary;
+        let counts =
+            [("Marks", marks), ("Killable events", killable_events), ("Kills", kills), ("Wasted kills", wasted_kills)];
+        let rows = counts.into_iter().filter(|_| marks > 0).map(|(name, number)| row(name, grouped(number)));
+        Section { note: "over the whole run".into(), ..section("Preemption", rows) }
     }
 
     fn fate_row(&self, app: AppId) -> Row {
@@ -93,6 +104,9 @@ impl Scene<'_> {
         let row = |(app, request): (&App, &Request)| {
             let state = match request.reservations.as_slice() {
                 _ if !app.attempt.is_active => phrase![", held back by the AM limit"],
+                [] if let Some(node) = self.promised_node(app.id, request.key) => {
+                    phrase![", promised ", self.words.node(node)]
+                }
                 [] if app.attempt.awaits_master => phrase![", for its AM"],
                 [] if !request.constraints.is_empty() => phrase![", where ", constraints(&request.constraints)],
                 [] if request.partition != PartitionId::DEFAULT => {
@@ -128,9 +142,12 @@ impl Scene<'_> {
         subjects
     }
 
+    fn live_apps(&self) -> impl Iterator<Item = &App> {
+        self.run.fates.ids().filter_map(|app| self.scheduler.app(app))
+    }
+
     fn waiting(&self) -> impl Iterator<Item = (&App, &Request)> {
-        let apps = self.run.fates.ids().filter_map(|app| self.scheduler.app(app));
-        apps.flat_map(|app| {
+        self.live_apps().flat_map(|app| {
             app.attempt.requests.iter().filter(|request| request.pending > 0).map(move |request| (app, request))
         })
     }

@@ -3,7 +3,7 @@
 use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Subject};
+use super::{Amount, Locality, Nearness, Promised, Subject};
 use crate::Tint;
 
 /// A small cluster has only `nodes`. A middling one has `racks`, and a large one `tiles`;
@@ -14,6 +14,10 @@ pub struct Cluster {
     /// Goes with `tiles`.
     pub rooms: Option<Histogram>,
     pub racks: Vec<Rack>,
+    /// Whether the request-aware selector is at work.
+    pub has_promises: bool,
+    /// Whether any tasks name a host or a rack.
+    pub has_places: bool,
     pub nodes: Vec<Node>,
     /// Whether nodes have queues of their own.
     pub has_lines: bool,
@@ -54,6 +58,7 @@ pub struct Node {
     /// `None` unless real use is measured.
     pub meter: Option<Meter>,
     pub reservation: Option<Block>,
+    pub promised: Option<Promised>,
     /// By preemption, then by the node itself, and then those that were handed back.
     pub just_killed: Vec<Block>,
     /// On `just_killed`.
@@ -113,6 +118,8 @@ pub struct Block {
     pub role: Role,
     /// Its custom resources, as in `1 gpu`.
     pub extras: String,
+    /// `None` unless its tasks name a place.
+    pub nearness: Option<Nearness>,
     pub state: BlockState,
 }
 
@@ -137,6 +144,8 @@ pub enum BlockState {
         wait: Millis,
     },
     Killable,
+    /// Its mark has just been withdrawn.
+    Spared,
     HandedBack,
     /// These three are in a line. One that is arriving is granted, and will find no room.
     Arriving,
@@ -167,6 +176,9 @@ pub struct Rack {
 pub struct Column {
     pub id: u32,
     pub is_beating: bool,
+    pub is_promised: bool,
+    /// Of its containers whose tasks name a place.
+    pub farthest: Option<Locality>,
     pub load: Load,
 }
 

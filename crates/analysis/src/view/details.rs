@@ -3,7 +3,7 @@
 use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
 
-use super::{Moment, Phrase, Subject};
+use super::{Delay, Moment, Phrase, Subject};
 use crate::Tint;
 
 /// About the selection or, without one, about the whole run.
@@ -18,6 +18,7 @@ pub struct Details {
     pub headline: Phrase,
     /// The few numbers that matter most.
     pub figures: Vec<Figure>,
+    pub delays: Vec<Delay>,
     pub sections: Vec<Section>,
     pub history: Option<Story>,
     /// Its life, as a lane of the timeline.

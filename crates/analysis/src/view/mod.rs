@@ -4,6 +4,7 @@ mod axis;
 mod cluster;
 mod details;
 mod phrase;
+mod policy;
 mod subject;
 mod timeline;
 
@@ -14,6 +15,7 @@ pub use self::axis::*;
 pub use self::cluster::*;
 pub use self::details::*;
 pub use self::phrase::*;
+pub use self::policy::*;
 pub use self::subject::*;
 pub use self::timeline::*;
 use crate::Tint;

@@ -63,6 +63,7 @@ fn change(old: &Settings, new: &Settings) -> String {
         Some(name) => format!("adds the queue {name}"),
         None if new.preemption.enabled && !old.preemption.enabled => "turns preemption on".into(),
         None if old.preemption.enabled && !new.preemption.enabled => "turns preemption off".into(),
+        None if old.policy != new.policy => "changes the policy".into(),
         None if old.root != new.root => "changes the queues’ settings".into(),
         None if old != new => "changes the scheduler’s settings".into(),
         None => "changes nothing".into(),

@@ -10,13 +10,15 @@ use super::{Document, EditError, List, properties};
 use crate::catalog::{self, Scope, Setting, own, queue};
 use crate::{Field, Section, units};
 
+const POLICY: &str = "policy";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NewEvent {
     KillApp(String),
     RemoveNode(String),
     /// One more like those of the first node group.
     AddNode,
-    /// A Hadoop property, and its value as a user types it.
+    /// A Hadoop property or a key of `[policy]`, and its value as a user types it.
     Set(Field, String),
 }
 
@@ -67,7 +69,7 @@ impl Document {
         let mut changes = properties::all(after.root()).into_iter().map(|(name, value)| (Field::property(name), value));
         changes.try_for_each(|(field, value)| match before.get(&field) == after.get(&field) {
             true => Ok(()),
-            false => self.put_change(event, &field.key, Some(value)),
+            false => self.put_change(event, &field, Some(value)),
         })
     }
 
@@ -75,28 +77,36 @@ impl Document {
         tree::section(self.root(), &Section::Event(event)).is_some_and(|event| event.get(own::ADD_NODE.key).is_some())
     }
 
-    /// The properties that an event sets, with their values as written.
+    /// The properties and the keys of `[policy]` that an event sets, with their values as written.
     pub fn changes(&self, event: usize) -> Vec<(Field, String)> {
         let changes = tree::section(self.root(), &Section::Event(event)).and_then(|event| event.get(own::SET.key));
-        let changes = changes.into_iter().flat_map(properties::all);
-        changes.map(|(name, value)| (Field::property(name), tree::shown(&value))).collect()
+        let properties = changes.into_iter().flat_map(properties::all);
+        let properties = properties.map(|(name, value)| (Field::property(name), tree::shown(&value)));
+        let policy = changes.and_then(|changes| changes.get(POLICY)).into_iter().flat_map(tree::leaves);
+        let policy = policy.map(|(keys, value)| (Field::new(Section::Policy, keys.join(".")), tree::shown(value)));
+        properties.chain(policy).collect()
     }
 
-    /// Like [`set`](Self::set), for a property that an event sets. Without its last one, the event is `set = {}`.
+    /// Like [`set`](Self::set), for a field that an event sets. Without its last one, the event is `set = {}`.
     pub fn set_change(&mut self, event: usize, field: &Field, text: &str) -> Result<(), EditError> {
         let text = Some(text.trim()).filter(|text| !text.is_empty());
-        self.put_change(event, &field.key, text.map(|text| tree::typed(catalog::describe(field), text)))
+        self.put_change(event, field, text.map(|text| tree::typed(catalog::describe(field), text)))
     }
 
-    pub(super) fn put_change(&mut self, event: usize, name: &str, value: Option<Value>) -> Result<(), EditError> {
+    pub(super) fn put_change(&mut self, event: usize, field: &Field, value: Option<Value>) -> Result<(), EditError> {
         let event = tree::section_mut(self.root_mut(), &Section::Event(event)).ok_or_else(EditError::no_place)?;
         if event.get(own::SET.key).is_some_and(|changes| tree::leaves(changes).is_empty()) {
             tree::remove(event, &[own::SET.key]);
         }
         let changes = tree::table(event, own::SET.key, Style::Dotted).ok_or_else(EditError::no_place)?;
         match value {
-            Some(value) => properties::set(changes, name, value, true).ok_or_else(EditError::no_place)?,
-            None => properties::unset(changes, name),
+            Some(value) if field.section == Section::Policy => {
+                let policy = tree::table(changes, POLICY, Style::Dotted).and_then(Item::as_table_like_mut);
+                tree::put(policy.ok_or_else(EditError::no_place)?, &field.key, value);
+            }
+            None if field.section == Section::Policy => drop(tree::remove(changes, &[POLICY, &field.key])),
+            Some(value) => properties::set(changes, &field.key, value, true).ok_or_else(EditError::no_place)?,
+            None => properties::unset(changes, &field.key),
         }
         if tree::leaves(changes).is_empty() {
             *changes = InlineTable::new().into();

@@ -93,8 +93,11 @@ impl Document {
         match (&section, rest) {
             (_, []) => Err(EditError(format!("{} needs a key after it.", quoted(&keys.join("."))))),
             (&Section::Event(index), ["set", _, ..]) => {
-                let name = properties::name_of(&change.keys[3..]).ok_or_else(EditError::no_place)?;
-                self.put_change(index, &name, Some(change.value(&Field::property(&name))))?;
+                let field = match rest {
+                    [_, "policy", key] => Field::new(Section::Policy, *key),
+                    _ => Field::property(properties::name_of(&change.keys[3..]).ok_or_else(EditError::no_place)?),
+                };
+                self.put_change(index, &field, Some(change.value(&field)))?;
                 Ok(Field::new(section, "set"))
             }
             (Section::Top, [_, _, ..]) => {

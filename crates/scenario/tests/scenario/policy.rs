@@ -1,7 +1,8 @@
 use headroom_scenario::catalog::positions::{ANY_RULE, DEBATES, Origin};
 use headroom_scenario::catalog::{self, Kind, Scope};
-use headroom_scenario::rule;
-use headroom_scheduler::policy::{Operator, Term, Victims};
+use headroom_scenario::edit::{Document, NewEvent};
+use headroom_scenario::{Action, rule};
+use headroom_scheduler::policy::{KillGate, Operator, Term, Victims};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -89,4 +90,22 @@ proptest! {
             prop_assert!(text.get(problem.span.unwrap()).is_some());
         }
     }
+}
+
+#[test]
+fn forms_and_overrides_edit_the_policy_that_an_event_sets() {
+    let gate = catalog::policy::KILL_GATE.field();
+    let mut document = Document::parse(TWO_QUEUES).unwrap();
+    document.add_event(1000, &NewEvent::Set(gate.clone(), "always".into()));
+    document.apply_override("events.0.set.policy.victims=-container.size").unwrap();
+    let text = document.to_string();
+    assert!(text.contains("set.policy.kill-gate = \"always\"\nset.policy.victims = \"-container.size\""), "{text}");
+    let Action::Refresh(Ok(settings)) = &valid(&text).events[0].action else { panic!("{text}") };
+    assert_eq!(settings.policy.lazy.gate, KillGate::Always);
+
+    let victims = catalog::policy::VICTIMS.field();
+    document.set_change(0, &gate, "").unwrap();
+    assert_eq!(document.changes(0), [(victims.clone(), "-container.size".to_owned())]);
+    document.set_change(0, &victims, "").unwrap();
+    assert!(document.to_string().contains("set = {}"), "{document}");
 }

@@ -2,7 +2,7 @@
 
 use gloo::utils::window;
 use headroom_analysis::Tint;
-use headroom_analysis::view::{Amount, Column, Load};
+use headroom_analysis::view::{Amount, Column, Load, Locality};
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d as Context, Element, HtmlCanvasElement};
 
@@ -72,6 +72,12 @@ pub fn paint(
             brush.fill(if share > 1.0 { &inks.loss } else { &inks.ink }, level - 1.0, level + 1.0);
         }
         brush.line(column.load.waiting, height);
+        if let Some(locality) = column.farthest {
+            brush.signal(locality, bottom.max(top + FLAG_HEIGHT) - 3.0);
+        }
+        if column.is_promised {
+            brush.dots(top, height);
+        }
         if column.is_beating {
             brush.outline(&inks.ink, top, height);
         }
@@ -128,6 +134,26 @@ impl Brush<'_> {
         for place in 0..waiting.min(MOST_DASHES) {
             let y = top.round() + 2.0 + 3.0 * f64::from(place);
             self.context.fill_rect((self.left + self.width / 2.0).round() - 2.0, y, 4.0, 2.0);
+        }
+    }
+
+    /// The same three bars as on a container.
+    fn signal(&self, locality: Locality, bottom: f64) {
+        let left = (self.left + self.width / 2.0 - 5.5).round();
+        self.context.set_fill_style_str(&self.inks.ink);
+        for (bar, height) in [4.0, 6.5, 9.0].into_iter().enumerate() {
+            self.context.set_global_alpha(if bar < super::badges::strength(locality) { 1.0 } else { 0.22 });
+            self.context.fill_rect(left + 4.0 * bar as f64, bottom.round() - height, 3.0, height);
+        }
+        self.context.set_global_alpha(1.0);
+    }
+
+    fn dots(&self, top: f64, bottom: f64) {
+        self.context.set_fill_style_str(&self.inks.ink);
+        for y in (top as usize..bottom as usize).step_by(HATCH_PITCH) {
+            for x in [self.left, self.left + self.width - 2.0] {
+                self.context.fill_rect(x, y as f64, 2.0, 2.0);
+            }
         }
     }
 

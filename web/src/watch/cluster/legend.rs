@@ -1,6 +1,6 @@
 //! What the shapes mean.
 
-use headroom_analysis::view::Frame;
+use headroom_analysis::view::{Frame, Locality};
 use yew::prelude::*;
 
 use crate::watch::glyphs::Glyph;
@@ -25,6 +25,10 @@ pub fn legend(frame: &Frame) -> Html {
                 {entry("killed", "Just killed", Some(Glyph::Cross))}
                 {entry("reserved", "Reserved", None)}
                 {entry("beating", "Heartbeat", Some(Glyph::Pulse))}
+            }
+            if frame.cluster.has_promises && frame.cluster.tiles.is_empty() { {entry("promised", "Promised", None)} }
+            if frame.cluster.has_places && frame.cluster.tiles.is_empty() {
+                for locality in Locality::ALL { <li>{super::signal(locality)}{locality.title()}</li> }
             }
             if frame.cluster.has_lines {
                 {entry("opportunistic", "Opportunistic", None)}

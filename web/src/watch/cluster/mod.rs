@@ -1,5 +1,6 @@
 //! The cluster at whichever scale the worker chose. It is one tab stop, with a cursor of its own.
 
+mod badges;
 mod canvas;
 mod cursor;
 mod legend;
@@ -16,6 +17,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
+pub use self::badges::signal;
 pub use self::legend::legend;
 use self::racks::Racks;
 use super::act_on;
@@ -107,7 +109,7 @@ pub fn ClusterView(Props { cluster, axis, selection, act }: &Props) -> Html {
                     }
                 </div>
             }
-            if !cluster.nodes.is_empty() { {nodes::draw(&cluster.nodes, look)} }
+            if !cluster.nodes.is_empty() { {nodes::draw(&cluster.nodes, cluster.has_promises, look)} }
         </div>
     }
 }

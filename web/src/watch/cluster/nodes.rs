@@ -1,18 +1,18 @@
 //! Nodes at full size: a column each, in which height is the resource.
 
 use headroom_analysis::units;
-use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Node, Role, Subject};
+use headroom_analysis::view::{Amount, Axis, Block, BlockState, Callout, Nearness, Node, Role, Subject};
 use yew::prelude::*;
 
 use super::sky::{self, Side};
-use super::{Look, line, meter};
+use super::{Look, badges, line, meter};
 use crate::watch::glyphs::Glyph;
 use crate::watch::{percent, round_step};
 
 /// More than this many kills are not lifted one by one.
 const MOST_LIFTED: usize = 4;
 
-pub fn draw(nodes: &[Node], look: Look) -> Html {
+pub fn draw(nodes: &[Node], has_promises: bool, look: Look) -> Html {
     let tallest = nodes.iter().map(|node| node.size).max().unwrap_or(0).max(1);
     let sides = Sides::of(nodes);
     let rack = |nodes: &[Node]| {
@@ -26,7 +26,7 @@ pub fn draw(nodes: &[Node], look: Look) -> Html {
     let has_labels = nodes.iter().any(|node| !node.label.is_empty());
     let has_attributes = nodes.iter().any(|node| !node.attributes.is_empty());
     html! {
-        <div class={classes!("nodes", has_labels.then_some("labelled"), has_attributes.then_some("attributed"))}
+        <div class={classes!("nodes", has_promises.then_some("promising"), has_labels.then_some("labelled"), has_attributes.then_some("attributed"))}
             style={format!("--sky:{}", sky::height(nodes, tallest))}>
             {ruler(tallest, look.axis, nodes.first())}
             {for nodes.chunk_by(|a, b| a.rack == b.rack).map(rack)}
@@ -70,6 +70,7 @@ fn ruler(tallest: Amount, axis: Axis, any_node: Option<&Node>) -> Html {
             <div class="node-name">{"node"}</div>
             <div class="node-label">{"label"}</div>
             <div class="node-attributes">{"has"}</div>
+            <div class="node-promise">{"for"}</div>
             <div class="node-room">{"room"}</div>
             if any_node.is_some_and(|node| node.meter.is_some()) { <div class="node-use">{"in use"}</div> }
         </div>
@@ -113,6 +114,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
         (None, "") => format!("{name}, room for {room}"),
         (None, label) => format!("{name}, label {label}, room for {room}"),
     };
+    let description = node.promised.iter().fold(description, |text, it| text + ", " + &badges::describe(it, look.axis));
     let description = node.meter.iter().fold(description, |text, meter| format!("{text}, {}", meter::describe(meter)));
     let overflow = node.meter.map_or(0, |_| node.overflow());
     let lift = format!("--overflow:{:.4}", overflow as f64 / tallest as f64);
@@ -121,6 +123,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
         node.meter.is_some().then_some("metered"),
         node.meter.as_ref().is_some_and(meter::is_too_high).then_some("strained"),
         (overflow > 0).then_some("oversubscribed"),
+        node.promised.as_ref().map(|promised| classes!("promised", promised.tint.class())),
         node.is_beating.then_some("beating"),
         node.absence.is_some().then_some("absent"),
         node.is_lost.then_some("lost"),
@@ -158,6 +161,7 @@ fn NodeView(&Props { ref node, tallest, sides, look }: &Props) -> Html {
             {look.spot(subject, classes!("node-name"), String::new(), description, html! { <span>{pulse}{name}</span> })}
             <div class="node-label" aria-hidden="true">{&node.label}</div>
             <div class="node-attributes" title={node.attributes.clone()}>{&node.attributes}</div>
+            <div class="node-promise" aria-hidden="true">{node.promised.as_ref().map(|it| badges::promise(it, look.axis))}</div>
             <div class={classes!("node-room", "figures", (node.killable > 0).then_some("ample"))} aria-hidden="true">
                 {node.absence.clone().or(excess).unwrap_or(room)}
             </div>
@@ -172,6 +176,7 @@ fn container(block: &Block, style: String, look: Look) -> Html {
     let (state, words, note) = match block.state {
         BlockState::New => ("new", "just granted".to_owned(), html! { <b>{"new"}</b> }),
         BlockState::Killable => ("killable", "killable".to_owned(), Html::default()),
+        BlockState::Spared => ("running", "just spared".to_owned(), html! { <b>{"spared"}</b> }),
         BlockState::Marked { left, wait } => {
             let seconds = format!("{} s", (left + 500) / 1000);
             let bar = html! { <i><i style={format!("width:{}", percent(left as f64, wait as f64))} /></i> };
@@ -182,6 +187,9 @@ fn container(block: &Block, style: String, look: Look) -> Html {
             ("running", "waits for maps".to_owned(), html!(<em>{"waits for maps"}</em>))
         }
         _ if block.role == Role::Borrower => ("running", "running".to_owned(), html!(<em>{"borrowed"}</em>)),
+        _ if let Some(cost) = block.nearness.and_then(Nearness::cost) => {
+            ("running", "running".to_owned(), html!(<em>{cost}</em>))
+        }
         _ if block.extras.is_empty() => ("running", "running".to_owned(), Html::default()),
         _ => ("running", "running".to_owned(), html!(<em>{&block.extras}</em>)),
     };
@@ -253,12 +261,14 @@ pub(super) fn name(block: &Block, look: Look) -> String {
 }
 
 fn draw_block(block: &Block, class: Classes, style: String, state: &str, note: Html, look: Look) -> Html {
-    let label = format!("{}, {state}", name(block, look));
+    let nearness = block.nearness.map(|nearness| format!(", {nearness}")).unwrap_or_default();
+    let label = format!("{}, {state}{nearness}", name(block, look));
     let class = classes!(class, block.is_opportunistic.then_some("opportunistic"));
     let content = html! {
         <div>
             <span><span>{&block.app}</span>if !block.is_master { <span class="number">{number(block)}</span> }</span>
             {note}
+            {block.nearness.map(|nearness| badges::signal(nearness.locality))}
         </div>
     };
     look.spot(block.subject, classes!("block", class, block.tint.class()), style, label, content)

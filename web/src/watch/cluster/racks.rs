@@ -94,7 +94,11 @@ fn RackCanvas(RackProps { rack, tallest, inks, open, has_lines, look, act }: &Ra
         ids.get(index_at(&click)).map(|&id| Action::Select(Some(Subject::Node(id))))
     });
 
-    let label = |column: &Column| format!("{}, {}", Subject::Node(column.id), describe(&column.load, look.axis));
+    let label = |column: &Column| {
+        let farthest = column.farthest.map(|locality| format!(", {}", locality.name())).unwrap_or_default();
+        let promised = if column.is_promised { ", promised" } else { "" };
+        format!("{}, {}{farthest}{promised}", Subject::Node(column.id), describe(&column.load, look.axis))
+    };
     let frame = |(index, column): (usize, &Column)| {
         let subject = Subject::Node(column.id);
         let style = format!("left:{};width:{}", percent(index as f64, count as f64), percent(1.0, count as f64));
