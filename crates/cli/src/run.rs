@@ -173,5 +173,9 @@ fn print_summary(simulation: &Simulation, measures: &Measures, out: &mut impl Wr
     }
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    writeln!(out, "{}\n\nKillable counts events, and Wasted kills. Work and starvation are in GB·s.", table.trim_fmt())
+    writeln!(
+        out,
+        "{}\n\nKillable is a count of events, and Wasted of kills that served no one.\nWork and starvation are in GB·s.",
+        table.trim_fmt()
+    )
 }

@@ -47,7 +47,7 @@ pub const LAZY_PREEMPTION: &[&str] = &[
     ),
     debate!(
         "A parent at its maximum",
-        "n1 is free, but second must wait for the marks on n2. In 2.8 it took room on n1, and a victim died afterwards.",
+        "n1 is free, but second must wait for the marks on n2. In 2.8 p passes its maximum, kills for that, and second gets n1.",
         "4108-parent-maximum",
         "policy.parent-maximum = refuse | kill-after"
     ),

@@ -90,7 +90,8 @@ impl Scheduler {
         // A leaf that may not kill would only keep a node's killable containers from one that may.
         let may_overhang = || {
             policy.mends.reservation_room
-                && (matches!(proposal.fit, Fit::Grant { .. }) || self.check_gate(app.queue, offer.partition, false).passes)
+                && (matches!(proposal.fit, Fit::Grant { .. })
+                    || self.check_gate(app.queue, offer.partition, false).passes)
         };
         self.ancestry(app.queue).try_for_each(|queue| {
             let holding = self.holding(queue, offer.partition);

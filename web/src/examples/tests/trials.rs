@@ -25,7 +25,7 @@ const DIFFERENCES: &[(&str, &[&[Claim]])] = &[
     ("Balancing and the gate", &[&[Kills(0, 0), Holds(110, "late", 6)], &[Holds(110, "early", 10), Holds(110, "late", 10)]]),
     ("Balancing as in 2.8", &[&[Holds(110, "early", 14)], &[Holds(30, "early", 13), Holds(110, "late", 10)]]),
     ("Eight victims on one node", &[&[Says(37, "Eight killable")], &[Marks(8), Kills(0, 0)]]),
-    ("A parent at its maximum", &[&[Says(28, "n2 heartbeats. One killable")], &[Says(28, "as p was over its maximum")]]),
+    ("A parent at its maximum", &[&[Says(28, "n2 heartbeats. One killable")], &[Says(27, "as p was over its maximum"), Says(28, "n1 heartbeats, and second gets")]]),
     ("The draft’s test of parents", &[&[Holds(60, "second", 2)], &[Holds(60, "second", 0)]]),
     ("Starved by a user limit", &[&[Kills(2, 0)], &[Kills(33, 25)]]),
     ("Repeated marks", &[&[KillableEvents(4)], &[KillableEvents(196)]]),

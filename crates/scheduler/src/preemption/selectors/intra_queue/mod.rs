@@ -25,7 +25,10 @@ impl Scheduler {
         let mut shares: BTreeMap<(PartitionId, QueueId), LeafShares> = BTreeMap::new();
         for (partition, wanting) in round.wanting.entries() {
             for &leaf in wanting {
-                if self.is_busy_leaf(leaf, partition) && !self.is_evened_out(leaf) && !shares.contains_key(&(partition, leaf)) {
+                if self.is_busy_leaf(leaf, partition)
+                    && !self.is_evened_out(leaf)
+                    && !shares.contains_key(&(partition, leaf))
+                {
                     order.push((partition, leaf));
                     shares.insert((partition, leaf), self.share_leaf(round, leaf, partition));
                 }
