@@ -15,6 +15,7 @@
 //! assert_eq!(frame.caption.text.to_string(), "etl is submitted to queue default.");
 //! ```
 
+pub mod accounts;
 mod cluster;
 mod details;
 mod journal;

@@ -43,7 +43,7 @@ pub struct Measures {
     /// Sorted. An event may change guarantees and container sizes.
     event_times: Vec<Millis>,
     rounds: Rounds,
-    waste: Waste,
+    waste: Waste<QueueId>,
 }
 
 /// Memory is in MB, and its integrals in MB·ms.
@@ -77,11 +77,24 @@ struct AppTally {
     preempted_attempt: u32,
 }
 
+/// Where a leaf stands, in the units of a [`Tally`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Standing {
+    pub used: i64,
+    pub lack: i64,
+    pub lost_work: i128,
+    pub other_lost_work: i128,
+}
+
 impl Tally {
     #[inline]
+    fn lack(&self) -> i64 {
+        (self.demand.min(self.guarantee) - self.used).max(0)
+    }
+
+    #[inline]
     fn advance(&mut self, now: Millis) {
-        let lack = (self.demand.min(self.guarantee) - self.used).max(0);
-        self.starvation += i128::from(lack) * i128::from(now.saturating_sub(self.starvation_counted_until));
+        self.starvation += i128::from(self.lack()) * i128::from(now.saturating_sub(self.starvation_counted_until));
         self.starvation_counted_until = now;
     }
 
@@ -113,6 +126,26 @@ impl Measures {
     /// The same for one leaf.
     pub fn of_leaf(&self, leaf: QueueId, now: Millis) -> Summary {
         self.summarize(leaf.index()..leaf.index() + 1, now)
+    }
+
+    pub(crate) fn standing(&self, leaf: QueueId) -> Standing {
+        let tally = self.queues.get(leaf.index());
+        tally.map_or_else(Standing::default, |tally @ &Tally { used, lost_work, other_lost_work, .. }| Standing {
+            used,
+            lack: tally.lack(),
+            lost_work,
+            other_lost_work,
+        })
+    }
+
+    pub(crate) fn demand(&self, app: AppId) -> i64 {
+        self.apps[app].demand
+    }
+
+    /// Whether guarantees and demands may have changed without a decision.
+    #[inline]
+    pub(crate) fn has_event_at(&self, now: Millis) -> bool {
+        self.event_times.binary_search(&now).is_ok()
     }
 
     /// A leaf's tally, with its starvation counted up to now.
@@ -155,7 +188,7 @@ impl Measures {
             ContainerEvent::Kill(cause) => {
                 (tally.kills, tally.used) = (tally.kills + 1, tally.used - memory);
                 tally.lost_work += work();
-                self.waste.note_kill(state, container, cause);
+                self.waste.note_kill(state, container, cause, container.queue);
                 if container.is_master {
                     self.apps[app].preempted_attempt = container.id.attempt;
                 }
@@ -230,7 +263,7 @@ impl Observer for Measures {
 
     #[inline]
     fn settled(&mut self, state: State<'_>) {
-        if self.event_times.binary_search(&state.now).is_ok() {
+        if self.has_event_at(state.now) {
             self.apps.ids().for_each(|app| self.recount_demand(state, app));
             for queue in self.queues.ids() {
                 self.tally(state, queue).guarantee = guarantee(state, queue);

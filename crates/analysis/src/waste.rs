@@ -3,42 +3,43 @@
 use std::collections::BTreeMap;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{Beneficiaries, Container, KillCause, Millis, NodeId, QueueId};
+use headroom_scheduler::{Beneficiaries, Container, KillCause, Millis, NodeId};
 use headroom_sim::{Heartbeats, State};
 
+/// `T` is what its owner wants to know of a kill.
 #[derive(Clone, Debug)]
-pub(crate) struct Waste {
+pub(crate) struct Waste<T> {
     heartbeats: Heartbeats,
     /// The kills that have served no one yet.
-    open: BTreeMap<NodeId, Vec<OpenKill>>,
+    open: BTreeMap<NodeId, Vec<OpenKill<T>>>,
 }
 
 #[derive(Clone, Debug)]
-struct OpenKill {
-    leaf: QueueId,
+struct OpenKill<T> {
+    tag: T,
     deadline: Millis,
     beneficiaries: Beneficiaries,
 }
 
-impl Waste {
+impl<T: Copy> Waste<T> {
     pub fn new(scenario: &Scenario) -> Self {
         Self { heartbeats: Heartbeats::of(scenario), open: BTreeMap::new() }
     }
 
-    pub fn note_kill(&mut self, state: State<'_>, victim: &Container, cause: KillCause) {
+    pub fn note_kill(&mut self, state: State<'_>, victim: &Container, cause: KillCause, tag: T) {
         // A kill that makes room for a container comes with the grant.
         if !matches!(cause, KillCause::MakeRoom(_)) {
             let deadline = self.heartbeats.next_of(victim.node, state.now + 1) + self.heartbeats.interval;
-            let kill = OpenKill { leaf: victim.queue, deadline, beneficiaries: state.scheduler.beneficiaries(victim) };
+            let kill = OpenKill { tag, deadline, beneficiaries: state.scheduler.beneficiaries(victim) };
             self.open.entry(victim.node).or_default().push(kill);
         }
     }
 
-    /// Returns the leaf of each kill on the container's node that is now known to be wasted.
+    /// Returns the tag of each kill on the container's node that is now known to be wasted.
     #[inline]
-    pub fn note_grant(&mut self, now: Millis, granted: &Container) -> Vec<QueueId> {
+    pub fn note_grant(&mut self, now: Millis, granted: &Container) -> Vec<T> {
         let Some(mut kills) = self.open.remove(&granted.node) else { return Vec::new() };
-        let wasted = kills.extract_if(.., |kill| kill.deadline < now).map(|kill| kill.leaf).collect();
+        let wasted = kills.extract_if(.., |kill| kill.deadline < now).map(|kill| kill.tag).collect();
         kills.retain(|kill| granted.is_opportunistic() || !kill.beneficiaries.include(granted));
         if !kills.is_empty() {
             self.open.insert(granted.node, kills);
@@ -46,8 +47,8 @@ impl Waste {
         wasted
     }
 
-    /// The leaf of each kill whose time is up, but that [`Self::note_grant`] has not returned.
-    pub fn overdue(&self, now: Millis) -> impl Iterator<Item = QueueId> {
-        self.open.values().flatten().filter(move |kill| kill.deadline <= now).map(|kill| kill.leaf)
+    /// The tag of each kill whose time is up, but that [`Self::note_grant`] has not returned.
+    pub fn overdue(&self, now: Millis) -> impl Iterator<Item = T> {
+        self.open.values().flatten().filter(move |kill| kill.deadline <= now).map(|kill| kill.tag)
     }
 }

@@ -22,6 +22,20 @@ pub enum Section {
     Tasks(usize, usize),
     Event(usize),
     Policy,
+    Workload(usize),
+    WorkloadTasks(usize, usize),
+    Variant(usize),
+}
+
+impl Section {
+    /// A task group of this app or workload.
+    pub(crate) fn tasks(&self, group: usize) -> Self {
+        match *self {
+            Self::Workload(index) => Self::WorkloadTasks(index, group),
+            Self::App(index) => Self::Tasks(index, group),
+            ref other => other.clone(),
+        }
+    }
 }
 
 impl Field {

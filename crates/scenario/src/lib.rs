@@ -11,6 +11,7 @@
 //! ```
 
 pub mod catalog;
+pub mod dice;
 pub mod edit;
 mod field;
 mod hadoop;
@@ -26,8 +27,8 @@ pub mod rule;
 pub mod units;
 
 pub use field::{Field, Section};
-pub use load::{Loaded, Supplied, check_syntax, load};
+pub use load::{Loaded, Supplied, check_syntax, load, load_with_seed};
 pub use model::*;
 pub use order::sort_by_rank;
-pub use problem::{Problem, ProblemKind, Severity};
+pub use problem::{Problem, ProblemKind, Severity, did_you_mean, quoted};
 pub use profile::Profile;

@@ -22,6 +22,12 @@ pub const TASKS: u64 = 1_000_000_000;
 /// The steps of one `memory-use` or `cpu-use`, and the highest percentage in one.
 pub const PROFILE_STEPS: usize = 100;
 pub const USE_PERCENT: u16 = 1000;
+/// Entries of `[[workloads]]`, and the values that one of their keys may choose from.
+pub const WORKLOADS: usize = 1000;
+pub const CHOICES: usize = 100;
+pub const VARIANTS: usize = 100;
+/// Of one comparison.
+pub const SEEDS: i64 = 2000;
 pub const EVENTS: usize = 100_000;
 /// Queues × partitions × `set` events, since each refresh holds a whole queue tree.
 pub const REFRESHED_QUEUES: usize = 250_000;

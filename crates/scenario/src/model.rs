@@ -26,6 +26,8 @@ pub struct Scenario {
     pub users: Table<UserId, String>,
     /// By submit time, then file order.
     pub apps: Table<AppId, App>,
+    /// What generated apps are drawn from.
+    pub classes: Vec<JobClass>,
     /// In file order.
     pub events: Vec<Event>,
 }
@@ -141,6 +143,18 @@ pub struct App {
     pub blacklisted_hosts: Vec<NodeId>,
     pub blacklisted_racks: Vec<RackId>,
     pub tasks: Vec<TaskGroup>,
+    /// If it was generated, its position in [`Scenario::classes`].
+    pub class: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobClass {
+    /// Its jobs are named this, a dash and a number.
+    pub name: String,
+    /// Its position in `[[workloads]]`. A `mixed` entry makes several classes.
+    pub entry: usize,
+    /// Empty if it starts from none.
+    pub preset: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -127,7 +127,8 @@ impl Problems {
     }
 }
 
-pub(crate) fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+/// A hint that names the nearest of `known`, if one is near.
+pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     nearest(written, known).map(|name| format!("Did you mean `{name}`?"))
 }
 
@@ -141,7 +142,7 @@ pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
 }
 
 /// A user's text for a message: in backticks, on one line, and cut if long.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 160;
     let mut shown = String::from("`");
     for character in text.chars().take(LONGEST) {

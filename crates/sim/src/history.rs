@@ -140,6 +140,13 @@ fn step_until(simulation: &mut Simulation, limit: Millis, observer: &mut dyn Obs
     simulation.step_until(limit, &mut Relay(observer))
 }
 
+impl Simulation {
+    /// Like [`Self::step_until`], but on the copy of the engine that a [`History`] uses. It passes on no checks.
+    pub fn step_relayed(&mut self, limit: Millis, observer: &mut dyn Observer) -> bool {
+        step_until(self, limit, observer)
+    }
+}
+
 /// Passes on no checks. To hear those, step a clone of [`History::just_before`].
 struct Relay<'a>(&'a mut dyn Observer);
 

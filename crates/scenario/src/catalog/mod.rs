@@ -33,6 +33,7 @@ pub mod queue;
 mod reference;
 pub mod scheduler;
 mod value;
+pub mod workload;
 pub mod yarn;
 
 pub use reference::reference_page;
@@ -68,6 +69,9 @@ pub enum Scope {
     App,
     Tasks,
     Event,
+    /// A class of jobs, which also takes the keys of an app.
+    Workload,
+    Variant,
     /// Behaviour that Hadoop has no property for.
     Policy,
     Hadoop,
@@ -125,7 +129,10 @@ const FRACTION: Kind = Kind::Number { min: 0.0, max: limits::FACTOR };
 const FACTOR: Kind = Kind::Number { min: -1.0, max: limits::FACTOR };
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [own::ALL, policy::ALL, yarn::ALL, scheduler::ALL, preemption::ALL, queue::ALL].into_iter().flatten().copied()
+    [own::ALL, workload::ALL, policy::ALL, yarn::ALL, scheduler::ALL, preemption::ALL, queue::ALL]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 pub fn in_scope(scope: Scope) -> impl Iterator<Item = &'static Setting> {
@@ -169,7 +176,10 @@ pub fn describe(field: &Field) -> Option<&'static Setting> {
         Section::Nodes(_) => Scope::Nodes,
         Section::Label(_) => Scope::Label,
         Section::App(_) => Scope::App,
-        Section::Tasks(..) => Scope::Tasks,
+        Section::Tasks(..) | Section::WorkloadTasks(..) => Scope::Tasks,
+        Section::Workload(_) if in_scope(Scope::App).any(|setting| setting.key == field.key) => Scope::App,
+        Section::Workload(_) => Scope::Workload,
+        Section::Variant(_) => Scope::Variant,
         Section::Event(_) => Scope::Event,
         Section::Policy => Scope::Policy,
     };

@@ -2,12 +2,14 @@
 
 use super::{Kind, PREEMPTION_PREFIX, RELEASE, SCHEDULER_PREFIX, Scope, Setting, Support, all, in_scope};
 
-const SCOPES: [(Scope, &str, &str); 13] = [
+const SCOPES: [(Scope, &str, &str); 15] = [
     (Scope::Top, "The top of the file", ""),
     (Scope::Nodes, "`[[nodes]]`", ""),
     (Scope::Label, "`[labels.NAME]`", ""),
     (Scope::App, "`[[apps]]`", ""),
     (Scope::Tasks, "`[[apps.tasks]]`", ""),
+    (Scope::Workload, "`[[workloads]]`", ""),
+    (Scope::Variant, "`[[variants]]`", ""),
     (Scope::Event, "`[[events]]`", ""),
     (Scope::Policy, "`[policy]`", ""),
     (Scope::Hadoop, "`[hadoop]`", ""),
@@ -71,7 +73,7 @@ fn type_of(setting: &Setting) -> String {
         Kind::Choice(choices) | Kind::Word(choices) => format!("`{}`", choices.join("` or `")),
         Kind::Rule(orders) => format!("`{}` or a rule", orders.join("` or `")),
         Kind::List => "list".into(),
-        Kind::Text if setting == &super::own::SET => "table".into(),
+        Kind::Text if setting.key == super::own::SET.key => "table".into(),
         Kind::Text => "text".into(),
     }
 }

@@ -7,7 +7,8 @@ use toml_edit::{Array, Item, Table, Value};
 
 use super::{Document, EditError, tree};
 use crate::Section;
-use crate::catalog::{Setting, own};
+use crate::catalog::{Setting, own, workload};
+use crate::load::{VARIANTS, WORKLOADS};
 use crate::problem::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +18,10 @@ pub enum List {
     /// Of the app at this position.
     Tasks(usize),
     Events,
+    Workloads,
+    /// Of the workload at this position.
+    WorkloadTasks(usize),
+    Variants,
 }
 
 impl List {
@@ -27,6 +32,9 @@ impl List {
             Self::Apps => (Section::Top, "apps"),
             Self::Tasks(app) => (Section::App(app), "tasks"),
             Self::Events => (Section::Top, "events"),
+            Self::Workloads => (Section::Top, WORKLOADS),
+            Self::WorkloadTasks(class) => (Section::Workload(class), "tasks"),
+            Self::Variants => (Section::Top, VARIANTS),
         }
     }
 
@@ -36,6 +44,9 @@ impl List {
             Self::Apps => Section::App(index),
             Self::Tasks(app) => Section::Tasks(app, index),
             Self::Events => Section::Event(index),
+            Self::Workloads => Section::Workload(index),
+            Self::WorkloadTasks(class) => Section::WorkloadTasks(class, index),
+            Self::Variants => Section::Variant(index),
         }
     }
 }
@@ -51,7 +62,9 @@ impl Document {
         let entry = match list {
             List::Nodes => entry([(&own::NODE_COUNT, "2"), (&own::NODE_MEMORY, "8GB")]),
             List::Apps => entry([(&own::APP_NAME, &self.fresh_app_name()), (&own::APP_QUEUE, &self.first_leaf())]),
-            List::Tasks(_) => {
+            List::Workloads => entry([(&workload::PRESET, "mixed")]),
+            List::Variants => entry([(&workload::VARIANT_NAME, &self.fresh_variant_name())]),
+            List::Tasks(_) | List::WorkloadTasks(_) => {
                 entry([(&own::TASK_COUNT, "10"), (&own::TASK_MEMORY, "1GB"), (&own::TASK_DURATION, "1m")])
             }
             List::Events => {
@@ -76,6 +89,9 @@ impl Document {
             Section::App(index) => (List::Apps, index),
             Section::Tasks(app, index) => (List::Tasks(app), index),
             Section::Event(index) => (List::Events, index),
+            Section::Workload(index) => (List::Workloads, index),
+            Section::WorkloadTasks(class, index) => (List::WorkloadTasks(class), index),
+            Section::Variant(index) => (List::Variants, index),
         };
         let count = self.count(list);
         if index >= count {

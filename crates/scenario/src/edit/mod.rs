@@ -4,11 +4,13 @@
 
 mod capacities;
 mod events;
+mod expand;
 mod lists;
 mod overrides;
 pub(crate) mod properties;
 mod queues;
 pub(crate) mod tree;
+mod variants;
 
 use std::fmt;
 
@@ -16,10 +18,12 @@ use toml_edit::{DocumentMut, Item, Value};
 
 pub use self::capacities::capacity_field;
 pub use self::events::{NewEvent, added_nodes_field};
+pub use self::expand::expand;
 pub use self::lists::List;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;
 use self::tree::Style;
+pub use self::variants::{Difference, Variant, differences, variants, with_overrides};
 use crate::catalog::{self, Kind, own};
 use crate::load::{TABLES, check_toml_size, syntax_error};
 use crate::{Field, Problem, Section, Supplied, limits};

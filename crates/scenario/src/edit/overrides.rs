@@ -4,13 +4,13 @@ use toml_edit::{Item, Key, Value};
 
 use super::queues::prefix_of;
 use super::{Document, EditError, List, properties, tree};
-use crate::catalog::{self, queue};
-use crate::load::TOP_TABLES;
+use crate::catalog::{self, own, queue};
+use crate::load::{TOP_TABLES, WORKLOADS};
 use crate::problem::{did_you_mean, quoted};
 use crate::{Field, Section};
 
 pub(crate) struct Override<'a> {
-    keys: Vec<String>,
+    pub(super) keys: Vec<String>,
     value: &'a str,
 }
 
@@ -32,13 +32,13 @@ impl<'a> Override<'a> {
     }
 
     /// Hadoop's own name is accepted too.
-    fn property(&self, below: &[String]) -> Option<String> {
+    pub(super) fn property(&self, below: &[String]) -> Option<String> {
         let table = self.keys[0].starts_with("yarn").then(|| "hadoop".to_owned());
         properties::name_of(&table.into_iter().chain(self.keys.iter().chain(below).cloned()).collect::<Vec<_>>())
     }
 
     /// A shell takes the quotes off a string, so whatever is not TOML is text.
-    fn value(&self, field: &Field) -> Value {
+    pub(super) fn value(&self, field: &Field) -> Value {
         self.value.parse().unwrap_or_else(|_| tree::typed(catalog::describe(field), self.value))
     }
 }
@@ -86,6 +86,10 @@ impl Document {
             ["events", index, ref rest @ ..] => (self.entry(List::Events, index)?, rest),
             ["apps", app, "tasks", index, ref rest @ ..] => (self.entry(List::Tasks(self.app(app)?), index)?, rest),
             ["apps", app, ref rest @ ..] => (Section::App(self.app(app)?), rest),
+            [WORKLOADS, class, "tasks", index, ref rest @ ..] => {
+                (self.entry(List::WorkloadTasks(self.workload(class)?), index)?, rest)
+            }
+            [WORKLOADS, class, ref rest @ ..] => (Section::Workload(self.workload(class)?), rest),
             ["labels", name, ref rest @ ..] => (Section::Label(name.into()), rest),
             ["policy", ref rest @ ..] => (Section::Policy, rest),
             _ => (Section::Top, &keys[..]),
@@ -117,6 +121,14 @@ impl Document {
         index.parse().ok().filter(|&index| index < count).map(|index| list.section(index)).ok_or_else(|| {
             EditError(format!("There is no entry {} in a list of {count}. They count from 0.", quoted(index)))
         })
+    }
+
+    /// By name, or else by position.
+    fn workload(&self, name: &str) -> Result<usize, EditError> {
+        let all = 0..self.count(List::Workloads);
+        let is_named = |&index: &usize| self.get(&own::APP_NAME.of(Section::Workload(index))).as_deref() == Some(name);
+        let found = all.clone().find(is_named).or_else(|| name.parse().ok().filter(|index| all.contains(index)));
+        found.ok_or_else(|| EditError(format!("There is no workload {}. They count from 0.", quoted(name))))
     }
 
     /// By name, or else by position.

@@ -3,6 +3,7 @@
 use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Table, TableLike, Value};
 
 use crate::catalog::{Kind, Setting};
+use crate::load::{VARIANTS, WORKLOADS};
 use crate::{Section, units};
 
 pub(crate) fn section<'a>(root: &'a Item, section: &Section) -> Option<&'a Item> {
@@ -14,6 +15,9 @@ pub(crate) fn section<'a>(root: &'a Item, section: &Section) -> Option<&'a Item>
         Section::Tasks(app, index) => root.get("apps")?.get(app)?.get("tasks")?.get(index),
         Section::Event(index) => root.get("events")?.get(index),
         Section::Policy => root.get("policy"),
+        Section::Workload(index) => root.get(WORKLOADS)?.get(index),
+        Section::WorkloadTasks(class, index) => root.get(WORKLOADS)?.get(class)?.get("tasks")?.get(index),
+        Section::Variant(index) => root.get(VARIANTS)?.get(index),
     }
 }
 
@@ -26,6 +30,11 @@ pub(super) fn section_mut<'a>(root: &'a mut Item, section: &Section) -> Option<&
         Section::Tasks(app, index) => child_mut(child_mut(root, "apps")?.get_mut(app)?, "tasks")?.get_mut(index),
         Section::Event(index) => child_mut(root, "events")?.get_mut(index),
         Section::Policy => child_mut(root, "policy"),
+        Section::Workload(index) => child_mut(root, WORKLOADS)?.get_mut(index),
+        Section::WorkloadTasks(class, index) => {
+            child_mut(child_mut(root, WORKLOADS)?.get_mut(class)?, "tasks")?.get_mut(index)
+        }
+        Section::Variant(index) => child_mut(root, VARIANTS)?.get_mut(index),
     }
 }
 

@@ -161,8 +161,8 @@ impl Merged {
     fn read_scenario(&mut self, source: usize, earlier: Option<&Document>) -> Option<Document> {
         let text = self.sources[source].text.clone();
         let document = Document::parse(&text).map_err(|problem| self.report(source, problem)).ok()?;
-        let after =
-            [List::Nodes, List::Apps, List::Events].map(|list| earlier.map_or(0, |earlier| earlier.count(list)));
+        let after = [List::Nodes, List::Apps, List::Events, List::Workloads, List::Variants]
+            .map(|list| earlier.map_or(0, |earlier| earlier.count(list)));
         self.layers.extend(toml_edit::Document::parse(text).map(Box::new).map(|toml| Layer::Scenario {
             source,
             toml,

@@ -23,8 +23,8 @@ pub(super) enum Layer {
     Scenario {
         source: usize,
         toml: Box<toml_edit::Document<String>>,
-        /// How many node groups, apps and events came before its own.
-        after: [usize; 3],
+        /// How many node groups, apps, events, workloads and variants came before its own.
+        after: [usize; 5],
     },
 }
 
@@ -40,11 +40,14 @@ impl Layer {
     }
 }
 
-fn span_in(root: &Item, field: &Field, [nodes, apps, events]: [usize; 3]) -> Option<Range<usize>> {
+fn span_in(root: &Item, field: &Field, [nodes, apps, events, classes, variants]: [usize; 5]) -> Option<Range<usize>> {
     let section = match field.section {
         Section::Hadoop => return properties::find(root, &field.key)?.span(),
         Section::Top => return root.get(&field.key)?.span(),
         Section::Label(_) | Section::Policy => field.section.clone(),
+        Section::Workload(index) => Section::Workload(index.checked_sub(classes)?),
+        Section::WorkloadTasks(class, index) => Section::WorkloadTasks(class.checked_sub(classes)?, index),
+        Section::Variant(index) => Section::Variant(index.checked_sub(variants)?),
         Section::Nodes(index) => Section::Nodes(index.checked_sub(nodes)?),
         Section::App(index) => Section::App(index.checked_sub(apps)?),
         Section::Tasks(app, index) => Section::Tasks(app.checked_sub(apps)?, index),

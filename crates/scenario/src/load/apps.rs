@@ -6,56 +6,84 @@ use std::hash::Hash;
 use headroom_scheduler::{Constraint, Execution, Millis, NodeId, RackId, Resources, UserId};
 use toml::de::DeValue;
 
+use super::classes::Class;
 use super::cluster::{Cluster, Names, check_rack_name};
 use super::entries::{Entries, Value};
 use crate::catalog::{Scope, Setting, own};
+use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
 use crate::{App, MasterKind, ProblemKind, Profile, Section, TaskGroup, limits};
 
 #[derive(Default)]
 pub(super) struct Workload {
-    /// In file order, each with its position there.
+    /// In file order, each with its position there, or that of its workload.
     pub apps: Vec<(usize, App)>,
     pub users: Names<UserId>,
-    tasks: u64,
+    pub names: HashSet<String>,
+    pub classes: Vec<Class>,
+    pub tasks: u64,
+}
+
+/// What a written app states, and a generated one is given.
+#[derive(Default)]
+pub(super) struct Identity<'a> {
+    pub name: String,
+    pub queue: String,
+    pub user: &'a str,
+    pub submit: Millis,
 }
 
 impl Workload {
     pub fn read(apps: &[Value<'_>], cluster: &mut Cluster, problems: &mut Problems) -> Self {
         let mut workload = Self { apps: Vec::with_capacity(apps.len()), ..Self::default() };
-        let mut names = HashSet::with_capacity(apps.len());
+        workload.names.reserve(apps.len());
         for (index, value) in apps.iter().enumerate() {
             let Some(mut entries) = Entries::of(value, Section::App(index), problems) else { continue };
             let name = entries.name(&own::APP_NAME);
             let fault = match &name {
                 None if entries.get(own::APP_NAME.key).is_none() => Some("This app needs a `name`.".to_owned()),
-                Some(name) if !names.insert(name.clone()) => Some(format!("Two apps are named {}.", quoted(name))),
+                Some(name) if !workload.names.insert(name.to_string()) => {
+                    Some(format!("Two apps are named {}.", quoted(name)))
+                }
                 _ => None,
             };
             if let Some(fault) = fault {
                 entries.report(own::APP_NAME.key, ProblemKind::BadInput.because(fault));
             }
-            let app = workload.app(&mut entries, index, name.unwrap_or_default().into(), cluster);
+            entries.allow_only(Scope::App, &["tasks"]);
+            let identity = Identity {
+                name: name.unwrap_or_default().into(),
+                queue: entries.name(&own::APP_QUEUE).unwrap_or_default().into(),
+                user: &entries.name(&own::APP_USER).unwrap_or_default(),
+                submit: entries.whole(&own::APP_SUBMIT) as Millis,
+            };
+            let app = workload.app(&mut entries, identity, cluster);
             workload.apps.push((index, app));
         }
         workload
     }
 
-    fn app(&mut self, app: &mut Entries<'_, '_>, index: usize, name: String, cluster: &mut Cluster) -> App {
-        app.allow_only(Scope::App, &["tasks"]);
+    /// By submit time, then file order. Generated apps come after written ones, class by class.
+    pub fn sort(&mut self) {
+        sort_by_rank(&mut self.apps, |(position, app)| {
+            (app.submit, app.class.map_or(*position, |it| limits::APPS + it))
+        });
+    }
+
+    pub fn app(&mut self, app: &mut Entries<'_, '_>, identity: Identity<'_>, cluster: &mut Cluster) -> App {
         let groups = app.list("tasks", "apps.tasks", usize::MAX).unwrap_or_default();
         let mut tasks = Vec::with_capacity(groups.len());
         for (position, group) in groups.iter().enumerate() {
-            if let Some(mut group) = Entries::of(group, Section::Tasks(index, position), app.problems) {
+            if let Some(mut group) = app.task_group(group, position) {
                 tasks.push(self.task_group(&mut group, cluster));
             }
         }
         let (blacklisted_hosts, blacklisted_racks) = blacklist(app, cluster);
         App {
-            name,
-            queue: app.name(&own::APP_QUEUE).unwrap_or_default().into(),
-            user: self.users.intern(&app.name(&own::APP_USER).unwrap_or_default()),
-            submit: app.whole(&own::APP_SUBMIT) as Millis,
+            name: identity.name,
+            queue: identity.queue,
+            user: self.users.intern(identity.user),
+            submit: identity.submit,
             priority: app.whole(&own::APP_PRIORITY) as i32,
             master: master(app),
             master_kind: master_kind(app),
@@ -64,6 +92,7 @@ impl Workload {
             blacklisted_hosts,
             blacklisted_racks,
             tasks,
+            class: None,
         }
     }
 

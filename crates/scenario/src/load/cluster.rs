@@ -55,6 +55,11 @@ impl Cluster {
         cluster
     }
 
+    pub fn memory_at_start(&self) -> i64 {
+        let added: usize = self.added.values().map(Vec::len).sum();
+        self.nodes.iter().take(self.nodes.len() - added).map(|node| node.size.memory).sum()
+    }
+
     /// The nodes that events add are numbered on from the others, in the order in which they join.
     pub fn read_additions(&mut self, events: &[Value<'_>], problems: &mut Problems) {
         let mut additions = Vec::new();

@@ -7,7 +7,9 @@ use headroom_scheduler::Constraint;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::distribution::Distribution;
 use crate::catalog::{self, Scope, Setting, own};
+use crate::dice::Seed;
 use crate::problem::{Problems, quoted};
 use crate::{Field, Problem, ProblemKind, Section, limits};
 
@@ -19,12 +21,16 @@ pub(super) struct Entries<'a, 'p> {
     section: Section,
     /// What the keys of its fields start with, if it is a table inside its section's.
     prefix: &'static str,
+    /// Has the keys that the table leaves out.
+    pub preset: Option<&'a DeTable<'a>>,
+    /// With it, a whole number, size or time may be a [`Distribution`], and is drawn.
+    pub seed: Option<Seed>,
     pub problems: &'p mut Problems,
 }
 
 impl<'a, 'p> Entries<'a, 'p> {
     pub fn new(table: &'a DeTable<'a>, span: Range<usize>, section: Section, problems: &'p mut Problems) -> Self {
-        Self { table, span, section, prefix: "", problems }
+        Self { table, span, section, prefix: "", preset: None, seed: None, problems }
     }
 
     /// Reports anything but a table.
@@ -39,6 +45,17 @@ impl<'a, 'p> Entries<'a, 'p> {
 
     pub fn with_prefix(self, prefix: &'static str) -> Self {
         Self { prefix, ..self }
+    }
+
+    pub fn reporting_to<'q>(&self, problems: &'q mut Problems) -> Entries<'a, 'q> {
+        let Self { table, prefix, preset, seed, .. } = *self;
+        Entries { table, span: self.span.clone(), section: self.section.clone(), prefix, preset, seed, problems }
+    }
+
+    /// One of the task groups of this app or workload.
+    pub fn task_group(&mut self, value: &'a Value<'a>, position: usize) -> Option<Entries<'a, '_>> {
+        let seed = self.seed.map(|seed| seed.at(position));
+        Entries::of(value, self.section.tasks(position), self.problems).map(|group| Entries { seed, ..group })
     }
 
     /// Refuses every key but those of the scope and the `tables` that it may hold.
@@ -67,9 +84,10 @@ impl<'a, 'p> Entries<'a, 'p> {
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Value<'a>> {
+        let top = |key: &str| self.table.get(key).or_else(|| self.preset?.get(key));
         match key.split_once('.') {
-            Some((outer, inner)) => self.table.get(outer)?.get_ref().as_table()?.get(inner),
-            None => self.table.get(key),
+            Some((outer, inner)) => top(outer)?.get_ref().as_table()?.get(inner),
+            None => top(key),
         }
     }
 
@@ -91,7 +109,19 @@ impl<'a, 'p> Entries<'a, 'p> {
     }
 
     pub fn optional_whole(&mut self, setting: &Setting) -> Option<i64> {
-        self.read(setting, |text| setting.whole(&text))
+        let Some((seed, value)) = self.seed.and_then(|seed| Some((seed, self.get(setting.key)?))) else {
+            return self.read(setting, |text| setting.whole(&text));
+        };
+        let distribution = Distribution::parse(setting, value.get_ref()).map_err(|it| self.report(setting.key, it));
+        Some(distribution.ok()?.draw(setting, seed.of(setting.key).dice()))
+    }
+
+    /// Of what would be drawn. It reports nothing.
+    pub fn mean(&self, setting: &Setting) -> Option<f64> {
+        match self.get(setting.key) {
+            Some(value) => Distribution::parse(setting, value.get_ref()).ok().map(|distribution| distribution.mean()),
+            None => setting.whole(setting.default?).ok().map(|default| default as f64),
+        }
     }
 
     pub fn whole(&mut self, setting: &Setting) -> i64 {

@@ -1,7 +1,10 @@
 //! From the text of a scenario to its types.
 
 mod apps;
+mod arrivals;
+mod classes;
 mod cluster;
+mod distribution;
 mod entries;
 mod events;
 mod node_policy;
@@ -17,21 +20,25 @@ use headroom_scheduler::{AppId, Millis, Table};
 use toml::de::DeTable;
 
 use self::apps::Workload;
+use self::classes::{Class, Drawing};
+pub(crate) use self::classes::{PRESETS, WORKLOADS};
 use self::cluster::Cluster;
 use self::entries::{Entries, Value};
 pub(crate) use self::properties::{TABLES, canonical};
 pub use self::supply::Supplied;
 use self::syntax::parse;
 pub(crate) use self::syntax::{check_size, check_toml_size, syntax_error};
-use crate::catalog::{Scope, Setting, own, queue, yarn};
+use crate::catalog::{Scope, Setting, own, queue, workload, yarn};
+use crate::dice::Seed;
 use crate::hadoop::{self, Config, Properties, Property};
-use crate::order::{set_of, sort_by_rank};
+use crate::order::set_of;
 use crate::problem::{Problems, quoted};
-use crate::{Action, App, Problem, ProblemKind, Scenario, Section, limits};
+use crate::{Action, App, JobClass, Problem, ProblemKind, Scenario, Section, limits};
 use resources::CustomResources;
 
-pub(crate) const TOP_TABLES: [&str; 9] =
-    ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy"];
+pub(crate) const VARIANTS: &str = "variants";
+pub(crate) const TOP_TABLES: [&str; 11] =
+    ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy", WORKLOADS, VARIANTS];
 
 #[derive(Clone, Debug)]
 pub struct Loaded {
@@ -50,10 +57,15 @@ impl Loaded {
 
 /// Reads a scenario, supplies what it leaves out, and finds all that is wrong with it.
 pub fn load(text: &str) -> Loaded {
+    load_with_seed(text, None)
+}
+
+/// Like [`load`], but a seed that is given replaces the scenario's own.
+pub fn load_with_seed(text: &str, seed: Option<u32>) -> Loaded {
     let mut problems = Problems::default();
     let mut supplied = Supplied::default();
     let scenario = match parse(text) {
-        Ok(document) => read(&document, &mut supplied, &mut problems),
+        Ok(document) => read(&document, seed, &mut supplied, &mut problems),
         Err(problem) => {
             problems.push(problem);
             None
@@ -67,7 +79,12 @@ pub fn check_syntax(text: &str) -> Result<(), Problem> {
     parse(text).map(drop)
 }
 
-fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems) -> Option<Scenario> {
+fn read(
+    document: &DeTable<'_>,
+    seed: Option<u32>,
+    supplied: &mut Supplied,
+    problems: &mut Problems,
+) -> Option<Scenario> {
     let mut top = Entries::new(document, 0..0, Section::Top, problems);
     let version = top.whole(&own::VERSION);
     if version > limits::VERSION {
@@ -81,6 +98,9 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     }
     top.allow_only(Scope::Top, &TOP_TABLES);
     let duration = top.whole(&own::DURATION) as Millis;
+    let written_seed = top.whole(&workload::SEED) as u32;
+    let (seed, vary) = (Seed(seed.unwrap_or(written_seed).into()), top.number(&workload::VARY) / 100.0);
+    check_comparison(&mut top);
     let (policy, scheduler_policy) = policy::read(&mut top);
     let mut properties = properties::flatten(document, top.problems);
 
@@ -99,11 +119,17 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     cluster.read_labels(&mut top);
     let written_apps = top.list("apps", "apps", limits::APPS);
     let mut workload = Workload::read(written_apps.unwrap_or_default(), &mut cluster, top.problems);
+    let written_classes = top.list(WORKLOADS, WORKLOADS, limits::WORKLOADS);
+    if let Some(classes) = written_classes {
+        Drawing { workload: &mut workload, cluster: &mut cluster, duration, seed }.read(classes, top.problems);
+    }
 
     let errors_elsewhere = top.problems.errors();
     let has_tables = properties::imply_children(document, &mut properties, top.problems);
     if !has_tables && properties.get(&queue::CHILDREN.of_queue("root").key).is_none() {
-        let text = supplied.queues.insert(supply::queues(workload.apps.iter().map(|(_, app)| app), top.problems));
+        let of_apps = workload.apps.iter().filter(|(_, app)| app.class.is_none()).map(|(_, app)| &app.queue);
+        let named = of_apps.chain(workload.classes.iter().flat_map(|class| &class.queues));
+        let text = supplied.queues.insert(supply::queues(named.map(String::as_str), top.problems));
         add_supplied_queues(text, &mut properties);
     }
     // With a queue's table misspelt, all that could be said of the tree would follow from that.
@@ -114,12 +140,19 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
     let is_configured = top.problems.errors() == errors_elsewhere;
     node_policy::apply(&mut top, workload.apps.iter().any(|(_, app)| app.has_profile()), &mut settings.node_manager);
 
-    if written_apps.is_none() && is_configured {
+    if written_apps.or(written_classes).is_none() && is_configured {
         let text = supplied.apps.insert(supply::apps(&settings, &cluster.nodes, top.problems));
         workload =
             read_supplied(text, "apps", top.problems, |apps, problems| Workload::read(apps, &mut cluster, problems));
     }
-    sort_by_rank(&mut workload.apps, |(_, app)| (app.submit, 0));
+    if written_classes.is_some() {
+        workload.spread_over_leaves(&settings, seed);
+    }
+    workload.sort();
+    if seed != Seed(0) {
+        workload.jitter(vary, seed);
+        workload.sort();
+    }
     let (positions, apps): (Vec<usize>, Vec<App>) = workload.apps.into_iter().unzip();
     let apps: Table<AppId, App> = apps.into_iter().collect();
 
@@ -143,14 +176,37 @@ fn read(document: &DeTable<'_>, supplied: &mut Supplied, problems: &mut Problems
         nodes,
         users,
         apps,
+        classes: workload.classes.iter().map(|class| class.described.clone()).collect(),
         events,
     };
-    if let Some(written) = written_apps.filter(|_| is_configured) {
-        let written = || positions.iter().map(|&position| (position, &written[position]));
-        check_queue_names(&scenario, written(), problems);
-        opportunistic::check_tasks(&scenario, written(), problems);
+    if is_configured {
+        let (mut apps, mut queues) = (Vec::new(), Vec::new());
+        for (app, &position) in scenario.apps.iter().zip(&positions).filter(|(app, _)| app.class.is_none()) {
+            let Some(value) = written_apps.and_then(|written| written.get(position)) else { break };
+            apps.push((app, Section::App(position), value));
+            queues.push((&app.queue, &app.name, Section::App(position), value));
+        }
+        for Class { described: JobClass { name, entry, .. }, queues: named, sample } in &workload.classes {
+            let value = &written_classes.unwrap_or_default()[*entry];
+            apps.push((sample, Section::Workload(*entry), value));
+            named.iter().for_each(|queue| queues.push((queue, name, Section::Workload(*entry), value)));
+        }
+        check_queue_names(&scenario, queues, problems);
+        opportunistic::check_tasks(&scenario, apps.into_iter(), problems);
     }
     Some(scenario)
+}
+
+/// A run does not use these keys. What a variant sets is checked when it is applied.
+fn check_comparison(top: &mut Entries<'_, '_>) {
+    top.whole(&workload::SEEDS);
+    top.names(&workload::MEASURES);
+    for (index, value) in top.list(VARIANTS, VARIANTS, limits::VARIANTS).unwrap_or_default().iter().enumerate() {
+        if let Some(mut variant) = Entries::of(value, Section::Variant(index), top.problems) {
+            variant.allow_only(Scope::Variant, &[]);
+            variant.name(&workload::VARIANT_NAME);
+        }
+    }
 }
 
 fn configure(
@@ -207,9 +263,11 @@ fn add_supplied_queues(text: &str, properties: &mut Properties) {
 }
 
 /// An unknown queue is Hadoop's to reject, but it is more often a slip than a test of that.
-fn check_queue_names<'a>(
+///
+/// `written` has each queue's name with who names it, and where.
+fn check_queue_names(
     scenario: &Scenario,
-    written: impl Iterator<Item = (usize, &'a Value<'a>)>,
+    written: Vec<(&String, &String, Section, &Value<'_>)>,
     problems: &mut Problems,
 ) {
     let refreshed = scenario.events.iter().filter_map(|event| match &event.action {
@@ -219,11 +277,10 @@ fn check_queue_names<'a>(
     let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| hadoop::walk(&settings.root));
     let leaves = queues.filter(|(_, queue)| queue.children.is_empty());
     let names = set_of(leaves.flat_map(|(path, queue)| [path, queue.name.clone()]));
-    for (app, (position, value)) in scenario.apps.iter().zip(written).filter(|(app, _)| !names.contains(&app.queue)) {
-        let hint = problems.suggest(&app.queue, names.iter().map(String::as_str));
-        let message =
-            format!("There is no leaf queue {}, so {} will be rejected.", quoted(&app.queue), quoted(&app.name));
-        if let Some(mut entries) = Entries::of(value, Section::App(position), problems) {
+    for (queue, app, section, value) in written.into_iter().filter(|(queue, ..)| !names.contains(*queue)) {
+        let hint = problems.suggest(queue, names.iter().map(String::as_str));
+        let message = format!("There is no leaf queue {}, so {} will be rejected.", quoted(queue), quoted(app));
+        if let Some(mut entries) = Entries::of(value, section, problems) {
             entries.report(own::APP_QUEUE.key, ProblemKind::Doubtful.because(message).with_hint(hint));
         }
     }

@@ -6,18 +6,18 @@ use headroom_scheduler::settings::{LoadMeasure, NodeRules, QueuePolicy, Settings
 use super::entries::{Entries, Value};
 use crate::catalog::{Setting, own, yarn};
 use crate::problem::Problems;
-use crate::{Problem, ProblemKind, Scenario, Section, TaskGroup};
+use crate::{App, Problem, ProblemKind, Scenario, Section, TaskGroup};
 
-/// `written` has each app's position and table in the file.
+/// `written` has each app, or a job of each class, with its place and table in the file.
 pub(super) fn check_tasks<'a>(
     scenario: &Scenario,
-    written: impl Iterator<Item = (usize, &'a Value<'a>)>,
+    written: impl Iterator<Item = (&'a App, Section, &'a Value<'a>)>,
     problems: &mut Problems,
 ) {
-    for (app, (position, value)) in scenario.apps.iter().zip(written) {
+    for (app, section, value) in written {
         if app.oversubscribes
             && scenario.settings.node_manager.oversubscription.is_none()
-            && let Some(mut entries) = Entries::of(value, Section::App(position), problems)
+            && let Some(mut entries) = Entries::of(value, section.clone(), problems)
         {
             let problem =
                 ProblemKind::Doubtful.because("Nodes do not oversubscribe, so there is no unused room to take.");
@@ -29,7 +29,7 @@ pub(super) fn check_tasks<'a>(
         for (index, tasks) in app.tasks.iter().enumerate() {
             if let Some((setting, problem)) = doubt(&scenario.settings, tasks)
                 && let Some(table) = value.get_ref().get("tasks").and_then(|groups| groups.get_ref().get(index))
-                && let Some(mut entries) = Entries::of(table, Section::Tasks(position, index), problems)
+                && let Some(mut entries) = Entries::of(table, section.tasks(index), problems)
             {
                 entries.report(setting.key, problem);
             }

@@ -10,7 +10,7 @@ use crate::catalog::{Setting, own, yarn};
 use crate::hadoop::{Config, is_queue_name, walk};
 use crate::problem::Problems;
 use crate::units::format_size;
-use crate::{App, Field, Node, ProblemKind, Section, limits};
+use crate::{Field, Node, ProblemKind, Section, limits};
 
 const NODES: usize = 10;
 const NODE_MEMORY: i64 = 64 << 10;
@@ -44,8 +44,8 @@ pub(super) fn nodes(config: &mut Config<'_>) -> String {
 }
 
 /// The queues that the apps name, with equal shares among siblings.
-pub(super) fn queues<'a>(apps: impl Iterator<Item = &'a App>, problems: &mut Problems) -> String {
-    let (in_full, short): (Vec<_>, Vec<_>) = apps.map(|app| app.queue.as_str()).partition(|name| name.contains('.'));
+pub(super) fn queues<'a>(named: impl Iterator<Item = &'a str>, problems: &mut Problems) -> String {
+    let (in_full, short): (Vec<_>, Vec<_>) = named.partition(|name| name.contains('.'));
     let leaves: HashSet<_> = in_full.iter().filter_map(|path| path.rsplit('.').next()).collect();
     let short = short.into_iter().filter(|name| !leaves.contains(name));
 

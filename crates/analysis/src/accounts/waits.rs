@@ -1,0 +1,95 @@
+//! How long an app's tasks wait for their first container.
+
+use headroom_scheduler::{AppId, Millis};
+use headroom_sim::{State, TaskId};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Waits {
+    /// Each length, and how many tasks waited that long.
+    ended: Vec<(Millis, u64)>,
+    /// By group, how many tasks are in `ended`.
+    counted: Vec<u32>,
+    /// The lowest unfinished stage, and since when it has been.
+    stage: Option<i32>,
+    opened_at: Millis,
+}
+
+impl Waits {
+    pub fn open(&mut self, state: State<'_>, app: AppId) {
+        self.counted = vec![0; state.scenario.apps[app].tasks.len()];
+        self.opened_at = state.now;
+        self.stage = lowest_unfinished_stage(state, app);
+    }
+
+    pub fn note_grant(&mut self, state: State<'_>, task: TaskId) {
+        let group = task.group as usize;
+        if task.index >= self.counted[group] {
+            // A reduce that starts early has not waited at all.
+            let is_due = Some(state.scenario.apps[task.app].tasks[group].stage) == self.stage;
+            self.count(group, if is_due { state.now - self.opened_at } else { 0 }, 1);
+        }
+    }
+
+    pub fn note_finish(&mut self, state: State<'_>, task: TaskId) {
+        let group = task.group as usize;
+        let count = state.scenario.apps[task.app].tasks[group].count;
+        if state.progress(task.app, group).finished == count {
+            // A pool can be done before all its executors have started.
+            self.count(group, state.now - self.opened_at, count - self.counted[group]);
+            let stage = lowest_unfinished_stage(state, task.app);
+            if std::mem::replace(&mut self.stage, stage) != stage {
+                self.opened_at = state.now;
+            }
+        }
+    }
+
+    fn count(&mut self, group: usize, wait: Millis, tasks: u32) {
+        self.counted[group] += tasks;
+        match self.ended.last_mut() {
+            Some((last, count)) if *last == wait => *count += u64::from(tasks),
+            _ => self.ended.push((wait, tasks.into())),
+        }
+    }
+
+    /// Tasks that never started, whatever their stage, have waited from the opening of the present one until `end`.
+    pub fn all(&self, state: State<'_>, app: AppId, end: Millis) -> impl Iterator<Item = (Millis, u64)> {
+        let tasks: u64 = state.scenario.apps[app].tasks.iter().map(|tasks| u64::from(tasks.count)).sum();
+        let counted: u64 = self.counted.iter().copied().map(u64::from).sum();
+        self.ended.iter().copied().chain([(end.saturating_sub(self.opened_at), tasks - counted)])
+    }
+}
+
+fn lowest_unfinished_stage(state: State<'_>, app: AppId) -> Option<i32> {
+    let groups = state.scenario.apps[app].tasks.iter().enumerate();
+    let unfinished = groups.filter(|&(group, tasks)| state.progress(app, group).finished < tasks.count);
+    unfinished.map(|(_, tasks)| tasks.stage).min()
+}
+
+/// Lengths of time, each with how often it occurred. Its figures are in seconds, and NaN if there are none.
+pub(super) struct Lengths {
+    sorted: Vec<(Millis, u64)>,
+    count: u64,
+}
+
+impl Lengths {
+    pub fn of(lengths: impl Iterator<Item = (Millis, u64)>) -> Self {
+        let mut sorted: Vec<_> = lengths.collect();
+        sorted.sort_unstable();
+        Self { count: sorted.iter().map(|(_, count)| count).sum(), sorted }
+    }
+
+    pub fn mean(&self) -> f64 {
+        let sum: u128 = self.sorted.iter().map(|&(length, count)| u128::from(length) * u128::from(count)).sum();
+        sum as f64 / self.count as f64 / 1000.0
+    }
+
+    /// By nearest rank.
+    pub fn percentile(&self, percent: u64) -> f64 {
+        let (rank, mut seen) = ((self.count * percent).div_ceil(100).max(1), 0);
+        let reaches_rank = |&&(_, count): &&(Millis, u64)| {
+            seen += count;
+            seen >= rank
+        };
+        self.sorted.iter().find(reaches_rank).map_or(f64::NAN, |&(length, _)| length as f64 / 1000.0)
+    }
+}
