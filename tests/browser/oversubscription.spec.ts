@@ -46,6 +46,33 @@ test("before the patch, a guaranteed container waits although it fits", async ({
   await expect(legend(page)).not.toContainText("Real use");
 });
 
+test("raising the preemption threshold in the forms ends the evictions", async ({ page }) => {
+  await openExample(page, "The owner wakes up");
+  await expect(firstEviction(page)).toBeVisible();
+  await part(page, "Debates").getByRole("button", { name: "The node’s queue" }).click();
+  await box(page, "Evict above").fill("1");
+  await page.keyboard.press("Enter");
+  await expect(firstEviction(page)).toHaveCount(0);
+});
+
+for (const [title, before, after] of [
+  ["Guaranteed, fitting, and still waiting", /query\D*1:11/, /query\D*0:21/],
+  ["The eleventh opportunistic container", /Refused\s*2/, /Refused\s*0/],
+  ["The part of the patch that was undone", /1:02/, /0:32/],
+  ["Full, but idle", /1:32/, /2:54/],
+  ["The owner wakes up", /Other lost work\s*168/, /Other lost work\s*0/],
+  ["A burst of CPU", /Other lost work\s*108/, /Other lost work\s*0/],
+  ["Out of memory between samples", /Other lost work\s*176/, /Other lost work\s*320/],
+  ["Overtaken in the slack", /1:35/, /0:46/],
+] as const) {
+  test(`one switch changes the outcome of "${title}"`, async ({ page }) => {
+    await openExample(page, title);
+    await expect(details(page)).toContainText(before);
+    await part(page, "Policy of this run").locator("button[aria-pressed=false]").click();
+    await expect(details(page)).toContainText(after);
+  });
+}
+
 test("a profile is typed into a task's form, and a bad one is refused in place", async ({ page }) => {
   await openExample(page, "The owner wakes up");
   await expect(firstEviction(page)).toBeVisible();

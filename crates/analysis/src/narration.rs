@@ -1,6 +1,7 @@
 //! What a [`Scene`]'s caption is about: a decision, a round, a heartbeat that decided nothing, or an event.
 
 use headroom_scenario::{Action, Event};
+use headroom_scheduler::settings::NodeRules;
 use headroom_scheduler::{Container, ContainerEvent, NodeEvent, NodeId};
 
 use crate::journal::Record;
@@ -56,7 +57,9 @@ impl Scene<'_> {
                 let aside = self.aside(granted).or_else(|| self.distance(granted, locality.into()));
                 aside.map(|aside| phrase![self.words.caption(beat), " ", aside])
             }
-            (1, Some((ContainerEvent::Node(NodeEvent::Start), started))) => self.start_in_slack(started),
+            (1, Some((ContainerEvent::Node(NodeEvent::Start), started))) => {
+                self.start_in_slack(beat[0].moment.at, started)
+            }
             (1, Some((ContainerEvent::Node(NodeEvent::Enqueue), waiting))) => self.wait_despite_room(waiting),
             (1, Some((event, victim))) if !beat[0].is_reminder() => self.promise_caption(event, victim),
             _ => None,
@@ -66,7 +69,8 @@ impl Scene<'_> {
 
     /// Only the rules before YARN-6706 leave a guaranteed container waiting although it fits.
     fn wait_despite_room(&self, waiting: &Container) -> Option<Phrase> {
-        let queue = self.state.node_queue(waiting.node)?;
+        let rules = self.words.scenario.settings.node_manager.rules;
+        let queue = self.state.node_queue(waiting.node).filter(|_| rules == NodeRules::Before)?;
         let is_next = queue.waiting().next().is_some_and(|next| next.key == waiting.slot);
         (is_next && !waiting.is_opportunistic() && queue.check_room(waiting.size, waiting.execution).passes()).then(
             || {

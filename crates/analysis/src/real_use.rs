@@ -1,6 +1,6 @@
 //! What nodes and containers really use, in a [`Scene`] that measures it.
 
-use headroom_scheduler::{Container, NodeId, Resources, Usage};
+use headroom_scheduler::{Container, Millis, NodeId, Resources, Usage};
 use headroom_sim::Phase;
 
 use crate::phrase;
@@ -47,14 +47,18 @@ impl Scene<'_> {
         self.scheduler.containers_on(node).filter(|it| self.phase(it) == Phase::Running).map(|it| it.size).sum()
     }
 
-    /// For a container that has just started, if its node has no unallocated room for it.
-    pub(crate) fn start_in_slack(&self, started: &Container) -> Option<Phrase> {
-        let (gauge, size) =
-            (self.state.node_queue(started.node)?.gauge()?, self.scheduler.nodes()[started.node].spec.size);
-        (!self.running_on(started.node).is_within(size)).then(|| {
-            let reading =
-                format!(" is fully allocated, but its last sample read {}. It starts ", shares(gauge.sample, size));
-            phrase![self.words.node(started.node), reading, self.words.container(started.id), "."]
-        })
+    /// For a container that started at `at`, if its node has no unallocated room for it.
+    pub(crate) fn start_in_slack(&self, at: Millis, started: &Container) -> Option<Phrase> {
+        let interval = self.words.scenario.settings.node_manager.oversubscription?.sample_interval;
+        let size = self.scheduler.nodes()[started.node].spec.size;
+        let sample = self.state.node_queue(started.node)?.gauge()?.sample;
+        let reading = match at / interval == self.now() / interval {
+            true => format!("its last sample read {}", shares(sample, size)),
+            // The sample that it went by is gone.
+            false => "a sample showed slack".to_owned(),
+        };
+        let (node, name) = (self.words.node(started.node), self.words.container(started.id));
+        let caption = phrase![node, " is fully allocated, but ", reading, ". It starts ", name, "."];
+        (!self.running_on(started.node).is_within(size)).then_some(caption)
     }
 }

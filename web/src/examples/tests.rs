@@ -60,12 +60,19 @@ const CLAIMS: &[(&str, &[Claim])] = &[
     ("Handing back", &[Says(13, "rather than wait for it to be killed"), Holds(16, "report", 16)]),
     ("Guaranteed, fitting, and still waiting", &[Says(11, "is guaranteed and fits"), Says(61, "n1 starts query")]),
     ("The eleventh opportunistic container", &[Says(4, "scan #11 is refused on n1, as the line is full at 10")]),
-    ("Why part of the patch was undone", &[Says(1, "must wait on n1 until it fits"), Holds(20, "etl", 12)]),
+    ("The part of the patch that was undone", &[Says(1, "must wait on n1 until it fits"), Holds(20, "etl", 12)]),
     (
         "Full, but idle",
         &[Says(10, "room that is unused"), Says(12, "last sample read 25% of memory"), Holds(20, "scan", 16)],
     ),
-    ("The owner wakes up", &[Says(33, "samples 95% memory use, above 80%. It evicts"), Holds(40, "scan", 8)]),
+    (
+        "The owner wakes up",
+        &[
+            Says(20, "a sample showed slack"),
+            Says(33, "samples 95% memory use, above 80%. It evicts"),
+            Holds(40, "scan", 8),
+        ],
+    ),
     ("A burst of CPU", &[Says(39, "100% CPU use, above 80% for 3 samples")]),
     ("Out of memory between samples", &[Says(31, "its containers need 140%"), Holds(32, "scan", 0)]),
     ("Overtaken in the slack", &[Says(31, "query #1 is guaranteed but does not fit"), Holds(60, "query", 0)]),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use headroom_analysis::Tint;
 use headroom_analysis::units::{clock, grouped, memory};
-use headroom_scenario::catalog::{self, Scope, own, yarn};
+use headroom_scenario::catalog::{self, Scope, Setting, own, yarn};
 use headroom_scenario::edit::List;
 use headroom_scenario::units::{parse_size, parse_time};
 use headroom_scenario::{Field, Section};
@@ -134,13 +134,18 @@ fn task_group(form: &Form, app: usize, group: usize) -> Html {
     let fields: Vec<_> = catalog::in_scope(Scope::Tasks).map(|setting| in_section(setting, &section)).collect();
     let is_opportunistic = form.value_in(&own::TASK_EXECUTION, &section).eq_ignore_ascii_case("opportunistic");
     let names_places = [&own::TASK_HOSTS, &own::TASK_RACKS].iter().any(|it| !form.value_in(it, &section).is_empty());
+    let is_profile = |setting: &Setting| [&own::TASK_MEMORY_USE, &own::TASK_CPU_USE].contains(&setting);
+    let row = |field: &&Described| match is_profile(field.0) {
+        true => html! { <div class="long">{form.row(field)}</div> },
+        false => form.row(field),
+    };
     let is_usual = |(setting, _): &&Described| {
         [&own::TASK_COUNT, &own::TASK_MEMORY, &own::TASK_VCORES, &own::TASK_DURATION, &own::TASK_EXECUTION]
             .contains(setting)
             || names_places && [&own::TASK_RACK_SLOWDOWN, &own::TASK_REMOTE_SLOWDOWN].contains(setting)
             || is_map_reduce(form, app) && *setting == &own::TASK_STAGE
             || *setting == &own::TASK_RESOURCES && !form.cluster.scenario.settings.custom_resources.is_empty()
-            || [&own::TASK_MEMORY_USE, &own::TASK_CPU_USE].contains(setting) && form.cluster.scenario.measures_use()
+            || is_profile(setting) && form.cluster.scenario.measures_use()
             || is_opportunistic && *setting == &own::TASK_PROMOTE_AFTER
     };
     let (usual, rare): (Vec<_>, Vec<_>) = fields.iter().partition(is_usual);
@@ -151,9 +156,9 @@ fn task_group(form: &Form, app: usize, group: usize) -> Html {
                 <h3>{format!("Task group {}", group + 1)}</h3>
                 {icon_button(Icon::Trash, format!("Remove {name}"), Some(remove))}
             </div>
-            {for usual.iter().map(|field| form.row(field))}
+            {for usual.iter().map(row)}
             <Fold is_needed={rare.iter().any(|(_, field)| form.written(field).is_some())}>
-                {for rare.iter().map(|field| form.row(field))}
+                {for rare.iter().map(row)}
             </Fold>
             {strays(form, &section, &fields)}
         </div>

@@ -8,7 +8,7 @@ use crate::layout::Group;
 use crate::lines::Occupants;
 use crate::phrase;
 use crate::scene::Scene;
-use crate::units::{clock, count, grouped};
+use crate::units::{clock, count, grouped, percent};
 use crate::view::{Amount, Axis, Details, Figure, Moment, Phrase, Role, Row, Subject};
 use crate::wording::{attributes, time};
 
@@ -102,7 +102,8 @@ impl Scene<'_> {
                     [size]
                         .into_iter()
                         .chain(counts.map(|(name, number)| row(name, grouped(number.into()))))
-                        .chain(in_line),
+                        .chain(in_line)
+                        .chain(self.real_share(&group.nodes).map(|share| row("In use", percent(share)))),
                 ),
                 list("Reserved for", reservations, |reservation| self.container_row(reservation)),
             ],

@@ -38,7 +38,7 @@ impl Scene<'_> {
         };
         let kills = match self.run.summary.evictions {
             0 => kills,
-            evictions => format!("{kills} Nodes evict {}.", count(evictions, "opportunistic container")),
+            evictions => format!("{kills} Nodes evict {}.", count(evictions, "container")),
         };
         let gigabyte_seconds = |amount: f64| grouped(amount.round() as u64);
         let on_nodes = [

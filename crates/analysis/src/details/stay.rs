@@ -53,7 +53,8 @@ impl Scene<'_> {
         match room.map(|room| room.short) {
             _ if ahead > 0 => phrase![format!(", and is behind {}.", count(ahead as u64, "container"))],
             Some(short) if short.any_positive() => {
-                let samples = self.words.scenario.settings.node_manager.oversubscription.is_some();
+                let settings = self.words.scenario.settings.node_manager.oversubscription;
+                let samples = settings.is_some_and(|it| it.guaranteed_first || container.is_opportunistic());
                 phrase![
                     ". It is next, once ",
                     lack(short),

@@ -47,7 +47,9 @@ pub fn legend(frame: &Frame) -> Html {
                 {entry("start-below", "Starts more below", None)}
                 {entry("evict-above", "Evicts above", None)}
             }
-            if frame.is_axis_ignored {
+            if frame.is_axis_ignored && frame.cluster.has_lines {
+                <li class="note">{"Nodes count this, but the scheduler does not"}</li>
+            } else if frame.is_axis_ignored {
                 <li class="note" title="The default resource calculator compares memory alone.">{"Only memory counts here"}</li>
             } else if frame.cluster.has_lines {
                 <li class="note muted">{"room = free + killable, as if nothing opportunistic ran"}</li>
