@@ -16,12 +16,17 @@
 //! ```
 
 pub mod accounts;
+pub mod chart;
 mod cluster;
 mod details;
+pub mod export;
+pub mod findings;
+pub mod ghost;
 mod journal;
 mod layout;
 mod lines;
 mod locality;
+mod lives;
 mod measures;
 mod narration;
 mod palette;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use headroom_scenario::Scenario;
 use headroom_scheduler::policy::Victims;
 use headroom_scheduler::{
-    AppEvent, AppId, ContainerEvent, Decision, Lineup, NodeEvent, NodeId, QueueId, Scheduler, Table,
+    AppEvent, AppId, ContainerEvent, Decision, Lineup, Millis, NodeEvent, NodeId, QueueId, Scheduler, Table,
 };
 use headroom_sim::{Entry, History, Observer, State};
 
@@ -90,6 +90,15 @@ impl Recording {
 
     pub fn is_complete(&self) -> bool {
         self.is_complete
+    }
+
+    pub fn computed_until(&self) -> Millis {
+        self.history.computed_until()
+    }
+
+    /// Each app's name, and how it ends.
+    pub(crate) fn endings(&self) -> impl Iterator<Item = (&str, Option<(Moment, AppEvent)>)> {
+        self.scenario.apps.iter().zip(self.notes.fates.iter()).map(|(app, fate)| (app.name.as_str(), fate.end))
     }
 
     pub fn summary(&self) -> Summary {

@@ -1,6 +1,8 @@
 //! The `headroom` command. docs/command-line.md is its manual.
 
 mod check;
+mod exports;
+mod fork;
 mod import;
 mod input;
 mod link;
@@ -28,6 +30,8 @@ enum Command {
     Check(check::Check),
     /// Print the files as one scenario
     Import(import::Import),
+    /// Act on the running cluster, and print the forked scenario
+    Fork(fork::Fork),
     /// Print a link that opens the scenario on the page
     Link(link::MakeLink),
 }
@@ -49,6 +53,7 @@ fn main() -> ExitCode {
         Command::Run(command) => command.run(&mut out),
         Command::Check(command) => command.run(&mut out),
         Command::Import(command) => command.run(&mut out),
+        Command::Fork(command) => command.run(&mut out),
         Command::Link(command) => command.run(&mut out),
     };
     let flushed = out.flush().map_err(Failure::from);

@@ -1,22 +1,22 @@
 //! `headroom run`
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use comfy_table::{CellAlignment, Table, presets};
+use headroom_analysis::findings::{Finding, Findings};
+use headroom_analysis::ghost::{self, Contrast};
 use headroom_analysis::units::{clock, count, grouped};
-use headroom_analysis::{Measures, Summary};
-use headroom_scenario::Scenario;
-use headroom_scheduler::QueueId;
-use headroom_sim::log::Log;
-use headroom_sim::{Observer, Simulation, Status};
+use headroom_analysis::{Measures, Recording, Summary};
+use headroom_scenario::{Scenario, edit};
+use headroom_scheduler::{Millis, QueueId};
+use headroom_sim::{Entry, Observer, Simulation, State, Status};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::Failure;
+use crate::exports::{Destinations, Exports, Unwritten};
 use crate::input::{Input, Valid};
 
 /// Steps between two looks at the progress bar and the log's buffer.
@@ -28,74 +28,117 @@ const PATIENCE: Duration = Duration::from_millis(200);
 pub struct Run {
     #[command(flatten)]
     input: Input,
-    /// Write the decision log to PATH, or with - print only that
-    #[arg(long, value_name = "PATH")]
-    log: Option<PathBuf>,
+    #[command(flatten)]
+    exports: Destinations,
+}
+
+/// All that is said of a run.
+struct Report {
+    simulation: Simulation,
+    measures: Measures,
+    findings: Vec<Finding>,
+    /// When the run was forked, and what came of it.
+    ghost: Option<(Millis, Vec<Contrast>)>,
 }
 
 impl Run {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
-        let Valid { scenario, problems, .. } = self.input.load(out)?;
+        let Valid { scenario, problems, text, .. } = self.input.load(out)?;
         let scenario = Arc::new(scenario);
-        let mut measures = Measures::new(&scenario);
-        let simulation = match self.log.as_deref() {
-            None => simulate(scenario, &mut measures, |_| Ok(()))?,
-            Some(path) if path == Path::new("-") => return Ok(simulate_with_log(scenario, &mut (), out).map(drop)?),
-            Some(path) => {
-                let written =
-                    self.create_log(path).and_then(|mut file| simulate_with_log(scenario, &mut measures, &mut file));
-                written.map_err(|error| {
-                    self.input.fail(out, format!("cannot write the log to {}: {error}", path.display()))
-                })?
-            }
+        let exports = self.exports.open(&scenario, &self.input.files).map_err(|reason| self.input.fail(out, reason))?;
+        let is_silent = exports.has_standard_output();
+        let mut observers = (Measures::new(&scenario), &mut Findings::new(&scenario));
+        let simulation = match simulate(Arc::clone(&scenario), exports, (!is_silent).then_some(&mut observers), out) {
+            Ok(_) if is_silent => return Ok(()),
+            Ok(simulation) => simulation,
+            Err(Unwritten::File(reason)) => return Err(self.input.fail(out, reason)),
+            Err(Unwritten::StandardOutput(error)) => return Err(error.into()),
         };
+        let (measures, findings) = observers;
+        let report =
+            Report { findings: findings.finish(&simulation), simulation, measures, ghost: haunt(&text, scenario) };
         match self.input.json {
-            true => print_json(&simulation, &measures, problems, out)?,
-            false => print_summary(&simulation, &measures, out)?,
+            true => print_json(&report, problems, out)?,
+            false => {
+                print_summary(&report.simulation, &report.measures, out)?;
+                print_findings(&report.findings, out)?;
+                report.ghost.iter().try_for_each(|(at, rows)| print_ghost(*at, rows, out))?;
+            }
         }
         Ok(())
     }
+}
 
-    fn create_log(&self, path: &Path) -> io::Result<File> {
-        if self.input.files.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
-            return Err(io::Error::other("it is one of the input files"));
-        }
-        File::create(path)
+type Reviewers<'a> = (Measures, &'a mut Findings);
+
+struct Onlookers<'a, 'b> {
+    exports: Exports,
+    reviewers: Option<&'a mut Reviewers<'b>>,
+}
+
+impl Observer for Onlookers<'_, '_> {
+    #[inline]
+    fn record(&mut self, state: State<'_>, entry: &Entry) {
+        self.exports.record(state, entry);
+        self.reviewers.iter_mut().for_each(|reviewers| reviewers.record(state, entry));
+    }
+
+    #[inline]
+    fn settled(&mut self, state: State<'_>) {
+        self.reviewers.iter_mut().for_each(|reviewers| reviewers.settled(state));
     }
 }
 
-fn simulate<O: Observer>(
+impl Onlookers<'_, '_> {
+    /// False if the run is over.
+    #[inline]
+    fn step(&mut self, simulation: &mut Simulation) -> bool {
+        let limit = self.reviewers.as_ref().map_or(Millis::MAX, |(_, findings)| findings.due());
+        if !simulation.step_until(limit, self) {
+            self.reviewers.iter_mut().for_each(|(_, findings)| findings.survey(simulation));
+        }
+        !simulation.is_over()
+    }
+}
+
+fn simulate(
     scenario: Arc<Scenario>,
-    observer: &mut O,
-    mut between_slices: impl FnMut(&mut O) -> io::Result<()>,
-) -> io::Result<Simulation> {
+    exports: Exports,
+    reviewers: Option<&mut Reviewers<'_>>,
+    out: &mut impl Write,
+) -> Result<Simulation, Unwritten> {
     let (duration, started, mut bar) = (scenario.duration, Instant::now(), None);
-    let mut simulation = Simulation::new(scenario);
-    while !simulation.is_over() {
-        _ = (0..SLICE).all(|_| simulation.step(observer));
-        between_slices(observer)?;
+    let (mut simulation, mut onlookers) = (Simulation::new(scenario), Onlookers { exports, reviewers });
+    while (0..SLICE).all(|_| onlookers.step(&mut simulation)) {
+        onlookers.exports.flush(out)?;
         if started.elapsed() > PATIENCE {
             let bar = bar.get_or_insert_with(|| progress_bar(duration));
             bar.set_position(simulation.now());
         }
     }
     bar.inspect(ProgressBar::finish_and_clear);
+    onlookers.exports.finish(simulation.state(), out)?;
     Ok(simulation)
+}
+
+fn haunt(text: &str, scenario: Arc<Scenario>) -> Option<(Millis, Vec<Contrast>)> {
+    let ghost = edit::ghost(text)?;
+    let Some(before) = headroom_scenario::load(&ghost.text).scenario else {
+        _ = writeln!(io::stderr(), "warning: {}", ghost::NOT_VALID);
+        return None;
+    };
+    let [before, after] = [Arc::new(before), scenario].map(|scenario| {
+        let mut recording = Recording::new(scenario);
+        while !recording.extend(u64::MAX) {}
+        recording
+    });
+    Some((ghost.at, ghost::contrast(&before, &after)))
 }
 
 /// It draws on standard error, and only if that is a terminal.
 fn progress_bar(duration: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent}% of the duration, {eta} left");
     ProgressBar::new(duration).with_style(style.expect("the template is valid"))
-}
-
-fn simulate_with_log(
-    scenario: Arc<Scenario>,
-    observer: &mut impl Observer,
-    out: &mut impl Write,
-) -> io::Result<Simulation> {
-    let mut observers = (Log::new(&scenario), observer);
-    simulate(scenario, &mut observers, |(log, _)| out.write_all(log.text.drain(..).as_str().as_bytes()))
 }
 
 fn leaves(simulation: &Simulation, measures: &Measures) -> Vec<(String, Summary)> {
@@ -119,12 +162,8 @@ fn outcomes(simulation: &Simulation) -> Vec<(&'static str, u64)> {
     words.into_iter().map(|(status, word)| (word, apps(status))).filter(|&(_, apps)| apps > 0).collect()
 }
 
-fn print_json(
-    simulation: &Simulation,
-    measures: &Measures,
-    problems: serde_json::Value,
-    out: &mut impl Write,
-) -> io::Result<()> {
+fn print_json(report: &Report, problems: serde_json::Value, out: &mut impl Write) -> io::Result<()> {
+    let Report { simulation, measures, findings, ghost } = report;
     let with = |summary: Summary, fields: Vec<(&str, serde_json::Value)>| {
         let mut object = json!(summary);
         fields.into_iter().for_each(|(key, value)| object[key] = value);
@@ -138,6 +177,8 @@ fn print_json(
         ("end", json!(simulation.now())),
         ("apps", outcomes(simulation).into_iter().collect()),
         ("queues", queues.collect()),
+        ("findings", findings.iter().map(|finding| json!(finding.plain())).collect()),
+        ("ghost", ghost.iter().map(|(at, rows)| json!({ "at": at, "contrasts": rows })).next().into()),
     ];
     writeln!(out, "{}", with(measures.summary(simulation.now()), fields))
 }
@@ -171,11 +212,34 @@ fn print_summary(simulation: &Simulation, measures: &Measures, out: &mut impl Wr
         let costs = [it.lost_work, it.other_lost_work, it.starvation].map(|cost| cost.round() as u64);
         table.add_row([name].into_iter().chain(counted.into_iter().take(counts.len()).chain(costs).map(grouped)));
     }
+    writeln!(out, "{}\n\nKillable is a count of events, and Wasted of kills that served no one.\nWork and starvation are in GB·s.", aligned(table))
+}
+
+fn print_findings(findings: &[Finding], out: &mut impl Write) -> io::Result<()> {
+    if !findings.is_empty() {
+        writeln!(out, "\n{}:", count(findings.len() as u64, "finding"))?;
+    }
+    for Finding { kind, text, moment, cases, .. } in findings {
+        let cases = if *cases > 1 { format!(", the first of {}", grouped(*cases)) } else { String::new() };
+        writeln!(out, "\n{} (at {}{cases})\n  {text}", kind.title(), clock(moment.at))?;
+        if let Some(mend) = kind.mend_override() {
+            writeln!(out, "  Hadoop has no setting for this. To see it mended: --set {mend}")?;
+        }
+    }
+    Ok(())
+}
+
+fn print_ghost(at: Millis, rows: &[Contrast], out: &mut impl Write) -> io::Result<()> {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.set_header([&format!("Forked at {}", clock(at)), "Ghost", "Now"]);
+    table.add_rows(rows.iter().map(|row| [&row.name, &row.ghost, &row.now]));
+    writeln!(out, "\n{}", aligned(table))
+}
+
+/// Names to the left, and figures to the right.
+fn aligned(mut table: Table) -> String {
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    writeln!(
-        out,
-        "{}\n\nKillable is a count of events, and Wasted of kills that served no one.\nWork and starvation are in GB·s.",
-        table.trim_fmt()
-    )
+    table.trim_fmt()
 }

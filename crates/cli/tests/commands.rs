@@ -178,3 +178,36 @@ fn an_import_names_no_user_but_says_what_it_leaves_out() {
     assert!(outcome.out.contains("root.a") && !outcome.out.contains("login"), "{}", outcome.out);
     assert_eq!(outcome.errors.matches("Not modelled").count(), 4, "{}", outcome.errors);
 }
+
+const STALE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hadoop/debates/4108-stale-mark.toml");
+
+#[test]
+fn a_run_lists_its_findings_with_their_mends() {
+    let finding = &headroom(&["run", STALE, "--json"], "").json()["findings"][0];
+    assert_eq!((&finding["kind"], &finding["mend"]), (&json!("stale-marks"), &json!("policy.revoke=true")));
+    assert!(headroom(&["run", STALE], "").out.contains("1 finding:\n\nStale marks (at 1:00)\n  batch #15 has been"));
+    assert_eq!(headroom(&["run", STALE, "--json", "--set", "policy.revoke=true"], "").json()["findings"], json!([]));
+}
+
+#[test]
+fn a_run_exports_each_format_to_a_place_of_its_own() {
+    assert!(headroom(&["run", STALE, "--csv", "-", "--log", "log"], "").out.starts_with("t,event,app,"));
+    assert!(headroom(&["run", STALE, "--perfetto", "-"], "").json()["traceEvents"].is_array());
+    for clash in [["--csv", "-", "--log", "-"], ["--csv", "out", "--log", "./out"], ["--log", "log", "--csv", "in"]] {
+        assert_eq!(headroom(&[&["run", "in"], &clash[..]].concat(), SCENARIO).status, 2);
+    }
+}
+
+#[test]
+fn a_forked_run_is_set_beside_its_ghost() {
+    let forked = headroom(&["fork", STALE, "--at", "30s", "--change", "policy.revoke=true"], "").out;
+    let ghost = &headroom(&["run", "in", "--json"], &forked).json()["ghost"];
+    assert_eq!(
+        (&ghost["at"], &ghost["contrasts"][0]),
+        (&json!(30_000), &json!({ "name": "Kills", "ghost": "2", "now": "2" }))
+    );
+    assert!(headroom(&["run", "in"], &forked).out.contains("Forked at 0:30"));
+    let restart = headroom(&["fork", STALE, "--at", "30s", "--change", "policy.executor=pausing"], "");
+    assert!(restart.errors.contains("only at start-up") && restart.out.contains("[ghost]"), "{}", restart.errors);
+    assert_eq!(headroom(&["fork", STALE, "--at", "30s", "--kill-app", "nobody"], "").status, 2);
+}

@@ -47,6 +47,7 @@ settings! {
         MASTER_MEMORY "am.memory" "AM memory": Size { min: 0 } => "1GB", "The memory of its ApplicationMaster.";
         MASTER_VCORES "am.vcores" "AM vcores": Whole { min: 0, max: limits::VCORES } => "1",
             "The virtual cores of its ApplicationMaster.";
+        APP_FORKED "forked" "Added by a fork": Flag => "false", "If true, the ghost that the run is compared with does not have this app.";
     }
     Modelled in Tasks {
         TASK_COUNT "count" "Tasks": Whole { min: 0, max: limits::TASKS_IN_GROUP } => "1",
@@ -80,6 +81,7 @@ settings! {
     }
     Modelled in Event {
         EVENT_AT "at" "At": Time => "0s", "When it happens.";
+        EVENT_FORKED "forked" "Added by a fork": Flag => "false", "If true, the ghost that the run is compared with does not have this event.";
         KILL_APP "kill-app" "Kill app": Text, "Kills the app of this name, if it has been submitted and has not ended.";
         REMOVE_NODE "remove-node" "Remove node": Text, "Takes this node out of the cluster, with its containers.";
         ADD_NODE "add-node" "Add nodes": Text, "Adds nodes to the cluster. Holds the keys of a `[[nodes]]` table.";

@@ -5,6 +5,7 @@
 mod capacities;
 mod events;
 mod expand;
+mod fork;
 mod lists;
 mod overrides;
 pub(crate) mod properties;
@@ -19,6 +20,7 @@ use toml_edit::{DocumentMut, Item, Value};
 pub use self::capacities::capacity_field;
 pub use self::events::{NewEvent, added_nodes_field};
 pub use self::expand::expand;
+pub use self::fork::{Act, Ghost, NewApp, fork, ghost, may_have_ghost, restart_note};
 pub use self::lists::List;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;

@@ -51,6 +51,7 @@ impl Workload {
                 entries.report(own::APP_NAME.key, ProblemKind::BadInput.because(fault));
             }
             entries.allow_only(Scope::App, &["tasks"]);
+            entries.flag(&own::APP_FORKED);
             let identity = Identity {
                 name: name.unwrap_or_default().into(),
                 queue: entries.name(&own::APP_QUEUE).unwrap_or_default().into(),

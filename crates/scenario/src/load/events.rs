@@ -75,6 +75,7 @@ pub(super) fn read(
         let Some(mut event) = Entries::of(value, Section::Event(index), problems) else { continue };
         event.allow_only(Scope::Event, &[]);
         let at = event.whole(&own::EVENT_AT) as Millis;
+        event.flag(&own::EVENT_FORKED);
         let actions = [&own::KILL_APP, &own::REMOVE_NODE, &own::ADD_NODE, &own::SET];
         if actions.iter().filter(|action| event.get(action.key).is_some()).count() != 1 {
             let message = "An event needs exactly one of `kill-app`, `remove-node`, `add-node` and `set`.";

@@ -7,6 +7,7 @@ mod cluster;
 mod distribution;
 mod entries;
 mod events;
+mod ghost;
 mod node_policy;
 mod opportunistic;
 mod policy;
@@ -24,6 +25,7 @@ use self::classes::{Class, Drawing};
 pub(crate) use self::classes::{PRESETS, WORKLOADS};
 use self::cluster::Cluster;
 use self::entries::{Entries, Value};
+pub(crate) use self::ghost::{GHOST, ghost_field};
 pub(crate) use self::properties::{TABLES, canonical};
 pub use self::supply::Supplied;
 use self::syntax::parse;
@@ -37,8 +39,8 @@ use crate::{Action, App, JobClass, Problem, ProblemKind, Scenario, Section, limi
 use resources::CustomResources;
 
 pub(crate) const VARIANTS: &str = "variants";
-pub(crate) const TOP_TABLES: [&str; 11] =
-    ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy", WORKLOADS, VARIANTS];
+pub(crate) const TOP_TABLES: [&str; 12] =
+    ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy", WORKLOADS, VARIANTS, GHOST];
 
 #[derive(Clone, Debug)]
 pub struct Loaded {
@@ -97,6 +99,7 @@ fn read(
         return None;
     }
     top.allow_only(Scope::Top, &TOP_TABLES);
+    ghost::check(&mut top);
     let duration = top.whole(&own::DURATION) as Millis;
     let written_seed = top.whole(&workload::SEED) as u32;
     let (seed, vary) = (Seed(seed.unwrap_or(written_seed).into()), top.number(&workload::VARY) / 100.0);

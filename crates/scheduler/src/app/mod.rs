@@ -66,7 +66,7 @@ pub struct Attempt {
     /// Live containers that were marked since its last heartbeat.
     pub(crate) warnings: Vec<(ContainerId, Slot)>,
     /// One of those was opportunistic and has ended. Hadoop then fails the heartbeat, and its retry hears of none.
-    pub(crate) loses_warnings: bool,
+    pub loses_warnings: bool,
     /// The containers granted for promotions since its last heartbeat.
     pub(crate) stand_ins: Vec<Container>,
     /// The largest container that there could be when its ApplicationMaster registered.

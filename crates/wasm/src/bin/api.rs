@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use headroom_analysis::Measures;
+use headroom_analysis::export::Export;
+use headroom_analysis::findings::{self, Finding};
+use headroom_scenario::{edit, units};
 use headroom_sim::{Simulation, log};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -10,14 +13,14 @@ use wasm_bindgen::prelude::*;
 
 /// A valid scenario. Each method runs it from start to end before it returns.
 #[wasm_bindgen]
-pub struct Scenario(Arc<headroom_scenario::Scenario>);
+pub struct Scenario(Arc<headroom_scenario::Scenario>, String);
 
 #[wasm_bindgen]
 impl Scenario {
     /// Reads TOML. Throws an `Error` with a line for each mistake.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsError> {
-        load(text).map(|scenario| Self(Arc::new(scenario))).map_err(|reason| JsError::new(&reason))
+        load(text).map(|scenario| Self(Arc::new(scenario), text.to_owned())).map_err(|reason| JsError::new(&reason))
     }
 
     /// The decision log as JSON Lines, as `headroom run --log -` prints it.
@@ -32,6 +35,44 @@ impl Scenario {
         let mut simulation = Simulation::new(Arc::clone(&self.0));
         simulation.run(&mut measures);
         Ok(measures.summary(simulation.now()).serialize(&Serializer::json_compatible())?)
+    }
+
+    /// The findings that `headroom run --json` prints.
+    #[wasm_bindgen(
+        unchecked_return_type = "{ kind: string, title: string, text: string, at: number, subject: string, cases: number, quirk: boolean, mend: string | null }[]"
+    )]
+    pub fn findings(&self) -> Result<JsValue, JsValue> {
+        let found = findings::find(Arc::clone(&self.0), self.0.duration, &|_| ());
+        Ok(found.iter().map(Finding::plain).collect::<Vec<_>>().serialize(&Serializer::json_compatible())?)
+    }
+
+    /// The run as a file for another tool.
+    #[wasm_bindgen(js_name = exportAs)]
+    pub fn export_as(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "'perfetto' | 'jsonl' | 'csv'")] format: JsValue,
+    ) -> Result<String, JsValue> {
+        let mut export = Export::new(&self.0, serde_wasm_bindgen::from_value(format)?);
+        let mut simulation = Simulation::new(Arc::clone(&self.0));
+        while simulation.step_relayed(u64::MAX, &mut export) {}
+        export.finish(simulation.state());
+        Ok(export.drain(str::to_owned))
+    }
+
+    /// The scenario after an act, such as `{ "kill-app": "etl" }`, at a time such as `"90s"`. Throws if it is refused.
+    pub fn fork(&self, at: &str, act: JsValue) -> Result<Self, JsError> {
+        let at = units::parse_time(at).map_err(|reason| JsError::new(&reason))?;
+        Self::new(&edit::fork(&self.1, at.unsigned_abs(), &serde_wasm_bindgen::from_value(act)?)?)
+    }
+
+    /// The scenario as it was before it was forked, if it was.
+    pub fn ghost(&self) -> Result<Option<Self>, JsError> {
+        edit::ghost(&self.1).map(|ghost| Self::new(&ghost.text)).transpose()
+    }
+
+    /// Its TOML.
+    pub fn text(&self) -> String {
+        self.1.clone()
     }
 }
 

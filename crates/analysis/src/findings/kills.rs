@@ -1,0 +1,104 @@
+//! Kills that serve no one, and tasks that are killed over and over.
+
+use std::collections::BTreeMap;
+
+use headroom_scenario::Scenario;
+use headroom_scheduler::{Container, ContainerEvent, ContainerId, Millis, NodeId};
+use headroom_sim::{State, TaskId};
+
+use super::Kind;
+use super::found::Found;
+use crate::phrase;
+use crate::view::Moment;
+use crate::waste::Waste;
+use crate::wording::time;
+
+const KILLS_IN_A_LOOP: u32 = 3;
+/// A victim that runs again within this has got its room straight back.
+const STRAIGHT_BACK: Millis = 10_000;
+
+pub(super) struct Kills {
+    waste: Waste<Kill>,
+    /// The tasks that were killed, and each time ran again at once or have yet to.
+    streaks: BTreeMap<TaskId, Streak>,
+}
+
+#[derive(Clone, Copy)]
+struct Kill {
+    moment: Moment,
+    victim: ContainerId,
+    node: NodeId,
+}
+
+struct Streak {
+    first: Moment,
+    last_at: Millis,
+    kills: u32,
+}
+
+impl Kills {
+    pub fn new(scenario: &Scenario) -> Self {
+        Self { waste: Waste::new(scenario), streaks: BTreeMap::new() }
+    }
+
+    #[inline]
+    pub fn follow(
+        &mut self,
+        state: State<'_>,
+        event: ContainerEvent,
+        container: &Container,
+        task: Option<TaskId>,
+        found: &mut Found,
+    ) {
+        match event {
+            ContainerEvent::Allocate { .. } => {
+                for kill in self.waste.note_grant(state.now, container) {
+                    raise_waste(state, kill, found);
+                }
+                if let Some(task) = task
+                    && self.streaks.get(&task).is_some_and(|streak| state.now > streak.last_at + STRAIGHT_BACK)
+                {
+                    self.streaks.remove(&task);
+                }
+            }
+            ContainerEvent::Kill(cause) => {
+                let kill = Kill { moment: found.moment, victim: container.id, node: container.node };
+                self.waste.note_kill(state, container, cause, kill);
+                task.into_iter().for_each(|task| self.extend_streak(state, task, found));
+            }
+            _ => {}
+        }
+    }
+
+    fn extend_streak(&mut self, state: State<'_>, task: TaskId, found: &mut Found) {
+        let streak = self.streaks.entry(task).or_insert(Streak { first: found.moment, last_at: 0, kills: 0 });
+        (streak.last_at, streak.kills) = (state.now, streak.kills + 1);
+        if streak.kills == KILLS_IN_A_LOOP {
+            found.raise(state, Kind::KillLoop, task.into(), &|words| {
+                phrase![
+                    words.app(task.app),
+                    " loses ",
+                    words.task(task),
+                    " for the third time since ",
+                    time(streak.first),
+                    ". After each kill it gets room again within seconds, and is chosen anew."
+                ]
+            });
+        }
+    }
+
+    pub fn finish(&self, state: State<'_>, found: &mut Found) {
+        self.waste.overdue(state.now).for_each(|kill| raise_waste(state, kill, found));
+    }
+}
+
+fn raise_waste(state: State<'_>, Kill { moment, victim, node }: Kill, found: &mut Found) {
+    found.raise_at(moment, state, Kind::WastedKills, victim.into(), &|words| {
+        phrase![
+            words.container(victim),
+            " is killed on ",
+            words.node(node),
+            ". Two heartbeats later, no app that it died for has been given room there."
+        ]
+    });
+}
