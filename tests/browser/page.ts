@@ -33,6 +33,7 @@ export async function visit(page: Page) {
   await arrive(page);
   await expect(page.locator(".forms")).toBeAttached();
   await expect(page.locator(".stand-in")).toHaveCount(0);
+  await expect(page.locator(".tools")).toContainText(/(No|\d+) finding/);
   await expect(page).toHaveURL(/#v1\./);
 }
 

@@ -8,8 +8,19 @@ import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 
+interface Scenario {
+  log(): string;
+  summary(): Record<string, number>;
+  findings(): { kind: string }[];
+  exportAs(format: string): string;
+  fork(at: string, act: object): Scenario;
+  ghost(): Scenario | undefined;
+  text(): string;
+  free(): void;
+}
+
 interface Api {
-  Scenario: new (text: string) => { log(): string; summary(): Record<string, number>; free(): void };
+  Scenario: new (text: string) => Scenario;
 }
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -81,4 +92,19 @@ test("the summary is the command line's", () => {
 
 test("a mistake is thrown with its line", () => {
   expect(() => new api.Scenario('[[nodes]]\nmemroy = "8GB"')).toThrow(/^line 2: .*Did you mean `memory`\?$/);
+});
+
+test("findings, exports and forks are the command line's", () => {
+  const path = "tests/hadoop/debates/4108-stale-mark.toml";
+  const text = readFileSync(join(root, path), "utf8");
+  const scenario = new api.Scenario(text);
+  expect(scenario.findings().map(({ kind }) => kind)).toEqual(["stale-marks"]);
+  expect(scenario.findings()).toEqual(JSON.parse(natively(text, "--json")).findings);
+  for (const format of ["csv", "perfetto"]) expect(scenario.exportAs(format)).toBe(natively(text, `--${format}`, "-"));
+
+  const forked = scenario.fork("30s", { set: ["policy.revoke=true"] });
+  expect(forked.text()).toBe(run(headroom, "fork", path, "--at=30s", "--change=policy.revoke=true"));
+  expect([forked.findings(), forked.ghost()?.log(), scenario.ghost()]).toEqual([[], scenario.log(), undefined]);
+  expect(scenario.fork("30s", { submit: { name: "late", count: 2 } }).log()).toContain('"app":"late"');
+  expect(() => scenario.fork("30s", { "kill-app": "nobody" })).toThrow(/no app/);
 });

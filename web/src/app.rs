@@ -61,7 +61,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
     let form =
         Form { checked: workspace.checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
-    let banner = editing::use_banner(form, run.has_answered());
+    let banner = editing::use_banner(form.clone(), run.has_answered());
 
     html! {
         <div class={classes!("shell", layout.classes(), is_dropping.then_some("dropping"))}>
@@ -78,7 +78,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
-            <main class="centre">{banner}<Stage run={run.clone()} /></main>
+            <main class="centre">{banner}<Stage run={run.clone()} {form} /></main>
             <div class="sheet">
                 {sheet_tabs(*layout, &arrange, &workspace.checked)}
                 <ContextProvider<Run> context={run.clone()}>

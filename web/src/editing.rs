@@ -1,11 +1,11 @@
 //! The door to the forms, the editor and all else that edits a scenario. They are fetched after the first picture.
 
-use headroom_scenario::edit::NewEvent;
+use headroom_scenario::edit::{Act, fork};
 use headroom_scheduler::Millis;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::document::{Action, Part};
+use crate::document::Action;
 use crate::forms::{Banner, Form};
 use crate::panel;
 use crate::parts::{part, use_part};
@@ -39,8 +39,9 @@ pub fn kill_app(app: String, at: Millis, dispatch: Callback<Action>) {
 }
 
 fn add_kill(app: String, at: Millis) -> Action {
-    Action::edit(Part::Apps, None, move |document| {
-        document.add_event(at, &NewEvent::KillApp(app));
-        Ok(())
-    })
+    forking(at, Act::KillApp(app))
+}
+
+pub fn forking(at: Millis, act: Act) -> Action {
+    Action::Edit(Box::new(move |checked| fork(&checked.text, at, &act).map_err(|refusal| refusal.to_string())), None)
 }

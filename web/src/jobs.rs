@@ -20,6 +20,12 @@ macro_rules! jobs {
 }
 
 jobs! {
+    charting: crate::watch::Draw,
+    charting: crate::watch::List,
+    charting: crate::watch::Write,
+    exporting: crate::watch::NextPiece,
+    finding: crate::watch::Find,
+    haunting: crate::watch::Haunt,
     importing: crate::importer::Request,
     inspecting: crate::watch::AddDetails,
     selecting: crate::watch::AddSelectors,

@@ -49,6 +49,10 @@ pub fn save_file(name: &str, text: &str) {
     download(name, Blob::new_with_options(text, Some("application/toml")).into());
 }
 
+pub fn save_blob(name: &str, blob: web_sys::Blob) {
+    download(name, Blob::from(blob).into());
+}
+
 fn download(name: &str, address: ObjectUrl) {
     if let Ok(anchor) = gloo::utils::document().create_element("a") {
         let anchor: HtmlAnchorElement = anchor.unchecked_into();

@@ -86,6 +86,7 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
     let section = Section::App(index);
     let is_managed = form.value_in(&own::APP_MASTER, &section) != "false";
     let settings = catalog::in_scope(Scope::App)
+        .filter(|&setting| setting != &own::APP_FORKED)
         .filter(|setting| is_managed || !setting.key.starts_with("am."))
         .filter(|&setting| is_map_reduce(form, index) || setting != &own::APP_SLOW_START);
     let fields: Vec<_> = settings.map(|setting| in_section(setting, &section)).collect();

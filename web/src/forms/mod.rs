@@ -18,7 +18,9 @@ use headroom_scheduler::{AppId, Millis};
 use yew::prelude::*;
 
 pub use self::debates::Banner;
+pub use self::fields::{control_for, labelled};
 pub use self::form::Form;
+pub use self::queues::Tree;
 use crate::controls::{assign, message};
 
 /// What the forms need of the run.

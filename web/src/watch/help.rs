@@ -17,6 +17,9 @@ const TIME: Keys = &[
     (&["Shift"], "With H, R or K: the previous one"),
     (&["Home", "End"], "Start or end of the run"),
     (&["+", "-"], "Faster or slower"),
+    (&["L"], "The large timeline, or the picture"),
+    (&["←", "→"], "In its lanes: pan"),
+    (&["+", "-", "0"], "In its lanes: zoom, or the whole run"),
 ];
 const SELECTION: Keys = &[
     (&["W"], "Select the next waiting request"),
@@ -26,7 +29,12 @@ const SELECTION: Keys = &[
     (&["↑", "↓"], "In a node: between containers"),
     (&["Enter"], "In the cluster: select"),
 ];
-const SCENARIO: Keys = &[(&["T"], "TOML or forms"), (&["C"], "Copy the link"), (&["Ctrl", "Z"], "Undo an edit")];
+const SCENARIO: Keys = &[
+    (&["T"], "TOML or forms"),
+    (&["A"], "Act: fork the run here"),
+    (&["C"], "Copy the link"),
+    (&["Ctrl", "Z"], "Undo an edit"),
+];
 
 /// `dialog` is for the owner to open it by.
 pub fn help(dialog: &NodeRef) -> Html {

@@ -41,7 +41,7 @@ fn Contents(Props { run: Run { shown, act, .. }, text, on_kill_app }: &Props) ->
         html! {
             <section class="act">
                 <button type="button" class="button" {onclick}>{Glyph::Cross.draw()}{"Kill this app now"}</button>
-                <p class="muted">{"Adds an event to the scenario. You can undo it."}</p>
+                <p class="muted">{"Forks the run here. You can undo it."}</p>
             </section>
         }
     });

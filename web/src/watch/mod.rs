@@ -21,6 +21,7 @@ mod size;
 mod stage;
 mod status;
 mod timeline;
+mod tools;
 mod transport;
 
 pub use connection::AddSelectors;
@@ -29,6 +30,8 @@ pub use keys::is_typing;
 pub use order_preview::{OrderPreview, Rank};
 pub use run::{Opening, Run, use_run};
 pub use stage::Stage;
+pub use timeline::{Draw, List, NextPiece, Write};
+pub use tools::{Find, Haunt};
 
 use yew::Callback;
 

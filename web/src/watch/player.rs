@@ -24,6 +24,8 @@ const TOUR_SELECTION: Subject = Subject::Container { app: 3, attempt: 1, number:
 pub enum Action {
     Seek(Moment),
     SeekEnd,
+    /// Stops at a moment, with a selection.
+    Visit(Moment, Subject),
     Step(Stride, Direction),
     Select(Option<Subject>),
     SelectNextWaiting,
@@ -110,6 +112,7 @@ impl Player {
                 self.steps.clear();
                 (self.step, self.is_touring) = (None, false);
             }
+            Action::Visit(moment, subject) => self.open(moment, Some(subject)),
             Action::SeekEnd => {
                 let end = shown.timeline.as_ref().map_or(0, |timeline| timeline.computed_until);
                 shown.is_playing = false;

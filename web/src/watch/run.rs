@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use headroom_analysis::view::{Moment, Subject};
 use headroom_scenario::Scenario;
-use headroom_scheduler::AppId;
-use headroom_wasm::Order;
+use headroom_scheduler::{AppId, Millis};
+use headroom_wasm::{Order, Progress};
 use yew::prelude::*;
 
 use super::connection::Connection;
@@ -45,6 +45,12 @@ impl Run {
     /// Whether there is a picture, or a reason why not.
     pub fn has_answered(&self) -> bool {
         self.shown.frame.is_some() || self.shown.failure.is_some()
+    }
+
+    /// How far the run is computed, once that has stopped.
+    pub(super) fn reach(&self) -> Option<Millis> {
+        let timeline = self.shown.timeline.as_ref().filter(|_| self.shown.progress != Progress::Computing);
+        timeline.map(|timeline| timeline.computed_until)
     }
 
     pub fn is_playing(&self) -> bool {
@@ -109,6 +115,12 @@ fn prefers_reduced_motion() -> bool {
 
 /// Equal only to its own clones, which is also quick to tell.
 pub(super) struct ByPointer<T>(pub Rc<T>);
+
+impl<T> Clone for ByPointer<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
 
 impl<T> PartialEq for ByPointer<T> {
     fn eq(&self, other: &Self) -> bool {

@@ -10,39 +10,46 @@ use super::keys::use_keys;
 use super::queues::queue_bars;
 use super::run::{ByPointer, Run};
 use super::status::{absence, status};
-use super::timeline::TimelineView;
+use super::timeline::{LargeTimeline, TimelineView};
+use super::tools::Tools;
 use super::transport::Transport;
+use crate::forms::Form;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub run: Run,
+    pub form: Form,
 }
 
 #[component]
-pub fn Stage(Props { run: Run { shown, act, .. } }: &Props) -> Html {
+pub fn Stage(Props { run: run @ Run { shown, act, .. }, form }: &Props) -> Html {
     let dialog = use_node_ref();
     let show_help = use_callback(dialog.clone(), |(), dialog| {
         dialog.cast::<HtmlDialogElement>().and_then(|dialog| dialog.show_modal().ok());
     });
     use_keys(act.clone(), show_help.clone());
+    let (is_timeline_open, ghost) = (use_state_eq(|| false), use_state(|| None));
 
     let (frame, is_playing) = (shown.frame.as_ref(), shown.is_playing);
     html! {
         <div class={classes!("stage", is_playing.then_some("playing"))}>
             {caption_bar(frame.map(AsRef::as_ref), shown.axis, is_playing, act)}
-            if let Some(frame) = frame {
+            if *is_timeline_open && frame.is_some() {
+                <LargeTimeline run={run.clone()} cluster={form.cluster.clone()} />
+            } else if let Some(frame) = frame {
                 <ClusterView cluster={frame.cluster.clone()} axis={frame.axis} selection={frame.selection} {act} />
                 {legend(frame)}
                 {queue_bars(frame, act)}
             } else {
                 {absence(shown, act)}
             }
+            <Tools run={run.clone()} form={form.clone()} {is_timeline_open} show_ghost={ghost.setter()} />
             <section class="time" aria-label="Time">
                 {status(shown, act)}
                 <Transport {is_playing} speed={shown.speed} {act} {show_help} />
                 if let (Some(timeline), Some(frame)) = (&shown.timeline, frame) {
                     <TimelineView timeline={ByPointer(timeline.clone())} frame={ByPointer(frame.clone())}
-                        at={shown.moment.at.min(timeline.computed_until)} {is_playing} {act} />
+                        ghost={(*ghost).clone()} at={shown.moment.at.min(timeline.computed_until)} {is_playing} {act} />
                 }
             </section>
             {help(&dialog)}

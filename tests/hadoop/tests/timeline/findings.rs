@@ -35,6 +35,8 @@ fn having(kind: Kind) -> String {
                 "preemption.max_ignored_over_capacity=0",
                 "apps.query.tasks.0.memory=8GB",
                 "policy.mend-reservation-room=true",
+                "policy.revoke=true",
+                "policy.mend-overshoot=true",
                 selector,
             ],
         ),

@@ -85,7 +85,7 @@ pub fn paint(
     }
 }
 
-fn blank(canvas: &HtmlCanvasElement, width: f64, height: f64) -> Option<Context> {
+pub fn blank(canvas: &HtmlCanvasElement, width: f64, height: f64) -> Option<Context> {
     let ratio = window().device_pixel_ratio();
     let pixels = ((width * ratio) as u32, (height * ratio) as u32);
     if pixels != (canvas.width(), canvas.height()) {

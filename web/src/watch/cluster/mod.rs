@@ -18,6 +18,7 @@ use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 pub use self::badges::signal;
+pub(super) use self::canvas::blank;
 pub use self::legend::legend;
 use self::racks::Racks;
 use super::act_on;

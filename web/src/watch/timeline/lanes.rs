@@ -14,6 +14,8 @@ use crate::watch::run::ByPointer;
 #[derive(PartialEq, Properties)]
 pub(super) struct LanesProps {
     pub timeline: ByPointer<Timeline>,
+    /// The run without its fork.
+    pub ghost: Option<ByPointer<Timeline>>,
     pub axis: Axis,
     pub width: f64,
     pub act: Callback<Action>,
@@ -21,10 +23,20 @@ pub(super) struct LanesProps {
 
 /// The clock and each queue's use, all on one vertical scale.
 #[component]
-pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), axis, width, act }: &LanesProps) -> Html {
+pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), ghost, axis, width, act }: &LanesProps) -> Html {
     let step = label_step(timeline.end, *width, 56.0);
     let labels = (0..=timeline.end / step).map(|index| index * step);
-    let peak = |lane: &Lane| lane.samples(*axis).iter().map(|it| it.used.max(it.guarantee)).fold(1.0, f32::max);
+    // The ghost's use of a lane, at this run's steps.
+    let haunting = |lane: &Lane| {
+        let ByPointer(ghost) = ghost.as_ref()?;
+        let samples = ghost.lanes.iter().find(|twin| twin.name == lane.name)?.samples(*axis);
+        let sample = move |step| samples.get((step * timeline.step / ghost.step) as usize).map_or(0.0, |it| it.used);
+        Some((0..timeline.end / timeline.step).map(sample))
+    };
+    let peak = |lane: &Lane| {
+        let own = lane.samples(*axis).iter().map(|it| it.used.max(it.guarantee));
+        own.chain(haunting(lane).into_iter().flatten()).fold(1.0, f32::max)
+    };
     let tallest = timeline.lanes.iter().map(peak).fold(1.0, f32::max);
     let steps = (timeline.end.max(1) * 100 / timeline.step).max(1);
     let view_box = format!("0 0 {}.{:02} {}", steps / 100, steps % 100, LANE_UNITS as u32);
@@ -58,6 +70,7 @@ pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), axis, width, act
                             <path class="area" d={area(&used)} />
                             <path class="edge" d={used.clone()} />
                             <path class="limit" d={guarantee} />
+                            if let Some(used) = haunting(lane) { <path class="ghost" d={line(used, peak)} /> }
                         </>
                     })}
                     <rect width="100%" height="100%" fill={format!("url(#{hatching})")} mask={format!("url(#{hatching}-mask)")} />

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod lanes;
+mod large;
 
 use headroom_analysis::units::clock;
 use headroom_analysis::view::{Details, Frame, Moment, Phase, Stretch, Timeline};
@@ -10,6 +11,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use self::lanes::{Events, Lanes};
+pub use self::large::{Draw, LargeTimeline, List, NextPiece, Write};
 use super::player::Action;
 use super::run::ByPointer;
 use super::size::use_size;
@@ -19,6 +21,7 @@ use super::{act_on, percent};
 pub(super) struct Props {
     pub timeline: ByPointer<Timeline>,
     pub frame: ByPointer<Frame>,
+    pub ghost: Option<ByPointer<Timeline>>,
     pub at: Millis,
     pub is_playing: bool,
     pub act: Callback<Action>,
@@ -26,7 +29,7 @@ pub(super) struct Props {
 
 #[component]
 pub(super) fn TimelineView(
-    Props { timeline: ByPointer(timeline), frame: ByPointer(frame), at, is_playing, act }: &Props,
+    Props { timeline: ByPointer(timeline), frame: ByPointer(frame), ghost, at, is_playing, act }: &Props,
 ) -> Html {
     let scrubber = use_node_ref();
     let (width, _) = use_size(&scrubber);
@@ -61,7 +64,7 @@ pub(super) fn TimelineView(
     let left = geometry::place(at, end);
     html! {
         <div class="timeline">
-            <Lanes timeline={ByPointer(timeline.clone())} axis={frame.axis} {width} {act} />
+            <Lanes timeline={ByPointer(timeline.clone())} ghost={ghost.clone()} axis={frame.axis} {width} {act} />
             <Events timeline={ByPointer(timeline.clone())} current={frame.caption.at} {width} {act} />
             {life(&frame.details, end)}
             <div ref={scrubber} class="scrubber" role="slider" tabindex="0" aria-label="Time"
