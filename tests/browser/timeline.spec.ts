@@ -95,7 +95,7 @@ test("the lanes zoom and pan by keyboard, mouse and touch, and a bar selects its
   await expectAccessible(page);
   const span = async () => (await lanes(page).getAttribute("aria-label")) ?? "";
   const whole = await span();
-  const plot = (await page.locator(".plot").boundingBox()) ?? { x: 0, y: 0 };
+  const plot = (await page.locator(".surface").boundingBox()) ?? { x: 0, y: 0 };
   const [x, y] = [plot.x + 100, plot.y + 42];
   await page.mouse.click(x, y);
   await expect(details(page).getByRole("heading", { level: 2 })).toHaveText("etl #1");

@@ -212,7 +212,11 @@ fn print_summary(simulation: &Simulation, measures: &Measures, out: &mut impl Wr
         let costs = [it.lost_work, it.other_lost_work, it.starvation].map(|cost| cost.round() as u64);
         table.add_row([name].into_iter().chain(counted.into_iter().take(counts.len()).chain(costs).map(grouped)));
     }
-    writeln!(out, "{}\n\nKillable is a count of events, and Wasted of kills that served no one.\nWork and starvation are in GB·s.", aligned(table))
+    writeln!(
+        out,
+        "{}\n\nKillable is a count of events, and Wasted of kills that served no one.\nWork and starvation are in GB·s.",
+        aligned(table)
+    )
 }
 
 fn print_findings(findings: &[Finding], out: &mut impl Write) -> io::Result<()> {

@@ -22,6 +22,7 @@ struct Scribe {
     open: Vec<([u32; 3], Serial)>,
     rows: [Vec<Rows>; 3],
     event_times: Vec<Millis>,
+    first_of_instant: Serial,
 }
 
 impl Chronicle {
@@ -34,7 +35,10 @@ impl Chronicle {
         {
             progress(simulation.now());
         }
-        let Scribe { chronicle, .. } = scribe;
+        let Scribe { mut chronicle, .. } = scribe;
+        for lane in chronicle.lanes.iter_mut().flatten() {
+            lane.peak = lane.used.iter().map(|&(_, used)| used).fold(0.0, f32::max);
+        }
         let end = match chronicle.events.last() {
             Some(last) if chronicle.is_cut => last.at,
             _ if simulation.is_over() => simulation.now(),
@@ -52,11 +56,12 @@ impl Life {
 }
 
 impl Lane {
-    fn set_used(&mut self, serial: Serial, used: Resources) {
+    /// Only the last word of a millisecond counts, since a lazy grant overdraws its node until the kills that follow.
+    fn set_used(&mut self, first_of_instant: Serial, used: Resources) {
+        self.used.pop_if(|last| last.0 == first_of_instant);
         let used = used.memory.max(0) as f32;
         if self.used.last().map_or(0.0, |last| last.1) != used {
-            self.used.push((serial, used));
-            self.peak = self.peak.max(used);
+            self.used.push((first_of_instant, used));
         }
     }
 }
@@ -71,6 +76,7 @@ impl Scribe {
             open: Vec::new(),
             rows: counts.map(|count| vec![Rows::default(); count]),
             event_times,
+            first_of_instant: 0,
             chronicle: Chronicle {
                 palette: Palette::of(&scenario),
                 queue_paths: Table::default(),
@@ -143,16 +149,17 @@ impl Scribe {
     }
 
     /// Use is read from the scheduler's books.
-    fn note_app(&mut self, state: State<'_>, serial: Serial, app: AppId) {
+    fn note_app(&mut self, state: State<'_>, app: AppId) {
         let used = state.scheduler.app(app).map(|app| app.attempt.total(|holding| holding.used));
-        self.chronicle.lanes[1][app.index()].set_used(serial, used.unwrap_or_default());
+        self.chronicle.lanes[1][app.index()].set_used(self.first_of_instant, used.unwrap_or_default());
     }
 
-    fn note_place(&mut self, state: State<'_>, serial: Serial, container: &Container) {
+    fn note_place(&mut self, state: State<'_>, container: &Container) {
         let ([queues, _, nodes], node) = (&mut self.chronicle.lanes, &state.scheduler.nodes()[container.node]);
-        queues[container.queue.index()].set_used(serial, state.scheduler.queues()[container.queue].total(|it| it.used));
+        queues[container.queue.index()]
+            .set_used(self.first_of_instant, state.scheduler.queues()[container.queue].total(|it| it.used));
         let used = if node.is_up() { node.spec.size - node.vacant() } else { Resources::NONE };
-        nodes[container.node.index()].set_used(serial, used);
+        nodes[container.node.index()].set_used(self.first_of_instant, used);
     }
 }
 
@@ -174,14 +181,17 @@ impl Observer for Scribe {
         if self.chronicle.is_cut {
             return;
         }
+        if self.chronicle.events.last().is_some_and(|last| last.at < entry.at) {
+            self.first_of_instant = serial;
+        }
         let (owner, phase) = match &entry.decision {
             Decision::App(_, app) => {
-                self.note_app(state, serial, *app);
+                self.note_app(state, *app);
                 (app.0, None)
             }
             Decision::Container(event, container) => {
-                self.note_app(state, serial, container.id.app);
-                self.note_place(state, serial, container);
+                self.note_app(state, container.id.app);
+                self.note_place(state, container);
                 let phase = phase_of(state, container);
                 (self.follow(serial, *event, container, phase), Some(phase))
             }

@@ -9,6 +9,7 @@ use headroom_sim::{Entry, Observer, State};
 use serde::{Deserialize, Serialize};
 
 use self::table::Table;
+pub use self::table::as_text;
 use self::trace::Trace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

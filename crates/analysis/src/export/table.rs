@@ -79,7 +79,7 @@ impl Table {
 /// An apostrophe keeps a spreadsheet from taking a name for a formula, a number, a date or a truth value.
 ///
 /// Where semicolons or tabs part the cells, a formula could also begin after one of those.
-fn as_text(name: &str) -> Cow<'_, str> {
+pub fn as_text(name: &str) -> Cow<'_, str> {
     const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
     let is_date = name.ends_with(|last: char| last.is_ascii_digit())
         && name.get(..3).is_some_and(|start| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(start)));

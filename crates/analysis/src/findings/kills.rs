@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use headroom_scenario::Scenario;
-use headroom_scheduler::{Container, ContainerEvent, ContainerId, Millis, NodeId};
+use headroom_scheduler::{Container, ContainerEvent, ContainerId, KillCause, Millis, NodeId, QueueId};
 use headroom_sim::{State, TaskId};
 
 use super::Kind;
@@ -21,6 +21,8 @@ pub(super) struct Kills {
     waste: Waste<Kill>,
     /// The tasks that were killed, and each time ran again at once or have yet to.
     streaks: BTreeMap<TaskId, Streak>,
+    /// The latest kill that made room: when, for which container, and in which leaf.
+    made_room: Option<(Millis, ContainerId, QueueId)>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ struct Streak {
 
 impl Kills {
     pub fn new(scenario: &Scenario) -> Self {
-        Self { waste: Waste::new(scenario), streaks: BTreeMap::new() }
+        Self { waste: Waste::new(scenario), streaks: BTreeMap::new(), made_room: None }
     }
 
     #[inline]
@@ -65,6 +67,11 @@ impl Kills {
                 let kill = Kill { moment: found.moment, victim: container.id, node: container.node };
                 self.waste.note_kill(state, container, cause, kill);
                 task.into_iter().for_each(|task| self.extend_streak(state, task, found));
+                match cause {
+                    KillCause::MakeRoom(granted) => self.made_room = Some((state.now, granted, container.queue)),
+                    KillCause::OverMaximum(parent) => self.check_overrun(state, parent, container, found),
+                    _ => {}
+                }
             }
             _ => {}
         }
@@ -82,6 +89,29 @@ impl Kills {
                     " for the third time since ",
                     time(streak.first),
                     ". After each kill it gets room again within seconds, and is chosen anew."
+                ]
+            });
+        }
+    }
+
+    /// A parent is over its maximum just after a grant whose victim was not below it.
+    fn check_overrun(&mut self, state: State<'_>, parent: QueueId, victim: &Container, found: &mut Found) {
+        let (policy, Some((at, granted, leaf))) = (&state.scheduler.settings().policy, self.made_room.take()) else {
+            return;
+        };
+        let is_quirk = !policy.mends.limits && !policy.lazy.enforces_maxima_afterwards;
+        if is_quirk && at == state.now && state.scheduler.ancestry(leaf).all(|above| above != parent) {
+            found.raise(state, Kind::LimitOverrun, victim.id.into(), &|words| {
+                phrase![
+                    "A victim in ",
+                    words.queue(leaf),
+                    " counts as room under the maximum of ",
+                    words.queue(parent),
+                    ". So ",
+                    words.container(granted),
+                    " takes it past that, and ",
+                    words.container(victim.id),
+                    " dies too."
                 ]
             });
         }

@@ -42,6 +42,7 @@ kinds! {
     NoRoomToReserve "A reservation needs real room" => MEND_RESERVATION_ROOM,
     LapsedWarning "Balancing warns and never kills" => MEND_BALANCE_WAIT,
     OverfullNode "A lazy kill spares its own leaf" => MEND_SAME_LEAF,
+    LimitOverrun "A lazy kill breaks a maximum" => MEND_LIMITS,
     Overshoot "Selectors overshoot together" => MEND_OVERSHOOT,
     RackOnly "A rack-only request is never served" => MEND_RACK_ONLY,
     PhantomDemand "Constrained requests stay pending",

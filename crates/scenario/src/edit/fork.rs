@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Table, Value};
 
 use super::lists::entry;
-use super::tree::{self, Style};
+use super::tree;
 use super::{Document, EditError, List, NewEvent, Override};
 use crate::catalog::{self, Setting, own};
 use crate::load::{GHOST, ghost_field};
@@ -174,16 +174,7 @@ impl Document {
 
     fn add_refresh(&mut self, at: Millis, changes: Vec<(Field, Value)>) -> Result<Section, EditError> {
         let event = self.append(List::Events, entry([(&own::EVENT_AT, &units::format_time(at))]));
-        for (field, value) in changes {
-            if field.section == Section::Hadoop {
-                self.put_change(event, &field.key, Some(value))?;
-                continue;
-            }
-            let policy = tree::section_mut(self.root_mut(), &Section::Event(event))
-                .and_then(|event| tree::table(event, own::SET.key, Style::Dotted))
-                .and_then(|changes| tree::table(changes, "policy", Style::Dotted)?.as_table_like_mut());
-            tree::put(policy.ok_or_else(EditError::no_place)?, &field.key, value);
-        }
+        changes.into_iter().try_for_each(|(field, value)| self.put_change(event, &field, Some(value)))?;
         Ok(Section::Event(event))
     }
 

@@ -144,7 +144,7 @@ impl Document {
         (0..self.count(List::Apps)).map(|index| self.get(&own::APP_NAME.of(Section::App(index))))
     }
 
-    pub(super) fn fresh_app_name(&self) -> String {
+    pub fn fresh_app_name(&self) -> String {
         let taken: HashSet<_> = self.app_names().flatten().collect();
         (taken.len() + 1..).map(|number| format!("app{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
     }

@@ -38,7 +38,8 @@ pub(super) struct Drawing<'a> {
 impl Drawing<'_> {
     pub fn read(&mut self, entries: &[Value<'_>], problems: &mut Problems) {
         let presets = parse(PRESETS).unwrap_or_default();
-        let of_apps = catalog::in_scope(Scope::App).filter(|&setting| setting != &own::APP_FORKED).map(|setting| setting.key);
+        let of_apps =
+            catalog::in_scope(Scope::App).filter(|&setting| setting != &own::APP_FORKED).map(|setting| setting.key);
         let of_apps: Vec<_> = of_apps.filter(|&key| key != own::APP_SUBMIT.key).chain(["tasks"]).collect();
         for (index, value) in entries.iter().enumerate() {
             let Some(mut entry) = Entries::of(value, Section::Workload(index), problems) else { continue };

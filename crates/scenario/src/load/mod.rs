@@ -39,8 +39,20 @@ use crate::{Action, App, JobClass, Problem, ProblemKind, Scenario, Section, limi
 use resources::CustomResources;
 
 pub(crate) const VARIANTS: &str = "variants";
-pub(crate) const TOP_TABLES: [&str; 12] =
-    ["hadoop", "scheduler", "preemption", "queues", "nodes", "labels", "apps", "events", "policy", WORKLOADS, VARIANTS, GHOST];
+pub(crate) const TOP_TABLES: [&str; 12] = [
+    "hadoop",
+    "scheduler",
+    "preemption",
+    "queues",
+    "nodes",
+    "labels",
+    "apps",
+    "events",
+    "policy",
+    WORKLOADS,
+    VARIANTS,
+    GHOST,
+];
 
 #[derive(Clone, Debug)]
 pub struct Loaded {

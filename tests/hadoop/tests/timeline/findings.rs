@@ -43,6 +43,7 @@ fn having(kind: Kind) -> String {
         Kind::NoRoomToReserve => debate("4108-scattered-lazy", &[selector]),
         Kind::LapsedWarning => debate("4108-balance-default-wait", &[]),
         Kind::OverfullNode => debate("4108-same-leaf-lazy", &[]),
+        Kind::LimitOverrun => own("limit-overrun"),
         Kind::Overshoot => file("web/examples/selectors-overshoot"),
         Kind::RackOnly => debate("4287-rack-only", &[]),
         Kind::PhantomDemand => own("phantom-demand"),

@@ -56,6 +56,17 @@ fn what_was_supplied_stays_as_it_was() {
 }
 
 #[test]
+fn a_generated_workload_stays_as_it_was() {
+    let text = "duration = \"5m\"\nnodes = [{ count = 4 }]\nworkloads = [{ preset = \"interactive\" }]";
+    assert!(past(text, 200_000).len() > 10);
+    for act in acts("").into_iter().filter(|act| !matches!(act, Act::KillApp(_))) {
+        let forked = fork(text, 200_000, &act).unwrap();
+        assert_eq!(past(&forked, 200_000), past(text, 200_000), "{act:?}");
+        assert_eq!(log_of(&ghost(&forked).unwrap().text), log_of(text), "{act:?}");
+    }
+}
+
+#[test]
 fn a_setting_that_is_read_at_start_reruns_from_zero() {
     let (text, change) = (file("web/examples/scattered-marks"), "yarn.scheduler.minimum-allocation-mb=2048");
     let forked = fork(&text, 60_000, &set(&[change])).unwrap();

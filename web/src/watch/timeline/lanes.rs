@@ -14,8 +14,8 @@ use crate::watch::run::ByPointer;
 #[derive(PartialEq, Properties)]
 pub(super) struct LanesProps {
     pub timeline: ByPointer<Timeline>,
-    /// The run without its fork.
-    pub ghost: Option<ByPointer<Timeline>>,
+    /// When the run was forked, and how it would have gone.
+    pub ghost: Option<(Millis, ByPointer<Timeline>)>,
     pub axis: Axis,
     pub width: f64,
     pub act: Callback<Action>,
@@ -26,12 +26,13 @@ pub(super) struct LanesProps {
 pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), ghost, axis, width, act }: &LanesProps) -> Html {
     let step = label_step(timeline.end, *width, 56.0);
     let labels = (0..=timeline.end / step).map(|index| index * step);
-    // The ghost's use of a lane, at this run's steps.
+    let fork = ghost.as_ref().map_or(0, |(at, _)| at / timeline.step);
+    // The ghost's use of a lane, at this run's steps from the fork on.
     let haunting = |lane: &Lane| {
-        let ByPointer(ghost) = ghost.as_ref()?;
+        let (_, ByPointer(ghost)) = ghost.as_ref()?;
         let samples = ghost.lanes.iter().find(|twin| twin.name == lane.name)?.samples(*axis);
         let sample = move |step| samples.get((step * timeline.step / ghost.step) as usize).map_or(0.0, |it| it.used);
-        Some((0..timeline.end / timeline.step).map(sample))
+        Some((fork..timeline.end / timeline.step).map(sample))
     };
     let peak = |lane: &Lane| {
         let own = lane.samples(*axis).iter().map(|it| it.used.max(it.guarantee));
@@ -70,7 +71,9 @@ pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), ghost, axis, wid
                             <path class="area" d={area(&used)} />
                             <path class="edge" d={used.clone()} />
                             <path class="limit" d={guarantee} />
-                            if let Some(used) = haunting(lane) { <path class="ghost" d={line(used, peak)} /> }
+                            if let Some(used) = haunting(lane) {
+                                <path class="ghost" d={line(used, peak)} transform={format!("translate({fork})")} />
+                            }
                         </>
                     })}
                     <rect width="100%" height="100%" fill={format!("url(#{hatching})")} mask={format!("url(#{hatching}-mask)")} />

@@ -21,7 +21,7 @@ use super::{act_on, percent};
 pub(super) struct Props {
     pub timeline: ByPointer<Timeline>,
     pub frame: ByPointer<Frame>,
-    pub ghost: Option<ByPointer<Timeline>>,
+    pub ghost: Option<(Millis, ByPointer<Timeline>)>,
     pub at: Millis,
     pub is_playing: bool,
     pub act: Callback<Action>,

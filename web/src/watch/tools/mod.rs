@@ -8,6 +8,7 @@ mod popover;
 mod strip;
 
 use headroom_analysis::view::Timeline;
+use headroom_scheduler::Millis;
 use yew::prelude::*;
 
 pub use self::findings::Find;
@@ -22,8 +23,8 @@ pub(super) struct Props {
     pub run: Run,
     pub form: Form,
     pub is_timeline_open: UseStateHandle<bool>,
-    /// Takes the ghost's run, for the small timeline.
-    pub show_ghost: UseStateSetter<Option<ByPointer<Timeline>>>,
+    /// Takes the time of the fork and the ghost's run, for the small timeline.
+    pub show_ghost: UseStateSetter<Option<(Millis, ByPointer<Timeline>)>>,
 }
 
 #[component]

@@ -38,7 +38,7 @@ fn Strip(Props { run, form, is_timeline_open, show_ghost }: &Props) -> Html {
         Work::Done(ghost) => ghost.as_ref(),
         _ => None,
     };
-    use_effect_with(ghost.and_then(|ghost| Some(ByPointer(ghost.run.as_ref().ok()?.timeline.clone()))), {
+    use_effect_with(ghost.and_then(|ghost| Some((ghost.at, ByPointer(ghost.run.as_ref().ok()?.timeline.clone())))), {
         let show_ghost = show_ghost.clone();
         move |timeline| show_ghost.set(timeline.clone())
     });

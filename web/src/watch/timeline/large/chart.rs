@@ -131,13 +131,13 @@ pub fn Chart(props @ Props { source, lanes, span, at, selection, on_move, act, .
     let frame = view.map(|view| format!("top:{}px;width:{}px;height:{}px", view.top, view.width, view.height));
     html! {
         <div class="chart">
-            <div class="ruler figures" style={format!("width:{width}px")} aria-hidden="true" onclick={seek}>{ticks(from, to, width)}</div>
+            <div class="times figures" style={format!("width:{width}px")} aria-hidden="true" onclick={seek}>{ticks(from, to, width)}</div>
             <div ref={scroller} class="scroller" role="group" tabindex="0" {onkeydown} {onscroll}
                 aria-label={format!("Lanes from {} to {}", clock(from), clock(to))}
                 aria-description="Left and right pan, plus and minus zoom, and 0 shows the whole run.">
                 <div class="lanes" style={format!("height:{}px", drawing.map_or(0, |drawing| drawing.height))}>
                     <ul>{for drawing.iter().flat_map(|drawing| &drawing.lanes).map(|lane| name(lane, props))}</ul>
-                    <div ref={plot} class="plot" {onclick} onpointerdown={&on_pointer} onpointermove={&on_pointer}
+                    <div ref={plot} class="surface" {onclick} onpointerdown={&on_pointer} onpointermove={&on_pointer}
                         onpointerup={&on_pointer} onpointercancel={&on_pointer}>
                         <canvas ref={canvas} style={frame} />
                         <i class="now" hidden={!(0.0..=1.0).contains(&playhead)} style={format!("left:{}", percent(playhead, 1.0))} />

@@ -97,14 +97,13 @@ impl Painter<'_> {
         self.fill(line, [0.0, top, width, 1.0]);
         self.area(&lane.guarantee, floor, sunken);
         self.area(&lane.used, floor, fill);
-        for (curve, colour, thickness, dashes) in [
-            (&lane.guarantee, faint, 1.0, &[1.0, 3.0][..]),
-            (&lane.used, hue, 1.0, &[]),
-            (&lane.ghost, ink, 1.25, &[4.0, 3.0]),
-        ] {
-            self.trace(curve, floor);
-            self.stroke(colour, thickness, dashes);
-        }
+        self.trace(&lane.guarantee, 0, floor);
+        self.stroke(faint, 1.0, &[1.0, 3.0]);
+        self.trace(&lane.used, 0, floor);
+        self.stroke(hue, 1.0, &[]);
+        let shared = lane.ghost.iter().zip(&lane.used).take_while(|(ghost, used)| ghost == used).count();
+        self.trace(&lane.ghost, shared, floor);
+        self.stroke(ink, 1.25, &[4.0, 3.0]);
         self.context.begin_path();
         for x in lane.marks.iter().map(|&at| self.x(at as f64)) {
             self.context.move_to(x + 2.5, floor - 14.0);
@@ -123,12 +122,12 @@ impl Painter<'_> {
         }
     }
 
-    /// Makes a curve the present path.
-    fn trace(&self, curve: &[u8], floor: f64) {
-        let (from, length, mut done) = (self.view.from as f64, (self.view.to - self.view.from) as f64, 0);
+    /// Makes a curve the present path, but for its first values.
+    fn trace(&self, curve: &[u8], skipped: usize, floor: f64) {
+        let (from, length, mut done) = (self.view.from as f64, (self.view.to - self.view.from) as f64, skipped);
         let x = |grain: usize| self.x(from + length * grain as f64 / curve.len() as f64);
         self.context.begin_path();
-        for level in curve.chunk_by(u8::eq) {
+        for level in curve[skipped..].chunk_by(u8::eq) {
             let y = floor - f64::from(level[0]) / 255.0 * CURVE_HEIGHT;
             self.context.line_to(x(done), y);
             done += level.len();
@@ -137,7 +136,7 @@ impl Painter<'_> {
     }
 
     fn area(&self, curve: &[u8], floor: f64, colour: &str) {
-        self.trace(curve, floor);
+        self.trace(curve, 0, floor);
         [self.view.to, self.view.from].into_iter().for_each(|at| self.context.line_to(self.x(at as f64), floor));
         self.context.set_fill_style_str(colour);
         self.context.fill();

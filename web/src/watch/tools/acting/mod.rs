@@ -4,7 +4,7 @@ mod changes;
 
 use headroom_analysis::view::{Moment, Subject};
 use headroom_scenario::catalog::{Setting, own};
-use headroom_scenario::edit::{Act, NewApp, fork};
+use headroom_scenario::edit::{Act, Document, NewApp, fork};
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
@@ -63,9 +63,17 @@ impl Draft {
     fn new(run: &Run, apps: &[String], leaves: &[String], form: &Form) -> Self {
         let selected = run.selected_app().and_then(|app| form.cluster.scenario.apps.get(app.0 as usize));
         let node = run.shown.selection.filter(|subject| matches!(subject, Subject::Node(_)));
+        let name = form.checked.values().map(Document::fresh_app_name).unwrap_or_default();
         let queue = leaves.first().cloned().unwrap_or_default();
         Self {
-            app: NewApp { queue, memory: "2GB".into(), duration: "1m".into(), ..NewApp::default() },
+            app: NewApp {
+                name,
+                queue,
+                user: "user".into(),
+                memory: "2GB".into(),
+                duration: "1m".into(),
+                ..NewApp::default()
+            },
             tasks: "10".into(),
             victim: selected.map(|app| &app.name).or(apps.first()).cloned().unwrap_or_default(),
             nodes: "1".into(),
