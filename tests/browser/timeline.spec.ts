@@ -46,7 +46,12 @@ test("an act forks the run, and its ghost travels in the link", async ({ page, s
 
   await strangersPage.goto(await copyLink(page));
   await button(strangersPage, /^Ghost from 2:06.801/).click();
-  await expect(strangersPage.getByRole("row", { name: /^Kills/ }).getByRole("cell").first()).toHaveText("11");
+  await expect(
+    strangersPage
+      .getByRole("row", { name: /^Kills/ })
+      .getByRole("cell")
+      .first(),
+  ).toHaveText("11");
   await expectAccessible(strangersPage);
   await button(strangersPage, "Go back to the ghost").click();
   await expect(strangersPage.locator(".timeline path.ghost")).toHaveCount(0);

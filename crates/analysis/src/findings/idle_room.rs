@@ -61,6 +61,8 @@ pub(super) fn explain_idleness(
         true => (Kind::MasterDeadlock, " AMs hold all of that, and none ends before its tasks have run."),
         false => (Kind::IdleRoom, ""),
     };
+    let is_uncounted = !scheduler.settings().policy.mends.rack_only
+        && scheduler.eventual_proximity(request, node) == Some(Proximity::RackLocal);
     match (subject, verdict) {
         (_, Verdict::UserRoom(room)) => raise(kind, &|words| {
             let figures = format!(
@@ -82,12 +84,10 @@ pub(super) fn explain_idleness(
             let (used, more) = (words.size(holding.used), words.size(room.headroom));
             phrase![words.queue(app.queue), format!(" holds {used}, and may have only {more} more."), ending]
         }),
-        (_, Verdict::Locality(locality)) if locality.is_tied && !scheduler.settings().policy.mends.rack_only => {
-            if waiter.is_starved && scheduler.eventual_proximity(request, node) == Some(Proximity::RackLocal) {
-                raise(Kind::RackOnly, &|_| {
-                    phrase!["It takes a node of its rack only after missing opportunities, and none is ever counted."]
-                });
-            }
+        (_, Verdict::Locality(locality)) if locality.is_tied && waiter.is_starved && is_uncounted => {
+            raise(Kind::RackOnly, &|_| {
+                phrase!["It takes a node of its rack only after missing opportunities, and none is ever counted."]
+            });
         }
         (_, Verdict::Locality(_)) if waiter.is_starved => {
             raise(Kind::IdleRoom, &|_| phrase!["It holds out for a node nearer to its data."]);
