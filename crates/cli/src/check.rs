@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
+use headroom_review::variants;
 use headroom_scenario::import::Placed;
 use headroom_scenario::{Field, ProblemKind, Scenario, Section};
 use headroom_scheduler::{PartitionId, Queue, QueueId};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::input::{Input, Reading};
+use crate::input::{Input, Reading, placed_in};
 use crate::{Failure, problems};
 
 #[derive(clap::Args)]
@@ -22,6 +23,7 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let mut reading = self.input.read();
         require_queues(&mut reading);
+        check_variants(&mut reading);
         let printed = self.print(&reading, out);
         let kinds = reading.merged.problems.iter().map(|placed| placed.problem.kind);
         match kinds.min() {
@@ -39,6 +41,20 @@ impl Check {
         }
         problems::print(merged);
         if queues.is_empty() { Ok(()) } else { writeln!(out, "{}", table(&queues)) }
+    }
+}
+
+/// A run applies no variant unless it is asked to, so only this finds the mistakes in all of them.
+fn check_variants(Reading { merged, scenario, .. }: &mut Reading) {
+    let Some(text) = merged.text.clone().filter(|_| scenario.is_some()) else { return };
+    let errors = match variants(&text) {
+        Ok(all) => all.iter().filter_map(|variant| variant.apply(&text).err()).flatten().collect(),
+        Err(problem) => vec![problem],
+    };
+    if !errors.is_empty() {
+        let placed = placed_in(merged, &text, errors);
+        merged.problems.splice(0..0, placed);
+        *scenario = None;
     }
 }
 
@@ -88,7 +104,7 @@ fn table(queues: &[QueueSize]) -> String {
 }
 
 /// A run would supply queues to a capacity-scheduler.xml that has none, but a ResourceManager would not.
-fn require_queues(Reading { merged, scenario, supplied }: &mut Reading) {
+fn require_queues(Reading { merged, scenario, supplied, .. }: &mut Reading) {
     if merged.has_scheduler_file && supplied.queues.is_some() {
         *scenario = None;
         merged.problems.retain(|placed| placed.problem.kind != ProblemKind::Supplied);

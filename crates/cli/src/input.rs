@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use headroom_review::{View, sides};
 use headroom_scenario::import::{self, Merged, Placed, Source};
-use headroom_scenario::{Problem, ProblemKind, Scenario, Supplied, limits, link, load};
+use headroom_scenario::link::{self, Link};
+use headroom_scenario::{Loaded, Problem, ProblemKind, Scenario, Supplied, limits, load};
 use serde_json::json;
 
 use crate::{Failure, problems};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Input {
     /// A scenario, a link, a capacity-scheduler.xml or yarn-site.xml, or - for standard input. Several are merged
     #[arg(value_name = "FILE", required = true)]
@@ -18,6 +20,9 @@ pub struct Input {
     /// Override a value, as in 'queues."root.a".capacity=60' or nodes.0.count=12
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
+    /// Apply this one of the scenario's variants, after the overrides
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -29,6 +34,8 @@ pub struct Reading {
     pub merged: Merged,
     pub scenario: Option<Scenario>,
     pub supplied: Supplied,
+    /// That of the last link among the files.
+    pub selection: Option<String>,
 }
 
 /// Input without errors.
@@ -37,18 +44,25 @@ pub struct Valid {
     /// The files and overrides as one scenario.
     pub text: String,
     pub supplied: Supplied,
+    pub selection: Option<String>,
     /// The warnings and notes, for a command's JSON.
     pub problems: serde_json::Value,
 }
 
 impl Input {
+    /// The same options, for one of the files alone.
+    pub fn of_file(&self, path: &Path) -> Self {
+        Self { files: vec![path.into()], ..self.clone() }
+    }
+
     /// Prints nothing.
     pub fn read(&self) -> Reading {
-        let (mut sources, mut problems) = (Vec::new(), Vec::new());
+        let (mut sources, mut problems, mut selection) = (Vec::new(), Vec::new(), None);
         for (index, path) in self.files.iter().enumerate() {
             let mut report = |problem| problems.push(Placed { source: Some(index), problem });
-            let text = text_of(path, &mut report).map_err(report).unwrap_or_default();
-            sources.push(Source { name: name_of(path), text });
+            let content = content_of(path, &mut report).map_err(report).unwrap_or_default();
+            selection = content.selection.or(selection);
+            sources.push(Source { name: name_of(path), text: content.scenario });
         }
         let mut merged = import::merge(&sources);
         for unreadable in problems.iter().filter(|placed| placed.problem.is_error()) {
@@ -62,20 +76,39 @@ impl Input {
             problems.extend(loaded.problems.into_iter().map(|problem| merged.place(problem)));
             (scenario, supplied) = (loaded.scenario, loaded.supplied);
         }
+        if let Some(text) = merged.text.clone().filter(|_| scenario.is_some()) {
+            match self.chosen_variant(&text) {
+                Ok(None) => {}
+                Ok(Some(applied)) => {
+                    Loaded { scenario, supplied, .. } = load(&applied);
+                    merged.text = Some(applied);
+                }
+                Err(errors) => {
+                    scenario = None;
+                    problems.extend(placed_in(&mut merged, &text, errors));
+                }
+            }
+        }
         problems.sort_by_key(|Placed { source, problem }| {
             (problem.severity(), *source, problem.span.as_ref().map(|span| span.start))
         });
         merged.problems = problems;
-        Reading { merged, scenario, supplied }
+        Reading { merged, scenario, supplied, selection }
+    }
+
+    fn chosen_variant(&self, text: &str) -> Result<Option<String>, Vec<Problem>> {
+        let Some(name) = &self.variant else { return Ok(None) };
+        let chosen = View::named(text, [Some(name), None]).and_then(|view| Ok(sides(text)?.swap_remove(view.sides[0])));
+        chosen.map_err(|problem| vec![problem])?.apply(text).map(Some)
     }
 
     /// Prints the problems on standard error. With `--json`, errors go to `out` as well.
     pub fn load(&self, out: &mut impl Write) -> Result<Valid, Failure> {
-        let Reading { mut merged, scenario, supplied } = self.read();
+        let Reading { mut merged, scenario, supplied, selection } = self.read();
         problems::print(&merged);
         let problems = problems::to_json(&merged);
         match scenario.zip(merged.text.take()) {
-            Some((scenario, text)) => Ok(Valid { scenario, text, supplied, problems }),
+            Some((scenario, text)) => Ok(Valid { scenario, text, supplied, selection, problems }),
             None => Err(self.refuse(out, problems)),
         }
     }
@@ -84,6 +117,17 @@ impl Input {
     pub fn fail(&self, out: &mut impl Write, message: String) -> Failure {
         let mut merged = Merged::default();
         merged.problems.push(Placed { source: None, problem: ProblemKind::BadInput.because(message) });
+        problems::print(&merged);
+        self.refuse(out, problems::to_json(&merged))
+    }
+
+    /// Ends a command for errors that point into the merged `text`.
+    pub fn fail_in(&self, out: &mut impl Write, text: &str, errors: Vec<Problem>) -> Failure {
+        let mut merged = Merged::default();
+        if let ([only], []) = (&self.files[..], &self.overrides[..]) {
+            merged.sources.push(Source { name: name_of(only), text: text.into() });
+        }
+        merged.problems = placed_in(&mut merged, text, errors);
         problems::print(&merged);
         self.refuse(out, problems::to_json(&merged))
     }
@@ -97,11 +141,20 @@ impl Input {
     }
 }
 
+/// `text` is that of the only file, or else becomes a source of its own.
+pub fn placed_in(merged: &mut Merged, text: &str, errors: Vec<Problem>) -> Vec<Placed> {
+    let source = merged.sources.iter().position(|source| source.text == text).unwrap_or_else(|| {
+        merged.sources.push(Source { name: "the merged scenario".into(), text: text.into() });
+        merged.sources.len() - 1
+    });
+    errors.into_iter().map(|problem| Placed { source: problem.span.as_ref().map(|_| source), problem }).collect()
+}
+
 fn as_link(path: &Path) -> Option<&str> {
     path.to_str().filter(|text| link::is_link(text))
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     match as_link(path) {
         Some(_) => "the link".into(),
         None if path == "-" => "standard input".into(),
@@ -110,7 +163,7 @@ fn name_of(path: &Path) -> String {
 }
 
 /// A link is only decoded, never fetched. It may also be what a file holds.
-fn text_of(path: &Path, warn: &mut impl FnMut(Problem)) -> Result<String, Problem> {
+fn content_of(path: &Path, warn: &mut impl FnMut(Problem)) -> Result<Link, Problem> {
     let bad_input = |message: String| ProblemKind::BadInput.because(message);
     let text = match as_link(path) {
         Some(link) => link.to_owned(),
@@ -134,9 +187,9 @@ fn text_of(path: &Path, warn: &mut impl FnMut(Problem)) -> Result<String, Proble
         }
     };
     if link::is_link(&text) {
-        return link::decode(&text).map(|link| link.scenario).map_err(|error| bad_input(error.to_string()));
+        return link::decode(&text).map_err(|error| bad_input(error.to_string()));
     }
-    Ok(text)
+    Ok(Link { scenario: text, ..Link::default() })
 }
 
 /// Stops one byte past the limit.

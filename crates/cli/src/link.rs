@@ -13,12 +13,18 @@ use crate::input::{Input, Valid};
 pub struct MakeLink {
     #[command(flatten)]
     input: Input,
-    /// The address of the page
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
-    base: String,
+    #[command(flatten)]
+    base: Base,
     /// Open at this time, as in 90s
     #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
     at: Option<i64>,
+}
+
+#[derive(clap::Args)]
+pub struct Base {
+    /// The address of the page
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    pub base: String,
 }
 
 impl MakeLink {
@@ -27,7 +33,7 @@ impl MakeLink {
         let moment = self.at.map(|at| (at.unsigned_abs(), u32::MAX));
         let fragment = link::encode(&Link { scenario: text, moment, selection: None });
         let fragment = fragment.map_err(|error| self.input.fail(out, error.to_string()))?;
-        let url = format!("{}#{fragment}", self.base.split('#').next().unwrap_or_default());
+        let url = format!("{}#{fragment}", self.base.base.split('#').next().unwrap_or_default());
         match self.input.json {
             true => writeln!(out, "{}", json!({ "ok": true, "problems": problems, "link": url }))?,
             false => writeln!(out, "{url}")?,

@@ -1,6 +1,8 @@
 //! The `headroom` command. docs/command-line.md is its manual.
 
 mod check;
+mod compare;
+mod expand;
 mod exports;
 mod fork;
 mod import;
@@ -28,6 +30,10 @@ enum Command {
     Run(run::Run),
     /// Report every problem, and the size that each queue comes to
     Check(check::Check),
+    /// Say whether B is better than A, for whom, and how surely
+    Compare(compare::Compare),
+    /// Print the scenario with its generated workloads written out as apps
+    Expand(expand::Expand),
     /// Print the files as one scenario
     Import(import::Import),
     /// Act on the running cluster, and print the forked scenario
@@ -52,6 +58,8 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(command) => command.run(&mut out),
         Command::Check(command) => command.run(&mut out),
+        Command::Compare(command) => command.run(&mut out),
+        Command::Expand(command) => command.run(&mut out),
         Command::Import(command) => command.run(&mut out),
         Command::Fork(command) => command.run(&mut out),
         Command::Link(command) => command.run(&mut out),

@@ -211,3 +211,53 @@ fn a_forked_run_is_set_beside_its_ghost() {
     assert!(restart.errors.contains("only at start-up") && restart.out.contains("[ghost]"), "{}", restart.errors);
     assert_eq!(headroom(&["fork", STALE, "--at", "30s", "--kill-app", "nobody"], "").status, 2);
 }
+
+const VARIED: &str = r#"duration = "3m"
+nodes = [{ count = 2 }]
+workloads = [{ preset = "interactive", jobs = 6, until = "1m" }]
+
+[[variants]]
+name = "Larger"
+set.nodes.0.count = 8
+"#;
+
+#[test]
+fn compare_agrees_with_run_and_finds_no_difference_between_a_file_and_itself() {
+    let compared = headroom(&["compare", "in", "--json"], VARIED).json();
+    let (a, b) =
+        (headroom(&["run", "in", "--json"], VARIED), headroom(&["run", "in", "--variant", "Larger", "--json"], VARIED));
+    assert_eq!(compared["measures"]["starvation"]["a"], a.json()["starvation"]);
+    assert_eq!(compared["measures"]["starvation"]["b"], b.json()["starvation"]);
+    assert!(compared["first-difference"]["t"].is_u64());
+
+    let same = headroom(&["compare", "in", "in", "--seeds", "3", "--json"], VARIED).json();
+    assert_eq!((&same["first-difference"], &same["measures"]["wait"]["judgement"]), (&Value::Null, &json!("same")));
+}
+
+#[test]
+fn compare_prints_a_verdict_or_a_report_whose_link_gives_the_same() {
+    let arguments = ["compare", "in", "--seeds", "8", "--measure", "wait"];
+    let plain = headroom(&arguments, VARIED).out;
+    assert!(plain.contains("B cuts mean task wait by"), "{plain}");
+    let markdown = headroom(&[&arguments[..], &["--report", "markdown"]].concat(), VARIED).out;
+    let link = markdown.split("[Open this review](").nth(1).and_then(|rest| rest.split(')').next()).unwrap();
+    assert_eq!(headroom(&["compare", link], "").out, plain);
+}
+
+#[test]
+fn a_mistake_in_a_variant_is_bad_input_with_its_line() {
+    for command in ["compare", "check"] {
+        let outcome = headroom(&[command, "in"], VARIED.replace("= 8", "= -8"));
+        assert!(outcome.status == 2 && outcome.errors.contains("in:7:"), "{}", outcome.errors);
+    }
+    assert!(headroom(&["compare", "in", "-b", "Largr"], VARIED).errors.contains("Did you mean `Larger`?"));
+    assert_eq!(headroom(&["compare", "in"], SCENARIO).status, 2);
+}
+
+#[test]
+fn expand_writes_out_the_run_of_a_seed() {
+    let expanded = headroom(&["expand", "in", "--seed", "7"], VARIED).out;
+    assert_eq!(expanded.matches("[[apps]]").count(), 6);
+    let log = headroom(&["run", "in", "--log", "-"], expanded).out;
+    assert_eq!(log, headroom(&["run", "in", "--set", "seed=7", "--log", "-"], VARIED).out);
+}

@@ -3,6 +3,9 @@
 //! A [`trial`] runs one scenario with one seed, and gives an [`Outcome`]: every measure, by name. [`Paired`] says what
 //! the outcomes of two scenarios on the same seeds amount to. Nothing here starts a thread or a worker.
 //!
+//! A whole comparison starts as a [`Plan`]. Its seeds are run in any order, and their [`Pair`]s make a [`Review`], from
+//! which a [`report`] is written. [`parting`] finds where the two runs of one seed go their own ways.
+//!
 //! ```
 //! use headroom_review::{Metric, Paired, trial, with_overrides};
 //!
@@ -15,11 +18,21 @@
 //! ```
 
 mod metric;
+pub mod parting;
+mod plan;
+pub mod report;
+mod review;
 mod statistics;
+mod strip;
+pub mod text;
 mod trial;
+pub mod wording;
 
 pub use headroom_analysis::accounts::{Better, Figures, Measure, Unit};
 pub use headroom_scenario::edit::{Variant, variants, with_overrides};
 pub use metric::{Metric, Scope};
+pub use plan::{Pair, Plan, Side, View, sides};
+pub use review::{Judgement, Review, Row};
 pub use statistics::{Estimate, Paired};
+pub use strip::{Scale, Strip};
 pub use trial::{Outcome, Trial, trial};

@@ -1,6 +1,7 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
 mod measures;
+mod reviews;
 mod statistics;
 mod variants;
 mod workloads;

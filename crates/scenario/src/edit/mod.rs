@@ -25,7 +25,7 @@ pub use self::lists::List;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;
 use self::tree::Style;
-pub use self::variants::{Difference, Variant, differences, variants, with_overrides};
+pub use self::variants::{Change, Difference, Variant, differences, variants, with_overrides};
 use crate::catalog::{self, Kind, own};
 use crate::load::{TABLES, check_toml_size, syntax_error};
 use crate::{Field, Problem, Section, Supplied, limits};

@@ -25,6 +25,9 @@ pub struct Variant {
 
 /// A scenario's `[[variants]]`, in file order.
 pub fn variants(text: &str) -> Result<Vec<Variant>, Problem> {
+    if !text.contains(VARIANTS) {
+        return Ok(Vec::new());
+    }
     let toml = toml_edit::Document::parse(text).map_err(|error| syntax_error(text, error.message(), error.span()))?;
     let mut variants: Vec<Variant> = Vec::new();
     for index in 0..tree::length(toml.get(VARIANTS)) {
@@ -53,7 +56,31 @@ pub fn variants(text: &str) -> Result<Vec<Variant>, Problem> {
     Ok(variants)
 }
 
+/// One of a variant's overrides, as a form shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// As a [`Difference`] has it.
+    pub key: String,
+    /// `None` unless it is a property or a policy.
+    pub field: Option<Field>,
+    pub value: String,
+}
+
 impl Variant {
+    /// One for each override.
+    pub fn changes(&self) -> Vec<Change> {
+        let change = |change: Override<'_>| {
+            let field = match (change.property(&[]), &change.keys[..]) {
+                (Some(name), _) => Some(Field::property(name)),
+                (None, [table, key]) if table == "policy" => Some(Field::new(Section::Policy, key)),
+                _ => None,
+            };
+            let value = tree::shown(&change.value(&Field::new(Section::Top, "")));
+            Change { key: change.property(&[]).unwrap_or_else(|| dotted(&change.keys)), field, value }
+        };
+        self.overrides.iter().filter_map(|text| Override::parse(text).ok()).map(change).collect()
+    }
+
     /// The scenario as this variant has it. Its errors point into `text`, where the variant is written.
     pub fn apply(&self, text: &str) -> Result<String, Vec<Problem>> {
         apply(text, &self.overrides).map_err(|errors| {

@@ -1,5 +1,7 @@
 //! The JavaScript API. docs/javascript.md says how to build and use it.
 
+mod comparison;
+
 use std::sync::Arc;
 
 use headroom_analysis::Measures;
@@ -78,14 +80,16 @@ impl Scenario {
 
 /// Reads a scenario. The error has a line for each mistake in it.
 fn load(text: &str) -> Result<headroom_scenario::Scenario, String> {
-    headroom_scenario::load(text).into_result().map_err(|problems| {
-        let errors = problems.iter().filter(|problem| problem.is_error());
-        let lines = errors.map(|error| match error.line(text) {
-            Some(line) => format!("line {line}: {error}"),
-            None => error.to_string(),
-        });
-        lines.collect::<Vec<_>>().join("\n")
-    })
+    headroom_scenario::load(text).into_result().map_err(|problems| in_lines(text, &problems))
+}
+
+fn in_lines(text: &str, problems: &[headroom_scenario::Problem]) -> String {
+    let errors = problems.iter().filter(|problem| problem.is_error());
+    let lines = errors.map(|error| match error.line(text) {
+        Some(line) => format!("line {line}: {error}"),
+        None => error.to_string(),
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn main() {}
