@@ -22,7 +22,8 @@ fn number(value: f64, unit: Unit) -> String {
         _ => 2,
     };
     // What is not 0 must not read as 0.
-    let places = (places..6).find(|&it| value == 0.0 || value.abs() * f64::from(10_u32.pow(it)) >= 0.5).unwrap_or(places);
+    let places =
+        (places..6).find(|&it| value == 0.0 || value.abs() * f64::from(10_u32.pow(it)) >= 0.5).unwrap_or(places);
     let scale = 10_u64.pow(places);
     let scaled = (value.abs() * scale as f64 + 0.5) as u64;
     let decimals = if places > 0 { format!(".{:01$}", scaled % scale, places as usize) } else { String::new() };

@@ -134,12 +134,7 @@ fn counterpart(entry: &Entry, own: &Scenario, other: &Scenario) -> Option<Subjec
     let name = &own.apps[lockstep::app_of(entry)].name;
     let app = other.apps.iter().position(|app| app.name == *name)?;
     let has_task = |task: &headroom_sim::TaskId| {
-        other
-            .apps
-            .iter()
-            .nth(app)
-            .and_then(|it| it.tasks.get(task.group as usize))
-            .is_some_and(|it| task.index < it.count)
+        other.apps.get(app).and_then(|it| it.tasks.get(task.group as usize)).is_some_and(|it| task.index < it.count)
     };
     Some(match entry.task.filter(has_task) {
         Some(task) => Subject::Task { app: app as u32, group: task.group, index: task.index },

@@ -105,7 +105,9 @@ impl Report<'_> {
         }
         if parting.death_counts != [0, 0] {
             let [a, b] = parting.death_counts.map(|tasks| count(tasks as u64, "task"));
-            blocks.push(Block::Paragraph(format!("Killed or evicted on one side only: {a} under A, and {b} under B.").into()));
+            blocks.push(Block::Paragraph(
+                format!("Killed or evicted on one side only: {a} under A, and {b} under B.").into(),
+            ));
         }
         blocks.push(Block::Timelines(&self.evidence.timelines));
         blocks
