@@ -71,7 +71,7 @@ test("apps and nodes are added, and a refusal loses nothing", async ({ page }) =
   await expect(card(page).getByRole("alert")).toContainText("etl");
   await box(page, "Name").fill("late");
   await button(page, "Fork").click();
-  await expect(caption(page)).toContainText("late is submitted to queue batch");
+  await expect(caption(page)).toContainText("late is submitted to queue root.batch");
   await beginAct(page, "Add nodes");
   await button(page, "Fork").click();
   await expect(caption(page)).toContainText("n11 joins the cluster");

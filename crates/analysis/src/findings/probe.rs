@@ -7,9 +7,9 @@ use headroom_scheduler::{Container, ContainerEvent, Decision, Millis, NodeId, Ob
 use super::found::Found;
 
 /// So many suspicions of one kind are always looked into.
-const FREE_PROBES: u32 = 8;
+const FREE_PROBES: u32 = 4;
 /// After those, the run must make a decision for every so many bytes that a probe copies.
-const BYTES_PER_DECISION: u64 = 8;
+const BYTES_PER_DECISION: u64 = 4;
 
 pub(super) struct Probe(pub Scheduler);
 

@@ -17,7 +17,7 @@ use crate::view::Subject;
 
 /// A survey looks at this many of the waiting apps, and the next one at others.
 const APPS_PER_SURVEY: usize = 8;
-/// Every busy cluster has crumbs. They are a finding from this part of the nodes' memory on.
+/// Every busy cluster has crumbs. They are a finding from this part of a partition's memory on.
 const STRANDED_PERCENT: i64 = 10;
 
 pub(super) struct Waits {
@@ -70,15 +70,16 @@ impl Waits {
     pub fn survey(&mut self, state: State<'_>, found: &mut Found) {
         let waiters = self.waiters(state);
         let first = self.surveys * APPS_PER_SURVEY % waiters.len().max(1);
-        let mut idle = Vec::new();
+        let is_quiet = |&(id, node): &(NodeId, &Node)| {
+            self.nodes[id] + PATIENCE <= state.now && node.free.memory > 0 && node.reservation.is_none()
+        };
+        let nodes = state.scheduler.nodes().entries().take_while(|_| !waiters.is_empty());
+        let (quiet, mut idle) = (nodes.filter(is_quiet).collect::<Vec<_>>(), Vec::new());
         for &waiter in waiters[first..].iter().chain(&waiters[..first]).take(APPS_PER_SURVEY) {
             check_guarantee(state, waiter.app, found);
-            let is_idle = |&(id, node): &(NodeId, &Node)| {
-                self.nodes[id] + PATIENCE <= state.now && node.reservation.is_none() && waiter.fits(state, node.free)
-            };
-            let nodes = state.scheduler.nodes().entries();
-            match nodes.filter(is_idle).find(|&(id, _)| waiter.may_use(state, id)) {
-                Some((node, _)) => idle.push((waiter, node)),
+            match quiet.iter().find(|&&(id, node)| waiter.fits(state, node.free) && waiter.may_use(state, id)) {
+                Some(&(node, _)) if waiter.may_be_news(state, found) => idle.push((waiter, node)),
+                Some(_) => {}
                 None if waiter.is_starved && waiter.app.attempt.is_active => {
                     check_fragments(state, waiter, found);
                     self.check_reservations(state, waiter, found);
@@ -150,6 +151,13 @@ impl Waits {
 }
 
 impl Waiter<'_> {
+    /// Whether idle room beside it could make a finding that has not been raised.
+    fn may_be_news(self, state: State<'_>, found: &Found) -> bool {
+        !found.has(Kind::IdleRoom)
+            || self.request.places.are_named() && !found.has(Kind::RackOnly)
+            || !found.has(Kind::MasterDeadlock) && runs_only_masters(state.scheduler, [self.app.queue].into_iter())
+    }
+
     fn fits(self, state: State<'_>, room: Resources) -> bool {
         state.scheduler.settings().calculator.fits(self.request.size, room)
     }
@@ -195,19 +203,20 @@ fn check_fragments(state: State<'_>, waiter: Waiter<'_>, found: &mut Found) {
     let is_deadlock = runs_only_masters(scheduler, scheduler.queues().ids());
     let root = &scheduler.queues()[QueueId::ROOT].holdings[request.partition];
     let unused = (root.guarantee - root.used + root.reserved).memory;
-    if !is_deadlock && (unused < request.size.memory || found.has(Kind::StrandedFragments)) {
+    let is_much = |free: i64| free >= request.size.memory && free * 100 >= root.guarantee.memory * STRANDED_PERCENT;
+    if !is_deadlock && (!is_much(unused) || found.has(Kind::StrandedFragments)) {
         return;
     }
-    let (mut whole, mut free, mut pieces) = (0, 0, 0);
+    let (mut has_nodes, mut free, mut pieces) = (false, 0, 0);
     for (_, node) in scheduler.nodes().entries().filter(|&(id, _)| waiter.may_use(state, id)) {
         if waiter.fits(state, node.vacant()) {
             return;
         }
-        (whole, free) = (whole + node.spec.size.memory, free + node.free.memory.max(0));
+        (has_nodes, free) = (true, free + node.free.memory.max(0));
         pieces += u64::from(node.free.memory > 0);
     }
     let subject = Subject::App(app.id.0);
-    if is_deadlock && whole > 0 {
+    if is_deadlock && has_nodes {
         found.raise_once(state, Kind::MasterDeadlock, subject, &|words| {
             phrase![
                 "Only AMs are running, and they leave no node with the ",
@@ -217,7 +226,7 @@ fn check_fragments(state: State<'_>, waiter: Waiter<'_>, found: &mut Found) {
                 " waits for. No AM ends before its tasks have run."
             ]
         });
-    } else if pieces > 1 && free >= request.size.memory && free * 100 >= whole * STRANDED_PERCENT {
+    } else if pieces > 1 && is_much(free) {
         found.raise(state, Kind::StrandedFragments, subject, &|words| {
             phrase![
                 words.app(app.id),

@@ -1,5 +1,6 @@
 //! The lanes: a canvas that holds little more than what is scrolled into view, with their names beside it.
 
+use gloo::render::request_animation_frame;
 use headroom_analysis::chart::{Bar, Drawing, DrawnLane, HEAD_HEIGHT, Lanes, ROW_HEIGHT, Viewport};
 use headroom_analysis::units::clock;
 use headroom_analysis::view::{Moment, Subject};
@@ -57,9 +58,14 @@ pub fn Chart(props @ Props { source, lanes, span, at, selection, on_move, act, .
     use_effect_with((answer.clone().map(ByPointer), *span, *selection, *themes), {
         let (canvas, inks) = (canvas.clone(), inks.clone());
         move |(answer, span, selection, _)| {
-            if let (Some(ByPointer(answer)), Some(elements)) = (answer, canvas.cast().zip(inks.cast())) {
-                paint(elements, (&answer.0.0, &answer.1), *span, *selection);
-            }
+            let (answer, span, selection) = (answer.clone(), *span, *selection);
+            // A move and its answer often fall in one frame, and then only the later is painted.
+            let frame = request_animation_frame(move |_| {
+                if let (Some(ByPointer(answer)), Some(elements)) = (answer, canvas.cast().zip(inks.cast())) {
+                    paint(elements, (&answer.0.0, &answer.1), span, selection);
+                }
+            });
+            move || drop(frame)
         }
     });
 
