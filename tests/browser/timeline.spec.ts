@@ -13,7 +13,7 @@ const choose = (page: Page, name: string, label: string) =>
 
 async function beginAct(page: Page, kind: string) {
   await button(page, "Fork here").click();
-  await button(page, kind).click();
+  await group(page, "Act").getByRole("button", { name: kind }).click();
 }
 
 async function openTimeline(page: Page) {
