@@ -11,6 +11,7 @@ import { expect, test } from "@playwright/test";
 interface Scenario {
   log(): string;
   summary(): Record<string, number>;
+  why(subject: string, at?: number): Record<string, unknown>;
   findings(): { kind: string }[];
   exportAs(format: string): string;
   fork(at: string, act: object): Scenario;
@@ -88,6 +89,13 @@ test("the summary is the command line's", () => {
   const summary = new api.Scenario(scenario).summary();
   expect(summary.kills).toBe(11);
   expect(JSON.parse(natively(scenario, "--json"))).toMatchObject(summary);
+});
+
+test("an answer and its fixes are the command line's", () => {
+  const path = join(root, "web/examples/scattered-marks.toml");
+  const answer = new api.Scenario(readFileSync(path, "utf8")).why("train#3", 126_800);
+  expect(answer.reason).toBe("reservation");
+  expect(JSON.parse(run(headroom, "why", path, "train#3", "--at=2:06.8", "--json"))).toMatchObject(answer);
 });
 
 test("a mistake is thrown with its line", () => {

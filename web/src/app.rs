@@ -87,12 +87,12 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                         cluster={workspace.cluster.clone()}
                         layout={*layout}
                         {arrange}
-                        {dispatch}
+                        dispatch={&dispatch}
                         {playhead}
                         may_fetch={run.has_answered()}
                     />
                 </ContextProvider<Run>>
-                <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} /></aside>
+                <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} {dispatch} /></aside>
             </div>
         </div>
     }

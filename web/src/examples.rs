@@ -1,6 +1,11 @@
 //! The scenarios in the menu. Each starts with comments: a line for its title, then its description,
 //! which ends at an empty one.
 
+use headroom_analysis::view::{self, Moment, Subject};
+
+use crate::document::Opened;
+use crate::watch::Opening;
+
 pub struct Group {
     pub name: &'static str,
     pub examples: &'static [&'static str],
@@ -47,6 +52,29 @@ pub const GROUPS: &[Group] = &[
             example!("fair-ordering"),
             example!("nested-queues"),
             example!("dominant-resource"),
+        ],
+    },
+    Group {
+        name: "What operators ask",
+        examples: &[
+            example!("questions/accepted"),
+            example!("questions/fewer-jobs"),
+            example!("questions/everything-hangs"),
+            example!("questions/zero-limits"),
+            example!("questions/hangs-at-five-percent"),
+            example!("questions/rejected"),
+            example!("questions/idle-cluster"),
+            example!("questions/two-users"),
+            example!("questions/nothing-preempted"),
+            example!("questions/preempted-when-idle"),
+            example!("questions/kill-loop"),
+            example!("questions/mark-or-kill"),
+            example!("questions/big-daemon"),
+            example!("questions/host-preference"),
+            example!("questions/negative-vcores"),
+            example!("questions/labelled-node"),
+            example!("questions/opportunistic-killed"),
+            example!("questions/will-it-load"),
         ],
     },
     Group {
@@ -141,6 +169,17 @@ pub fn title(text: &str) -> &str {
 
 pub fn description(text: &str) -> String {
     leading_comments(text).skip(1).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// An example plays from its start, unless it names the moment and the thing that it is about.
+pub fn opened(text: &'static str) -> Opened {
+    let opening = |(at, subject): (_, Subject)| Opening {
+        moment: Moment::end_of(at),
+        selection: subject.to_string(),
+        ..Opening::default()
+    };
+    let example = Opened::example(text);
+    Opened { opening: view::opening(text).map_or(example.opening, opening), ..example }
 }
 
 /// An example's description. After any edit but that of its [`Trial`], it may no longer be true, so there is none.

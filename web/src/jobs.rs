@@ -28,6 +28,9 @@ jobs! {
     haunting: crate::watch::Haunt,
     importing: crate::importer::Request,
     inspecting: crate::watch::AddDetails,
+    explaining: crate::why::Ask,
+    explaining: crate::why::Attempt,
+    explaining: crate::why::Baseline,
     selecting: crate::watch::AddSelectors,
     ranking: crate::watch::Rank,
 }

@@ -18,6 +18,7 @@ mod panel;
 mod parts;
 mod top_bar;
 mod watch;
+mod why;
 
 fn main() {
     if web_sys::window().is_none() {

@@ -26,7 +26,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn after(previous: Moment, entry: &Entry) -> Self {
+    pub fn after(previous: Moment, entry: &Entry) -> Self {
         let before = if previous.at == entry.at { previous.decisions } else { 0 };
         Self { moment: Moment { at: entry.at, decisions: before + 1 }, decision: entry.decision, task: entry.task }
     }

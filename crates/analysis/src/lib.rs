@@ -43,6 +43,7 @@ mod timeline;
 pub mod units;
 pub mod view;
 mod waste;
+pub mod why;
 mod wording;
 
 pub use measures::{Measures, Summary};

@@ -178,7 +178,13 @@ impl Recording {
         found.filter(|found| found.at <= self.history.computed_until())
     }
 
-    fn reachable(&self, moment: Moment) -> Moment {
+    pub(crate) fn inquiry(&mut self) -> crate::why::Inquiry<'_> {
+        let Notes { palette, journal, queue_paths, fates, .. } = &mut self.notes;
+        let words = Wording { scenario: &self.scenario, palette, queue_paths, axis: Axis::Memory };
+        crate::why::Inquiry { history: &mut self.history, journal, words, fates }
+    }
+
+    pub(crate) fn reachable(&self, moment: Moment) -> Moment {
         moment.min(Moment::end_of(self.history.computed_until()))
     }
 }

@@ -12,6 +12,16 @@ pub fn clock(at: Millis) -> String {
     }
 }
 
+/// Reads what [`clock`] writes, or a time with a unit such as `90s`.
+pub fn parse_instant(text: &str) -> Result<Millis, String> {
+    let part = |number: &str, unit: &str| headroom_scenario::units::parse_time(&[number, unit].concat());
+    let parts: Result<Vec<i64>, _> = match text.split(':').count() {
+        2 | 3 => text.rsplit(':').zip(["s", "m", "h"]).map(|(number, unit)| part(number, unit)).collect(),
+        _ => part(text, "").map(|time| vec![time]),
+    };
+    Ok(parts?.into_iter().map(i64::unsigned_abs).fold(0, Millis::saturating_add))
+}
+
 /// A length of time: `250 ms`, `14.5 s`, `1 min 16 s`, `2 h 5 min`.
 pub fn span(length: Millis) -> String {
     let two_units = |large, large_unit, small, small_unit| match small {
@@ -97,6 +107,15 @@ mod tests {
             [0, 40_000, 126_800, 1_005, 3_600_000].map(clock),
             ["0:00", "0:40", "2:06.8", "0:01.005", "1:00:00"]
         );
+    }
+
+    #[test]
+    fn an_instant_is_read_as_it_is_written() {
+        for at in [0, 40_000, 126_800, 1_005, 3_723_000] {
+            assert_eq!(parse_instant(&clock(at)), Ok(at));
+        }
+        assert_eq!(parse_instant("90s"), Ok(90_000));
+        assert!(parse_instant("1:x").is_err());
     }
 
     #[test]

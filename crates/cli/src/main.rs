@@ -10,6 +10,7 @@ mod input;
 mod link;
 mod problems;
 mod run;
+mod why;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ enum Command {
     Run(run::Run),
     /// Report every problem, and the size that each queue comes to
     Check(check::Check),
+    /// Say why an app waits or a container died, and what would fix it
+    Why(why::Why),
     /// Say whether B is better than A, for whom, and how surely
     Compare(compare::Compare),
     /// Print the scenario with its generated workloads written out as apps
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(command) => command.run(&mut out),
         Command::Check(command) => command.run(&mut out),
+        Command::Why(command) => command.run(&mut out),
         Command::Compare(command) => command.run(&mut out),
         Command::Expand(command) => command.run(&mut out),
         Command::Import(command) => command.run(&mut out),

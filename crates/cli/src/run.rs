@@ -136,7 +136,7 @@ fn haunt(text: &str, scenario: Arc<Scenario>) -> Option<(Millis, Vec<Contrast>)>
 }
 
 /// It draws on standard error, and only if that is a terminal.
-fn progress_bar(duration: u64) -> ProgressBar {
+pub fn progress_bar(duration: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent}% of the duration, {eta} left");
     ProgressBar::new(duration).with_style(style.expect("the template is valid"))
 }

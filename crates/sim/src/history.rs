@@ -118,14 +118,14 @@ impl History {
         }
     }
 
-    /// The scheduler as an input at `time` finds it, and how many of that millisecond's decisions come before.
-    pub fn before_input(&mut self, time: Millis, input: Input) -> (Scheduler, u32) {
+    /// The scheduler as an input at `time` finds it.
+    pub fn before_input(&mut self, time: Millis, input: Input) -> Scheduler {
         let mut simulation = self.just_before(time).clone();
         simulation.stop_skipping();
-        let mut ambush = Ambush { time, input, decisions: 0, seen: None };
+        let mut ambush = Ambush { time, input, seen: None };
         while ambush.seen.is_none() && step_until(&mut simulation, time, &mut ambush) {}
         // A round that is skipped all the same would have come last, and changed nothing.
-        ambush.seen.unwrap_or_else(|| (simulation.state().scheduler.clone(), ambush.decisions))
+        ambush.seen.unwrap_or_else(|| simulation.state().scheduler.clone())
     }
 
     /// Tells `observer` again of all that happens from `from` to `to`, both included.
@@ -168,18 +168,15 @@ impl Observer for Relay<'_> {
 struct Ambush {
     time: Millis,
     input: Input,
-    decisions: u32,
-    seen: Option<(Scheduler, u32)>,
+    seen: Option<Scheduler>,
 }
 
 impl Observer for Ambush {
-    fn record(&mut self, _: State<'_>, _: &Entry) {
-        self.decisions += 1;
-    }
+    fn record(&mut self, _: State<'_>, _: &Entry) {}
 
     fn before(&mut self, state: State<'_>, input: Input) {
         if (state.now, input) == (self.time, self.input) {
-            self.seen = Some((state.scheduler.clone(), self.decisions));
+            self.seen = Some(state.scheduler.clone());
         }
     }
 }

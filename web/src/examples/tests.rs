@@ -159,7 +159,10 @@ fn every_example_describes_itself_and_has_only_the_warnings_that_it_is_about() {
         assert!(loaded.scenario.is_some(), "{text}");
         assert_eq!(
             loaded.problems.len(),
-            usize::from(title(text) == "A refused refresh"),
+            usize::from(
+                ["A refused refresh", "Will this file even load?", "Two users get less than they should"]
+                    .contains(&title(text))
+            ),
             "{text}{:?}",
             loaded.problems
         );

@@ -6,7 +6,7 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::controls::{Icon, assign, icon_button};
-use crate::document::{Action, Draft, Keeper, Opened, Revision, resume, save_file};
+use crate::document::{Action, Draft, Keeper, Revision, resume, save_file};
 use crate::examples::{self, GROUPS, Group, description, title};
 use crate::parts::{part, use_part};
 
@@ -88,7 +88,7 @@ fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
             </li>
         }
     };
-    let open = |text: &'static str| dispatch.reform(move |_| Action::open(Opened::example(text)));
+    let open = |text: &'static str| dispatch.reform(move |_| Action::open(examples::opened(text)));
     let example_item = |&text: &&'static str| {
         html! { <li>{item(title(text), &description(text), revision.text == text, open(text))}</li> }
     };

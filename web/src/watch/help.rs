@@ -30,6 +30,7 @@ const SELECTION: Keys = &[
     (&["Enter"], "In the cluster: select"),
 ];
 const SCENARIO: Keys = &[
+    (&["F"], "Apply the first fix"),
     (&["T"], "TOML or forms"),
     (&["A"], "Act: fork the run here"),
     (&["C"], "Copy the link"),

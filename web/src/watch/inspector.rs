@@ -10,6 +10,7 @@ use super::glyphs::Glyph;
 use super::phrase::phrase;
 use super::player::Action;
 use super::run::Run;
+use crate::why::Why;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -18,15 +19,16 @@ pub struct Props {
     pub text: AttrValue,
     /// Asks for an event that kills the app of this name at this time.
     pub on_kill_app: Callback<(String, Millis)>,
+    pub dispatch: Callback<crate::document::Action>,
 }
 
 /// Only [`super::inspecting`] may call it, or the first picture would wait for it.
-pub fn view(Props { run, text, on_kill_app }: &Props) -> Html {
-    html! { <Contents run={run.clone()} {text} {on_kill_app} /> }
+pub fn view(Props { run, text, on_kill_app, dispatch }: &Props) -> Html {
+    html! { <Contents run={run.clone()} {text} {on_kill_app} {dispatch} /> }
 }
 
 #[component]
-fn Contents(Props { run: Run { shown, act, .. }, text, on_kill_app }: &Props) -> Html {
+fn Contents(Props { run: run @ Run { shown, act, .. }, text, on_kill_app, dispatch }: &Props) -> Html {
     let hint = use_memo(text.clone(), |text| AttrValue::from(crate::examples::hint(text)));
     let Some(frame) = &shown.frame else { return html! { <div class="inspector"></div> } };
     let details = &frame.details;
@@ -59,13 +61,15 @@ fn Contents(Props { run: Run { shown, act, .. }, text, on_kill_app }: &Props) ->
                     </button>
                 }
             </header>
-            <section>
-                <p class="headline">{phrase(&details.headline, act)}</p>
-                <p class="sum figures" hidden={details.figures.is_empty()}>{for details.figures.iter().map(figure)}</p>
-            </section>
-            if frame.selection.is_none() && !hint.is_empty() {
-                <section><h3>{"What to watch"}</h3><p class="hint">{&*hint}</p></section>
-            }
+            <Why run={run.clone()} {text} {dispatch}>
+                <section>
+                    <p class="headline">{phrase(&details.headline, act)}</p>
+                    <p class="sum figures" hidden={details.figures.is_empty()}>{for details.figures.iter().map(figure)}</p>
+                </section>
+                if frame.selection.is_none() && !hint.is_empty() {
+                    <section><h3>{"What to watch"}</h3><p class="hint">{&*hint}</p></section>
+                }
+            </Why>
             {super::delays::delays(&details.delays, act)}
             <>{for details.sections.iter().map(|section| facts(section, act))}</>
             if let Some(story) = &details.history { {history(story, act)} }
@@ -78,11 +82,11 @@ fn swatch(tint: Tint) -> Html {
     html! { <span class={classes!("swatch", tint.class())} /> }
 }
 
-fn figure(figure: &Figure) -> Html {
+pub fn figure(figure: &Figure) -> Html {
     html! {
         <>
             if let Some(operator) = figure.operator {
-                <span class={classes!("operator", (operator == '<').then_some("short"))}>{format!(" {operator} ")}</span>
+                <span class={classes!("operator", matches!(operator, '<' | '>').then_some("short"))}>{format!(" {operator} ")}</span>
             }
             <span class="figure"><b>{&figure.value}</b>{" "}<span>{&figure.label}</span></span>
         </>

@@ -26,8 +26,10 @@ mod transport;
 
 pub use connection::AddSelectors;
 pub use inspecting::{AddDetails, Inspector};
+pub use inspector::figure;
 pub use keys::is_typing;
 pub use order_preview::{OrderPreview, Rank};
+pub use phrase::unbroken;
 pub use run::{Opening, Run, use_run};
 pub use stage::Stage;
 pub use timeline::{Draw, List, NextPiece, Write};
@@ -44,7 +46,7 @@ fn act_on<E: 'static>(act: &Callback<Action>, choose: impl Fn(E) -> Option<Actio
 }
 
 /// `part` of `whole` as a CSS percentage.
-fn percent(part: f64, whole: f64) -> String {
+pub fn percent(part: f64, whole: f64) -> String {
     let hundredths = if whole > 0.0 { (part / whole * 10_000.0).round() as i64 } else { 0 }.max(0);
     format!("{}.{:02}%", hundredths / 100, hundredths % 100)
 }

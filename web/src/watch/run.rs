@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use headroom_analysis::view::{Moment, Subject};
+use headroom_analysis::view::{Frame, Moment, Phrase, Subject};
 use headroom_scenario::Scenario;
 use headroom_scheduler::{AppId, Millis};
 use headroom_wasm::{Order, Progress};
@@ -51,6 +51,23 @@ impl Run {
     pub(super) fn reach(&self) -> Option<Millis> {
         let timeline = self.shown.timeline.as_ref().filter(|_| self.shown.progress != Progress::Computing);
         timeline.map(|timeline| timeline.computed_until)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.shown.progress == Progress::Complete
+    }
+
+    pub fn frame(&self) -> Option<&Frame> {
+        self.shown.frame.as_deref()
+    }
+
+    /// With links that act on this run.
+    pub fn phrase(&self, text: &Phrase) -> Html {
+        super::phrase::phrase(text, &self.act)
+    }
+
+    pub fn seek<E: 'static>(&self, moment: Moment) -> Callback<E> {
+        self.act.reform(move |_| Action::Seek(moment))
     }
 
     pub fn is_playing(&self) -> bool {

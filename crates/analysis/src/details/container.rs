@@ -68,7 +68,6 @@ impl Scene<'_> {
                 joined('+', figure(write(killable), format!("killable on {node}"))),
                 joined(if free + killable < asked { '<' } else { '≥' }, figure(write(asked), "asked for")),
             ],
-            sections: vec![self.waiting_section("Waiting")],
             ..Details::default()
         }
     }

@@ -72,7 +72,8 @@ impl Scene<'_> {
                     on_nodes.into_iter().filter(|_| self.has_lines()).chain(other_loss),
                 ),
                 list("Apps", self.run.fates.ids(), |app| self.fate_row(app)),
-                self.waiting_section("Waiting now"),
+                // At rest, the explanation lists them, with their reasons.
+                if self.query.linger > 0 { self.waiting_section("Waiting now") } else { section("", []) },
                 list("Events", &self.words.scenario.events, |event| {
                     row(self.words.event_name(event), time(Moment::end_of(event.at)))
                 }),
@@ -100,7 +101,7 @@ impl Scene<'_> {
         tinted_row(self.words.palette.app(app), self.words.app(app), phrase![kills, end])
     }
 
-    pub(super) fn waiting_section(&self, title: &str) -> Section {
+    fn waiting_section(&self, title: &str) -> Section {
         let row = |(app, request): (&App, &Request)| {
             let state = match request.reservations.as_slice() {
                 _ if !app.attempt.is_active => phrase![", held back by the AM limit"],

@@ -50,6 +50,13 @@ impl Subject {
     }
 }
 
+/// Reads a line such as `# Opens at 30s on a2` among an example's leading comments.
+pub fn opening(scenario: &str) -> Option<(headroom_scheduler::Millis, Subject)> {
+    let mut comments = scenario.lines().take_while(|line| line.starts_with('#'));
+    let (at, subject) = comments.find_map(|line| line.strip_prefix("# Opens at "))?.split_once(" on ")?;
+    Some((headroom_scenario::units::parse_time(at).ok()?.unsigned_abs(), Subject::parse(subject.trim())?))
+}
+
 impl fmt::Display for Subject {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

@@ -4,9 +4,11 @@ mod comparison;
 
 use std::sync::Arc;
 
-use headroom_analysis::Measures;
 use headroom_analysis::export::Export;
 use headroom_analysis::findings::{self, Finding};
+use headroom_analysis::view::Moment;
+use headroom_analysis::why::Report;
+use headroom_analysis::{Measures, Recording};
 use headroom_scenario::{edit, units};
 use headroom_sim::{Simulation, log};
 use serde::Serialize;
@@ -37,6 +39,22 @@ impl Scenario {
         let mut simulation = Simulation::new(Arc::clone(&self.0));
         simulation.run(&mut measures);
         Ok(measures.summary(simulation.now()).serialize(&Serializer::json_compatible())?)
+    }
+
+    /// What `headroom why --json` prints about an app, a container, a node or a queue. `at` is in milliseconds.
+    #[wasm_bindgen(
+        unchecked_return_type = "{ text: string, reason: string, answer: string, keys: string[], fixes: { text: string, set: string[] }[] }"
+    )]
+    pub fn why(&self, subject: &str, at: Option<f64>) -> Result<JsValue, JsValue> {
+        if at.is_some_and(|at| at.is_nan() || at < 0.0) {
+            return Err(JsError::new("The time must be a number of milliseconds, from 0.").into());
+        }
+        let mut recording = Recording::new(Arc::clone(&self.0));
+        while !recording.extend(u64::MAX) {}
+        let subject = recording.subject_named(subject).map_err(|reason| JsError::new(&reason))?;
+        let explanation = recording.explain(Moment::end_of(at.unwrap_or(f64::MAX) as u64), Some(subject));
+        let report = Report::proven(&explanation, &self.1);
+        Ok(report.serialize(&Serializer::json_compatible())?)
     }
 
     /// The findings that `headroom run --json` prints.

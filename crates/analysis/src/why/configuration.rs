@@ -1,0 +1,66 @@
+//! Will this configuration load, and what does each queue come to?
+
+use headroom_scenario::Action;
+use headroom_scheduler::settings::Capacity;
+use headroom_scheduler::{PartitionId, QueueId};
+
+use super::case::{Case, many, number};
+use super::{Explanation, Line, Mark, Table};
+use crate::phrase;
+use crate::view::{Moment, Phrase};
+use crate::wording::time;
+
+const MOST_QUEUES: usize = 30;
+
+impl Case<'_> {
+    pub fn explain_configuration(self) -> Explanation {
+        let refusals = self.words.scenario.events.iter().filter_map(|event| match &event.action {
+            Action::Refresh(Err(reason)) => Some((event.at, reason)),
+            _ => None,
+        });
+        let told = match refusals.min_by_key(|&(at, _)| at) {
+            Some((at, reason)) => {
+                let answer = phrase![
+                    "Hadoop starts with this configuration, but refuses the change at ",
+                    time(Moment::end_of(at)),
+                    ". ",
+                    reason.as_str()
+                ];
+                Explanation::new("refused-refresh", answer).note(
+                    "A refused refresh leaves the old queues in force. A restart with the same file would stop the \
+                     ResourceManager. The TOML tab marks the line.",
+                )
+            }
+            None => {
+                let answer =
+                    format!("Hadoop loads this configuration, with {}.", many(self.leaves().count(), "leaf queue"));
+                Explanation::new("loads", answer.into()).aside()
+            }
+        };
+        told.asking("Will this configuration load?").tables([self.sizes_table()])
+    }
+
+    fn sizes_table(self) -> Table {
+        let (partition, queues) = (PartitionId::DEFAULT, self.scheduler.subtree(QueueId::ROOT));
+        let row = |&queue: &QueueId| {
+            let written = match self.queue_settings(queue).shares[partition].capacity {
+                Capacity::Percent(percent) => number(percent) + "%",
+                Capacity::Weight(weight) => format!("weight {}", number(weight)),
+            };
+            let holding = self.holding(queue, partition);
+            let figures = [written, self.words.size(holding.guarantee), self.words.size(holding.maximum)];
+            let cells = [self.words.queue(queue)].into_iter().chain(figures.map(Phrase::from)).collect();
+            Line { mark: Mark::Plain, depth: self.scheduler.ancestry(queue).count().min(8) as u8 - 2, cells }
+        };
+        let left_out = queues.len().saturating_sub(1 + MOST_QUEUES);
+        Table {
+            columns: ["Queue", "Capacity", "Guarantee", "Maximum"].map(String::from).into(),
+            foot: if left_out > 0 {
+                format!("And {}.", many(left_out, "more queue")).into()
+            } else {
+                Phrase::default()
+            },
+            ..Table::new("What each queue comes to", queues.iter().skip(1).take(MOST_QUEUES).map(row).collect())
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! Why a round takes nothing for a queue that waits.
+
+use headroom_scenario::catalog::{policy, preemption, queue};
+use headroom_scheduler::settings::IntraQueueOrder;
+use headroom_scheduler::trace::{Candidacy, Cut};
+use headroom_scheduler::{QueueId, Selector};
+
+use super::Round;
+use crate::phrase;
+use crate::view::Phrase;
+use crate::why::case::{number, percent, write};
+use crate::why::keys::Knob;
+use crate::why::{Change, Key};
+
+pub(in crate::why) struct Lull {
+    /// Ends a sentence.
+    pub clause: Phrase,
+    pub note: Phrase,
+    pub keys: Vec<Key>,
+    pub leads: Vec<Change>,
+}
+
+impl Lull {
+    fn new(clause: impl Into<Phrase>, note: impl Into<Phrase>) -> Self {
+        Self { clause: clause.into(), note: note.into(), keys: Vec::new(), leads: Vec::new() }
+    }
+
+    fn turning(mut self, knob: Knob, from: impl ToString, to: impl ToString, title: impl Into<String>) -> Self {
+        self.keys.push(knob.is(from));
+        self.leads.push(knob.to(to, title));
+        self
+    }
+}
+
+impl Round<'_> {
+    pub fn observing() -> Lull {
+        Lull::new("preemption only observes", "Each round works out whom it would take, and then does nothing.")
+            .turning(Knob::of(&preemption::OBSERVE_ONLY), true, false, "Let preemption act")
+    }
+
+    /// Without a `taker`, it is about the waiting leaf that has least of its guarantee.
+    pub fn lull(&self, taker: Option<QueueId>) -> Lull {
+        let (case, axis) = (self.case, self.axis);
+        if self.trace.has_failed {
+            let mut lull = Lull::new(
+                "the round crashes",
+                "It has chosen a container that began as opportunistic, on which Hadoop’s monitor throws an exception.",
+            );
+            lull.leads.push(Knob::of(&policy::MEND_OPPORTUNISTIC).to(true, "Never choose opportunistic containers"));
+            return lull;
+        }
+        let waiting = case.leaves().filter(|&leaf| case.holding(leaf, self.partition).pending.memory > 0);
+        let satisfaction =
+            |&leaf: &QueueId| 1000 * axis.of(self.claim(leaf).used) / axis.of(self.claim(leaf).guarantee).max(1);
+        let Some(taker) = taker.or_else(|| waiting.min_by_key(satisfaction)) else {
+            return Lull::new(
+                "nothing is waiting",
+                "A queue may keep what it has borrowed for as long as no other queue asks for it.",
+            );
+        };
+        let (claim, name) = (self.claim(taker), case.words.queue(taker));
+        let has_guarantee = !self.is_positive(claim.guarantee - (claim.used - claim.reserved));
+        if !self.is_owed(taker) && has_guarantee || !self.has_borrowers(taker) {
+            return self.satisfied(taker);
+        }
+        if claim.pending.memory <= 0 && !self.is_positive(claim.reserved) {
+            let note = phrase![
+                "Preemption counts only what a queue could be given, and user or AM limits would refuse all that ",
+                name.clone(),
+                " asks for."
+            ];
+            let factor = case.queue_settings(taker).user_limit_factor;
+            let lull = Lull::new(phrase!["preemption ignores what the limits of queue ", name, " would refuse"], note);
+            return lull.turning(
+                case.knob(taker, &queue::USER_LIMIT_FACTOR),
+                number(factor),
+                -1,
+                format!("Lift the limit on one user of {}", case.words.queue_name(taker)),
+            );
+        }
+        let debtors: Vec<&Cut> = self.debtors().into_iter().filter(|cut| cut.queue != taker).collect();
+        let is_protected = |&leaf: &QueueId| {
+            leaf != taker
+                && case.queue_settings(leaf).preemption_disabled
+                && self.is_positive(self.claim(leaf).protected)
+        };
+        if self.reckoning.is_some_and(|it| it.selector == Selector::RequestAware)
+            && self.trace.sought.iter().any(|&(app, _)| case.scheduler.app(app).is_some_and(|app| app.queue == taker))
+        {
+            Lull::new(
+                "preemption can clear no node for it",
+                "On no node would the containers that other queues can spare make enough room, within the round’s \
+                 budget.",
+            )
+        } else if let Some(cut) = debtors.iter().find(|cut| self.is_positive(cut.target)) {
+            self.fruitless(cut, taker)
+        } else if let Some(cut) = debtors.iter().find(|cut| cut.is_in_dead_zone) {
+            let (zone, claim) = (case.settings().preemption.dead_zone, self.claim(cut.queue));
+            let axis = case.tightest(claim.used, claim.guarantee);
+            let note = phrase![
+                format!(
+                    "Preemption leaves a queue alone until it is {} over its guarantee: the dead zone. ",
+                    percent(zone)
+                ),
+                case.words.queue(cut.queue),
+                format!(
+                    " uses {}, and that starts above {}.",
+                    write(axis, claim.used),
+                    write(axis, case.scheduler.tolerated(claim))
+                )
+            ];
+            Lull::new(phrase![case.words.queue(cut.queue), " is too little over its guarantee to be preempted"], note)
+                .turning(Knob::of(&preemption::DEAD_ZONE), number(zone), 0, "Remove the dead zone")
+        } else if let Some(leaf) = case.leaves().find(is_protected) {
+            let note = phrase![
+                case.words.queue(leaf),
+                format!(
+                    " holds {} above its guarantee, and keeps it until its containers finish.",
+                    write(axis, self.claim(leaf).protected)
+                )
+            ];
+            Lull::new(phrase!["preemption is disabled for ", case.words.queue(leaf)], note).turning(
+                case.knob(leaf, &queue::DISABLE_PREEMPTION),
+                true,
+                false,
+                format!("Let {} be preempted", case.words.queue_name(leaf)),
+            )
+        } else if self.is_positive(self.claim(QueueId::ROOT).killable) {
+            Lull::new(
+                "all that is owed is killable already",
+                "Preemption counts killable containers as given up, wherever they are, and marks no more.",
+            )
+        } else if self.is_positive(claim.reserved) {
+            let note = phrase![
+                "Preemption counts a reservation as room that ",
+                name,
+                " has already, and compares only totals. By those, no other queue has too much."
+            ];
+            let lull = Lull::new("preemption does not see the need", note);
+            match case.settings().preemption.select_for_reservations {
+                true => lull,
+                false => Lull {
+                    keys: vec![Knob::of(&preemption::SELECT_FOR_RESERVATIONS).is(false)],
+                    leads: vec![case.aim_at_reservations()],
+                    ..lull
+                },
+            }
+        } else {
+            let idle = case.scheduler.partition_size(self.partition) - self.claim(QueueId::ROOT).used;
+            let note = match self.is_positive(idle) {
+                true => phrase![
+                    format!(
+                        "Preemption compares totals, not nodes. On paper, the {} that is idle covers what ",
+                        write(axis, idle.non_negative())
+                    ),
+                    name,
+                    " is owed."
+                ],
+                false => phrase![
+                    "What ",
+                    name,
+                    " lacks is held by queues that are within their own shares, or lies beyond a maximum."
+                ],
+            };
+            Lull::new("no other queue is over its ideal share", note)
+        }
+    }
+
+    /// A debtor has a target, and yet nothing of it is chosen for the taker.
+    fn fruitless(&self, cut: &Cut, taker: QueueId) -> Lull {
+        let (case, name) = (self.case, self.case.words.queue(cut.queue));
+        let fates = || self.trace.candidates.iter().filter(|it| it.container.queue == cut.queue);
+        let too_large = fates().find_map(|it| {
+            if let Candidacy::OverBudget { left } = it.fate { Some((it.container.size, left)) } else { None }
+        });
+        if self.reckoning.is_some_and(|it| it.selector == Selector::RequestAware)
+            || fates().any(|it| it.fate == Candidacy::Chosen)
+        {
+            let note = phrase![
+                "One more container would take ",
+                case.words.queue(taker),
+                format!(" past its ideal share of {}.", write(self.axis, self.cut(taker).ideal))
+            ];
+            Lull::new("preemption owes its queue less than one container", note)
+        } else if let Some((size, left)) = too_large {
+            let (budget, axis) = (case.settings().preemption.round_budget, case.tightest(size, left));
+            let note = phrase![
+                format!(
+                    "One round may take {} of the cluster, which leaves {}. A container of ",
+                    percent(budget),
+                    write(axis, left)
+                ),
+                name.clone(),
+                format!(" has {}, so none is ever chosen.", write(axis, size))
+            ];
+            let enough = (axis.of(size) as f64 / axis.of(case.scheduler.cluster_size()).max(1) as f64 * 20.0 + 0.01)
+                .ceil()
+                / 20.0;
+            Lull::new(phrase!["the containers of ", name, " are too large for a round’s budget"], note).turning(
+                Knob::of(&preemption::ROUND_BUDGET),
+                number(budget),
+                number(enough),
+                format!("Let one round take {} of the cluster", percent(enough)),
+            )
+        } else if fates().any(|it| it.fate == Candidacy::Master) {
+            let share = case.queue_settings(cut.queue).maximum_am_share;
+            let lull = Lull::new(
+                phrase![name, " has only AMs to give"],
+                "An ApplicationMaster is preempted only while AMs hold more than their share of its queue’s guarantee.",
+            );
+            Lull { keys: vec![case.knob(cut.queue, &queue::MAXIMUM_AM_SHARE).is(number(share))], ..lull }
+        } else {
+            let lull = Lull::new(
+                phrase!["no container of ", name, " would reduce what it owes"],
+                "Its containers are on their way out already, or hold none of the resource that it has too much of.",
+            );
+            match case.settings().preemption.conservative_dominant {
+                true => lull.turning(
+                    Knob::of(&preemption::CONSERVATIVE_DOMINANT),
+                    true,
+                    false,
+                    "Preempt even if only one resource is owed",
+                ),
+                false => lull,
+            }
+        }
+    }
+
+    fn has_borrowers(&self, taker: QueueId) -> bool {
+        self.case
+            .leaves()
+            .any(|leaf| leaf != taker && self.is_positive(self.claim(leaf).used - self.claim(leaf).guarantee))
+    }
+
+    /// The taker has its guarantee or no one has borrowed it, so only balancing or preemption inside it could help.
+    fn satisfied(&self, taker: QueueId) -> Lull {
+        let (case, claim, name) = (self.case, self.claim(taker), self.case.words.queue(taker));
+        let (settings, axis) = (case.settings().preemption, case.tightest(claim.used, claim.guarantee));
+        let holds = |app: &&headroom_scheduler::App| app.attempt.holdings[self.partition].used.memory > 0;
+        let apps: Vec<_> =
+            case.scheduler.queues()[taker].active_apps().filter_map(|app| case.scheduler.app(app)).collect();
+        let facts = phrase![
+            "Preemption between queues only restores guarantees, and ",
+            name.clone(),
+            format!(" uses {} against a guarantee of {}.", write(axis, claim.used), write(axis, claim.guarantee))
+        ];
+        let mut lull = Lull::new(phrase!["queue ", name, " has its guarantee already"], facts);
+        let has_borrowers = self.has_borrowers(taker);
+        if !has_borrowers {
+            let note = "Between queues, preemption takes back only what a queue holds above its guarantee, and no \
+                        other queue holds any.";
+            lull = Lull::new("there is nothing to preempt", note);
+        }
+        if has_borrowers && !settings.balance.enabled {
+            lull.keys.push(Knob::of(&preemption::BALANCE).is(false));
+            lull.leads.push(case.balancing());
+        }
+        if apps.len() < 2 || !apps.iter().any(holds) {
+            return lull;
+        }
+        let is_one_user = apps.iter().all(|app| (app.user, app.priority) == (apps[0].user, apps[0].priority));
+        let more = match case.queue_settings(taker) {
+            _ if case.settings().policy.app_fair => " The apps of its queue are as even as whole containers allow.",
+            _ if is_one_user => {
+                " Inside its queue, all apps have the same user and priority, and no Hadoop setting preempts between \
+                 such apps."
+            }
+            _ if !settings.intra_queue.enabled => {
+                lull.keys.push(Knob::of(&preemption::INTRA_QUEUE).is(false));
+                " Preemption between the apps of one queue is off."
+            }
+            own if own.preemption_disabled || own.intra_queue_preemption_disabled => {
+                let knob = case.knob(
+                    taker,
+                    if own.preemption_disabled { &queue::DISABLE_PREEMPTION } else { &queue::DISABLE_INTRA_QUEUE },
+                );
+                lull = lull.turning(
+                    knob,
+                    true,
+                    false,
+                    format!("Let the apps of {} preempt each other", case.words.queue_name(taker)),
+                );
+                " Preemption between the apps of its queue is disabled."
+            }
+            own if settings.intra_queue.order == IntraQueueOrder::UserLimitFirst => {
+                let (knob, least) = (case.knob(taker, &queue::MINIMUM_USER_LIMIT), own.minimum_user_limit_percent);
+                if least > 25.0 {
+                    lull = lull.turning(
+                        knob,
+                        number(least),
+                        25,
+                        format!("Split {} among up to four users", case.words.queue_name(taker)),
+                    );
+                }
+                " Inside a queue, preemption takes only from a user who stays above the user limit."
+            }
+            _ => " Inside a queue, preemption takes only from a lower priority, or from a user above the user limit.",
+        };
+        lull.note = lull.note.then(more);
+        lull
+    }
+}
