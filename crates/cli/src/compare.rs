@@ -7,15 +7,13 @@ use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::parting::first_difference;
 use headroom_review::report::{self, Block, Evidence, Report};
 use headroom_review::text::{Span, Text};
-use headroom_review::{Metric, Pair, Plan, Review, Side, View};
+use headroom_review::{Metric, Plan, Review, Side, View};
 use headroom_scenario::{Problem, limits};
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::Failure;
 use crate::input::{Input, Valid, name_of};
 use crate::link::Base;
+use crate::{Failure, cores};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.help("Two scenarios, A and B, or one that has variants").num_args(1..=2)))]
@@ -62,7 +60,8 @@ impl Compare {
         if !self.metrics.is_empty() {
             plan.metrics.clone_from(&self.metrics);
         }
-        let pairs = run_seeds(&plan).map_err(|cause| self.input.fail(out, cause))?;
+        let pairs = cores::map(plan.runs(), "seeds", |seed| plan.run(seed, &|_| ()));
+        let pairs = pairs.into_iter().collect::<Result<_, _>>().map_err(|cause| self.input.fail(out, cause))?;
         let review = Review::new(plan, pairs);
         if self.input.json {
             let scenarios = review.plan.scenarios(None).map_err(|cause| self.input.fail(out, cause))?;
@@ -109,16 +108,6 @@ impl Compare {
         let (plan, view) = plan().map_err(|problems| self.input.fail_in(out, &text, problems))?;
         Ok((plan, Some((text, view)), problems.as_array().cloned().unwrap_or_default()))
     }
-}
-
-/// The bar draws on standard error, and only if that is a terminal.
-fn run_seeds(plan: &Plan) -> Result<Vec<Pair>, String> {
-    let runs = plan.runs();
-    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} seeds, {eta} left");
-    let bar = ProgressBar::new(runs.len() as u64).with_style(style.expect("the template is valid"));
-    let pairs: Vec<_> = runs.into_par_iter().map(|seed| plan.run(seed, &|_| ()).inspect(|_| bar.inc(1))).collect();
-    bar.finish_and_clear();
-    pairs.into_iter().collect()
 }
 
 fn print(block: &Block<'_>, out: &mut impl Write) -> io::Result<()> {

@@ -59,12 +59,17 @@ impl Input {
     pub fn read(&self) -> Reading {
         let (mut sources, mut problems, mut selection) = (Vec::new(), Vec::new(), None);
         for (index, path) in self.files.iter().enumerate() {
-            let mut report = |problem| problems.push(Placed { source: Some(index), problem });
-            let content = content_of(path, &mut report).map_err(report).unwrap_or_default();
-            selection = content.selection.or(selection);
-            sources.push(Source { name: name_of(path), text: content.scenario });
+            let (source, selected, found) = source_of(path);
+            problems.extend(found.into_iter().map(|problem| Placed { source: Some(index), problem }));
+            selection = selected.or(selection);
+            sources.push(source);
         }
-        let mut merged = import::merge(&sources);
+        Reading { selection, ..self.read_sources(&sources, problems) }
+    }
+
+    /// Takes these in place of its files. `problems` are those of getting them.
+    pub fn read_sources(&self, sources: &[Source], mut problems: Vec<Placed>) -> Reading {
+        let mut merged = import::merge(sources);
         for unreadable in problems.iter().filter(|placed| placed.problem.is_error()) {
             merged.text = None;
             merged.problems.retain(|placed| placed.source != unreadable.source);
@@ -93,7 +98,7 @@ impl Input {
             (problem.severity(), *source, problem.span.as_ref().map(|span| span.start))
         });
         merged.problems = problems;
-        Reading { merged, scenario, supplied, selection }
+        Reading { merged, scenario, supplied, selection: None }
     }
 
     fn chosen_variant(&self, text: &str) -> Result<Option<String>, Vec<Problem>> {
@@ -104,7 +109,12 @@ impl Input {
 
     /// Prints the problems on standard error. With `--json`, errors go to `out` as well.
     pub fn load(&self, out: &mut impl Write) -> Result<Valid, Failure> {
-        let Reading { mut merged, scenario, supplied, selection } = self.read();
+        self.accept(self.read(), out)
+    }
+
+    /// The same, for what has been read.
+    pub fn accept(&self, reading: Reading, out: &mut impl Write) -> Result<Valid, Failure> {
+        let Reading { mut merged, scenario, supplied, selection } = reading;
         problems::print(&merged);
         let problems = problems::to_json(&merged);
         match scenario.zip(merged.text.take()) {
@@ -148,6 +158,14 @@ pub fn placed_in(merged: &mut Merged, text: &str, errors: Vec<Problem>) -> Vec<P
         merged.sources.len() - 1
     });
     errors.into_iter().map(|problem| Placed { source: problem.span.as_ref().map(|_| source), problem }).collect()
+}
+
+/// A file's text, the selection if it is a link, and what went wrong in reading it.
+pub fn source_of(path: &Path) -> (Source, Option<String>, Vec<Problem>) {
+    let mut problems = Vec::new();
+    let mut report = |problem| problems.push(problem);
+    let content = content_of(path, &mut report).map_err(report).unwrap_or_default();
+    (Source { name: name_of(path), text: content.scenario }, content.selection, problems)
 }
 
 fn as_link(path: &Path) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod cores;
 mod expand;
 mod exports;
 mod fork;
@@ -10,6 +11,9 @@ mod input;
 mod link;
 mod problems;
 mod run;
+mod search;
+mod sweep;
+mod test;
 mod why;
 
 use std::io::{self, BufWriter, Write};
@@ -35,6 +39,12 @@ enum Command {
     Why(why::Why),
     /// Say whether B is better than A, for whom, and how surely
     Compare(compare::Compare),
+    /// Check the expectations of scenarios, or of folders of them
+    Test(test::Test),
+    /// Find a small scenario that breaks an expectation, or in which B is worse than A
+    Search(search::Hunt),
+    /// Vary one or two settings, and find the values that meet some goals
+    Sweep(sweep::MakeSweep),
     /// Print the scenario with its generated workloads written out as apps
     Expand(expand::Expand),
     /// Print the files as one scenario
@@ -63,6 +73,9 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(&mut out),
         Command::Why(command) => command.run(&mut out),
         Command::Compare(command) => command.run(&mut out),
+        Command::Test(command) => command.run(&mut out),
+        Command::Search(command) => command.run(&mut out),
+        Command::Sweep(command) => command.run(&mut out),
         Command::Expand(command) => command.run(&mut out),
         Command::Import(command) => command.run(&mut out),
         Command::Fork(command) => command.run(&mut out),

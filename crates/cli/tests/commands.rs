@@ -283,3 +283,63 @@ fn why_finds_a_container_that_died_long_ago_and_refuses_an_unknown_name() {
     assert!(unknown.errors.contains("`index`"), "{}", unknown.errors);
     assert_eq!(unknown.status, 2);
 }
+
+const GUARD: &str = "[[nodes]]\ncount = 2\n[[apps]]\nname = \"job\"\nqueue = \"a\"\ntasks = [{ count = 40 }]\n\n\
+    [[expect]]\nthat = \"always, memory of queue a <= 50%\"\n";
+
+#[test]
+fn test_guards_a_configuration_with_a_folder_of_checks() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("checks/deep")).unwrap();
+    fs::write(folder.path().join("checks/deep/cap.toml"), GUARD).unwrap();
+    let test = |factor: &str| {
+        let properties = [("queues", "a,b"), ("a.capacity", "50"), ("b.capacity", "50"), ("a.user-limit-factor", "2")];
+        let xml = properties.into_iter().chain([("a.maximum-capacity", factor)]).map(|(name, value)| {
+            format!("<property><name>yarn.scheduler.capacity.root.{name}</name><value>{value}</value></property>")
+        });
+        let xml = format!("<configuration>{}</configuration>", xml.collect::<String>());
+        fs::write(folder.path().join("capacity-scheduler.xml"), xml).unwrap();
+        let output =
+            command(&["test", "capacity-scheduler.xml", "checks", "--json"]).current_dir(&folder).output().unwrap();
+        (output.status.code().unwrap(), serde_json::from_slice::<Value>(&output.stdout).unwrap())
+    };
+    assert_eq!(test("50").0, 0);
+    let (status, json) = test("100");
+    let broken = &json["expectations"][0];
+    assert_eq!(
+        (status, &broken["met"], &broken["line"], &broken["value"]),
+        (1, &json!(false), &json!(9), &json!(9216.0))
+    );
+
+    fs::write(folder.path().join("checks/slip.toml"), GUARD.replace("memory of", "memroy of")).unwrap();
+    let (status, json) = test("50");
+    let error = json["problems"].as_array().unwrap().iter().find(|it| it["severity"] == "error").unwrap();
+    assert_eq!((status, &error["file"], &error["line"]), (2, &json!("checks/slip.toml"), &json!(9)));
+    assert_eq!(json["expectations"][0]["met"], true);
+}
+
+#[test]
+fn test_with_nothing_to_check_does_not_pass() {
+    assert_eq!(headroom(&["test", "in"], SCENARIO).status, 2);
+    assert_eq!(headroom(&["test", "in", "--expect", "kills = 0"], SCENARIO).status, 0);
+}
+
+#[test]
+fn search_prints_a_scenario_that_test_fails() {
+    let found = headroom(&["search", "in", "--expect", "kills = 0"], "preemption.enabled = true");
+    assert_eq!(found.status, 1, "{}", found.errors);
+    let tested = headroom(&["test", "in"], &found.out);
+    assert!(tested.status == 1 && tested.out.contains("BROKEN  kills = 0"), "{}", tested.out);
+    assert_eq!(headroom(&["search", "in", "--expect", "kills = 0", "--attempts", "5"], "duration = \"1m\"").status, 0);
+}
+
+#[test]
+fn sweep_names_the_settings_that_meet_a_goal() {
+    let scenario = "nodes = [{}]\napps = [{ name = \"job\", tasks = [{ count = 12, duration = \"1m\" }] }]";
+    let sweep = |goal| {
+        headroom(&["sweep", "in", "--vary", "nodes.0.count=1,3", "--seeds", "2", "--goal", goal, "--json"], scenario)
+    };
+    let met = sweep("wait <= 15s");
+    assert_eq!((met.status, &met.json()["choices"][0]["set"]), (0, &json!(["nodes.0.count=3"])));
+    assert_eq!(sweep("makespan <= 1s").status, 1);
+}

@@ -6,6 +6,9 @@
 //! A whole comparison starts as a [`Plan`]. Its seeds are run in any order, and their [`Pair`]s make a [`Review`], from
 //! which a [`report`] is written. [`parting`] finds where the two runs of one seed go their own ways.
 //!
+//! [`expect`] checks what a scenario says must hold, [`search`] looks for a scenario in which it does not, and [`sweep`]
+//! takes settings over a range.
+//!
 //! ```
 //! use headroom_review::{Metric, Paired, trial, with_overrides};
 //!
@@ -17,13 +20,16 @@
 //! assert!(paired.is_clear() && paired.difference.mean < 0.0);
 //! ```
 
+pub mod expect;
 mod metric;
 pub mod parting;
 mod plan;
 pub mod report;
 mod review;
+pub mod search;
 mod statistics;
 mod strip;
+pub mod sweep;
 pub mod text;
 mod trial;
 pub mod wording;

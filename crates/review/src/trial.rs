@@ -75,10 +75,9 @@ impl Trial {
     pub fn outcome(&self) -> Outcome {
         let (state, accounts) = (self.state(), &self.accounts);
         let Scenario { apps, users, .. } = state.scenario;
-        let leaf_of = |app: AppId| accounts.leaf_of(app).or_else(|| state.scheduler.find_queue(&apps[app].queue).ok());
         let mut outcome =
             Outcome { scopes: vec![(Scope::Cluster, accounts.of_cluster(state))], leaves_some_out: false };
-        for (leaf, apps) in outcome.group(state, leaf_of) {
+        for (leaf, apps) in outcome.group(state, |app| accounts.leaf_named(state, app)) {
             let path = state.scheduler.queues()[leaf].path.to_string();
             outcome.scopes.push((Scope::Queue(path), accounts.of_leaf(state, leaf, &apps)));
         }

@@ -8,10 +8,13 @@ use std::{fs, panic};
 use anyhow::{Result, anyhow, ensure};
 
 use crate::difference::{first_difference, lines};
-use crate::{generator, load, reference, shrink};
+use crate::{generator, load, reference};
 
 /// How many scenarios share one start of the JVM.
 const BATCH: u64 = 1000;
+
+/// How many candidates share one start of the JVM.
+const SHRINK_BATCH: usize = 150;
 
 /// Fails if any scenario differs. Those that do are left in `folder`, the first `shrink` of them cut down too.
 pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path) -> Result<()> {
@@ -53,7 +56,7 @@ pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path) -> Result<()> {
         fs::write(folder.join(format!("{seed}.toml")), text)?;
         if position < shrink {
             let file = folder.join(format!("{seed}-shrunk.toml"));
-            fs::write(&file, shrink::shrink(text, differ)?)?;
+            fs::write(&file, headroom_scenario::edit::shrink(text, SHRINK_BATCH, &|_| true, differ)?)?;
             println!("shrunk to {}", file.display());
         }
     }

@@ -8,7 +8,6 @@ pub mod generator;
 pub mod node;
 pub mod recordings;
 pub mod reference;
-mod shrink;
 mod workloads;
 
 use std::path::Path;

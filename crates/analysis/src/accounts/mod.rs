@@ -126,6 +126,11 @@ impl Accounts {
         self.apps[app].leaf
     }
 
+    /// The same, or else the one that it names.
+    pub fn leaf_named(&self, state: State<'_>, app: AppId) -> Option<QueueId> {
+        self.leaf_of(app).or_else(|| state.scheduler.find_queue(&state.scenario.apps[app].queue).ok())
+    }
+
     /// Brings an app and its leaf up to what [`Measures`] now says of them.
     fn rebalance(&mut self, now: Millis, app: AppId) {
         let account = &mut self.apps[app];

@@ -1,8 +1,11 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
+mod counterexamples;
+mod expectations;
 mod measures;
 mod reviews;
 mod statistics;
+mod sweeps;
 mod variants;
 mod workloads;
 

@@ -89,7 +89,7 @@ impl Document {
     }
 
     /// 0 for a weight.
-    fn percent(&self, path: &str, label: &str) -> f64 {
+    pub(super) fn percent(&self, path: &str, label: &str) -> f64 {
         let written = self.get(&capacity_field(path, label)).and_then(|text| parse_float::<f64>(&text));
         written.filter(|percent| percent.is_finite()).unwrap_or(0.0).max(0.0)
     }

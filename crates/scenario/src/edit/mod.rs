@@ -10,6 +10,8 @@ mod lists;
 mod overrides;
 pub(crate) mod properties;
 mod queues;
+mod shrink;
+mod siblings;
 pub(crate) mod tree;
 mod variants;
 
@@ -24,6 +26,7 @@ pub use self::fork::{Act, Ghost, NewApp, fork, ghost, may_have_ghost, restart_no
 pub use self::lists::List;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::queues::paths_from;
+pub use self::shrink::{Cut, shrink};
 use self::tree::Style;
 pub use self::variants::{Change, Difference, Variant, differences, variants, with_overrides};
 use crate::catalog::{self, Kind, own};

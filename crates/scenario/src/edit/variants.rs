@@ -10,7 +10,7 @@ use super::tree::{self, Style};
 use super::{Document, EditError, List, Override, properties};
 use crate::catalog::{self, own, workload};
 use crate::import::{Source, merge};
-use crate::load::{TABLES, VARIANTS, WORKLOADS, syntax_error};
+use crate::load::{EXPECT, SWEEP, TABLES, VARIANTS, WORKLOADS, syntax_error};
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind, Section, load};
 
@@ -161,7 +161,9 @@ impl Document {
         let mut all: Vec<_> = properties.map(|(name, it)| (Field::property(&name), name, tree::shown(&it))).collect();
         let mut add = |section: Section, path: Vec<String>| {
             for (keys, value) in tree::section(self.root(), &section).map(tree::leaves).unwrap_or_default() {
-                let elsewhere = [VARIANTS, WORKLOADS, "nodes", "apps", "events", "tasks", "policy", "labels", "ghost"];
+                let elsewhere = [
+                    VARIANTS, WORKLOADS, "nodes", "apps", "events", "tasks", "policy", "labels", "ghost", EXPECT, SWEEP,
+                ];
                 let is_top = section == Section::Top;
                 let is_elsewhere = (is_top || keys[0] == "tasks") && elsewhere.contains(&&*keys[0])
                     || is_top && TABLES.iter().any(|(table, _)| *table == keys[0]);

@@ -39,7 +39,10 @@ use crate::{Action, App, JobClass, Problem, ProblemKind, Scenario, Section, limi
 use resources::CustomResources;
 
 pub(crate) const VARIANTS: &str = "variants";
-pub(crate) const TOP_TABLES: [&str; 12] = [
+/// These two tables are read only by what checks and sweeps a scenario.
+pub const EXPECT: &str = "expect";
+pub const SWEEP: &str = "sweep";
+pub(crate) const TOP_TABLES: [&str; 14] = [
     "hadoop",
     "scheduler",
     "preemption",
@@ -52,6 +55,8 @@ pub(crate) const TOP_TABLES: [&str; 12] = [
     WORKLOADS,
     VARIANTS,
     GHOST,
+    EXPECT,
+    SWEEP,
 ];
 
 #[derive(Clone, Debug)]
