@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use headroom_review::View;
 use yew::prelude::*;
 
 use crate::document::{Action, Keeper, Opened, Place, Workspace};
@@ -11,8 +12,9 @@ use crate::editing;
 use crate::forms::{Form, Playhead};
 use crate::keys::{use_history_keys, use_letter};
 use crate::panel::{Inputs, Layout, sheet_tabs};
+use crate::review::{Compare, use_compared};
 use crate::top_bar::TopBar;
-use crate::watch::{Inspector, Run, Stage, use_run};
+use crate::watch::{ByPointer, Inspector, Opening, Run, Stage, use_run};
 
 #[derive(Properties)]
 pub struct Props {
@@ -35,7 +37,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let text = workspace.cluster.text.clone();
     let run = use_run(workspace.cluster.scenario.clone(), workspace.opening.clone());
     use_keeper(keeper, workspace.revision(), &dispatch);
-    use_address_bar(text.clone(), &run);
+    let (compared, on_move) = use_compared(&workspace.opening);
+    use_address_bar(text.clone(), &run, compared.as_ref());
     use_history_keys(dispatch.clone());
     let (import, is_dropping) = use_drop_and_paste(workspace.revision(), &dispatch);
 
@@ -55,7 +58,17 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         let latest = latest.clone();
         move |(), ()| latest.borrow().moment().at
     });
-    let place = use_callback(text.clone(), move |(), text| Place::of(text.clone(), &latest.borrow()));
+    let compare = use_callback(on_move.clone(), {
+        let latest = latest.clone();
+        move |compares: bool, on_move| {
+            let run = latest.borrow().clone();
+            run.pause();
+            on_move.emit(compares.then(|| Opening { selection: View::WORD.into(), ..Opening::default() }));
+        }
+    });
+    let place = use_callback((text.clone(), compared.clone()), move |(), (text, compared)| {
+        Place::of(text.clone(), &latest.borrow()).or_in(compared.as_ref())
+    });
     let on_kill_app =
         use_callback(dispatch.clone(), |(app, at), dispatch| editing::kill_app(app, at, dispatch.clone()));
     let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
@@ -75,25 +88,31 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 arrange={&arrange}
                 {import}
                 {place}
+                is_comparing={compared.is_some()}
+                {compare}
                 may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
-            <main class="centre">{banner}<Stage run={run.clone()} {form} /></main>
-            <div class="sheet">
-                {sheet_tabs(*layout, &arrange, &workspace.checked)}
-                <ContextProvider<Run> context={run.clone()}>
-                    <Inputs
-                        checked={workspace.checked.clone()}
-                        cluster={workspace.cluster.clone()}
-                        layout={*layout}
-                        {arrange}
-                        dispatch={&dispatch}
-                        {playhead}
-                        may_fetch={run.has_answered()}
-                    />
-                </ContextProvider<Run>>
-                <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} {dispatch} /></aside>
-            </div>
+            if compared.is_some() {
+                <Compare {form} opening={ByPointer(workspace.opening.clone())} {on_move} />
+            } else {
+                <main class="centre">{banner}<Stage run={run.clone()} {form} /></main>
+                <div class="sheet">
+                    {sheet_tabs(*layout, &arrange, &workspace.checked)}
+                    <ContextProvider<Run> context={run.clone()}>
+                        <Inputs
+                            checked={workspace.checked.clone()}
+                            cluster={workspace.cluster.clone()}
+                            layout={*layout}
+                            {arrange}
+                            dispatch={&dispatch}
+                            {playhead}
+                            may_fetch={run.has_answered()}
+                        />
+                    </ContextProvider<Run>>
+                    <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} {dispatch} /></aside>
+                </div>
+            }
         </div>
     }
 }

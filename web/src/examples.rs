@@ -136,6 +136,15 @@ pub const GROUPS: &[Group] = &[
             include_str!("../../tests/hadoop/node-queues/by-resources.toml"),
         ],
     },
+    Group {
+        name: "Reviews of the debates",
+        examples: &[
+            example!("reviews/4108"),
+            example!("reviews/3510"),
+            example!("reviews/4287"),
+            example!("reviews/6706"),
+        ],
+    },
     Group { name: "Hadoop’s quirks", examples: debates::QUIRKS },
     Group { name: "The debate on lazy preemption", examples: debates::LAZY_PREEMPTION },
     Group { name: "The debate on fair victims", examples: debates::FAIR_VICTIMS },

@@ -16,6 +16,7 @@ mod keys;
 mod notice;
 mod panel;
 mod parts;
+mod review;
 mod top_bar;
 mod watch;
 mod why;

@@ -41,4 +41,4 @@ pub use plan::{Pair, Plan, Side, View, sides};
 pub use review::{Judgement, Review, Row};
 pub use statistics::{Estimate, Paired};
 pub use strip::{Scale, Strip};
-pub use trial::{Outcome, Trial, trial};
+pub use trial::{Outcome, Trial, app_scope, trial};

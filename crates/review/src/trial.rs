@@ -92,7 +92,7 @@ impl Trial {
 }
 
 /// A generated app is another in each seed, so it goes by its class.
-pub(crate) fn app_scope(scenario: &Scenario, app: AppId) -> &str {
+pub fn app_scope(scenario: &Scenario, app: AppId) -> &str {
     let app = &scenario.apps[app];
     app.class.map_or(&app.name, |class| &scenario.classes[class].name)
 }

@@ -21,7 +21,7 @@ const LONGEST_TEXT_IN_PLAY: usize = 100_000;
 const LONGEST_LINK: usize = 1_000_000;
 
 /// The page's own address, without a fragment.
-fn base() -> String {
+pub fn base() -> String {
     let address = window().location().href().unwrap_or_default();
     address.split('#').next().unwrap_or_default().to_owned()
 }
@@ -37,6 +37,14 @@ pub struct Place {
 impl Place {
     pub fn of(text: AttrValue, run: &Run) -> Self {
         Self { text, moment: run.moment(), selection: run.selection() }
+    }
+
+    /// The Compare view has a moment and a selection of its own.
+    pub fn or_in(self, compared: Option<&Opening>) -> Self {
+        match compared {
+            Some(Opening { moment, selection, .. }) => Self { moment: *moment, selection: selection.clone(), ..self },
+            None => self,
+        }
     }
 
     /// `None` if the scenario is too big for a link. The code that packs it comes with the forms.
@@ -79,13 +87,13 @@ pub fn remember_draft(id: Option<&str>) {
 
 /// Keeps the address current. A scenario too big for a link leaves it bare.
 #[hook]
-pub fn use_address_bar(text: AttrValue, run: &Run) {
+pub fn use_address_bar(text: AttrValue, run: &Run, compared: Option<&Opening>) {
     let latest = use_mut_ref(|| None);
     let pending = use_mut_ref(|| None::<Timeout>);
     let delay = if run.is_playing() { SETTLE_IN_PLAY_MS } else { SETTLE_MS };
     let is_due = !run.is_playing() || text.len() <= LONGEST_TEXT_IN_PLAY;
     let place = Place { moment: if is_due { run.moment() } else { Moment::default() }, ..Place::of(text, run) };
-    use_effect_with(run.has_answered().then_some(place), move |place| {
+    use_effect_with(run.has_answered().then(|| place.or_in(compared)), move |place| {
         if place.is_some() && latest.replace(place.clone()).is_none() {
             pending.replace(Some(Timeout::new(delay, move || latest.take().into_iter().for_each(show))));
         }

@@ -46,7 +46,11 @@ impl Original {
 }
 
 pub fn save_file(name: &str, text: &str) {
-    download(name, Blob::new_with_options(text, Some("application/toml")).into());
+    save_as(name, "application/toml", text);
+}
+
+pub fn save_as(name: &str, media_type: &str, text: &str) {
+    download(name, Blob::new_with_options(text, Some(media_type)).into());
 }
 
 pub fn save_blob(name: &str, blob: web_sys::Blob) {

@@ -9,10 +9,10 @@ mod keeper;
 mod undo;
 mod workspace;
 
-pub use address::{Place, use_address_bar};
+pub use address::{Place, base, use_address_bar};
 pub use checked::{Checked, Cluster, Part};
 pub use drafts::Draft;
-pub use files::{Original, save_blob, save_file, use_drop_and_paste};
+pub use files::{Original, save_as, save_blob, save_file, use_drop_and_paste};
 pub use keeper::{Keeper, resume, use_keeper};
 pub use undo::Gesture;
 pub use workspace::{Action, Opened, Revision, Workspace};

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use headroom_review::View;
 use headroom_scenario::edit::{Document, EditError};
 use yew::{AttrValue, Reducible};
 
@@ -58,8 +59,13 @@ impl Opened {
     }
 
     /// At time 0 a cluster is empty, so a scenario that comes without a moment starts to play.
+    /// One that has variants opens on their comparison.
     pub fn playing(text: String) -> Self {
-        Self { text: text.into(), opening: Opening { plays: true, ..Opening::default() }, ..Self::default() }
+        let opening = match text.contains("\n[[variants]]") {
+            true => Opening { selection: View::WORD.into(), ..Opening::default() },
+            false => Opening { plays: true, ..Opening::default() },
+        };
+        Self { text: text.into(), opening, ..Self::default() }
     }
 }
 

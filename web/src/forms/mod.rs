@@ -13,6 +13,7 @@ mod policy;
 mod queues;
 mod settings;
 mod unit;
+mod workloads;
 
 use headroom_scheduler::{AppId, Millis};
 use yew::prelude::*;
@@ -21,6 +22,8 @@ pub use self::debates::Banner;
 pub use self::fields::{control_for, labelled};
 pub use self::form::Form;
 pub use self::queues::Tree;
+pub use self::settings::global as global_settings;
+pub use self::workloads::Workloads;
 use crate::controls::{assign, message};
 
 /// What the forms need of the run.
@@ -64,6 +67,7 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
                 <nodes::Nodes form={form.clone()} />
                 <queues::Queues form={form.clone()} />
                 <apps::Apps form={form.clone()} playhead={playhead.clone()} />
+                <Workloads form={form.clone()} />
                 <events::Events form={form.clone()} now={&playhead.now} />
                 {policy::policy(form, assign(&shows_all, true))}
                 {debates::index(form, &open_debate)}

@@ -8,7 +8,7 @@ use crate::controls::Icon;
 use crate::document::{Action, Place};
 use crate::keys::use_letter;
 
-const CONFIRMATION_MS: u32 = 2000;
+pub const CONFIRMATION_MS: u32 = 2000;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -54,10 +54,13 @@ async fn write(place: Place) -> Result<(), Action> {
     let link = link.ok_or_else(|| {
         Action::fail("This scenario is too big for a link", "Choose Save as file in the scenario menu, and send that.")
     })?;
-    // Only a secure page has a clipboard.
-    if window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(&link)).await.is_ok()
-    {
+    if copy(&link).await {
         return Ok(());
     }
     Err(Action::fail("The browser kept the clipboard shut", "The address bar holds the same link. Copy it from there."))
+}
+
+/// Whether the text reached the clipboard, which only a secure page has.
+pub async fn copy(text: &str) -> bool {
+    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
 }

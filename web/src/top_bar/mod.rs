@@ -8,6 +8,7 @@ use web_sys::{FileList, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use self::copy_link::CopyLink;
+pub use self::copy_link::{CONFIRMATION_MS, copy};
 use self::menu::Menu;
 use self::theme::ThemeSwitch;
 pub use self::theme::apply_saved_theme;
@@ -27,6 +28,8 @@ pub struct Props {
     pub dispatch: Callback<Action>,
     pub import: Callback<FileList>,
     pub place: Callback<(), Place>,
+    pub is_comparing: bool,
+    pub compare: Callback<bool>,
     /// The first picture has the network to itself.
     pub may_fetch: bool,
 }
@@ -54,6 +57,7 @@ pub fn TopBar(props: &Props) -> Html {
         <header class="top-bar">
             <button
                 class="button drawer-only"
+                hidden={props.is_comparing}
                 aria-expanded={layout.has_inputs_open().to_string()}
                 onclick={arrange.reform(move |_| toggled)}
             >
@@ -71,6 +75,12 @@ pub fn TopBar(props: &Props) -> Html {
                 <span>{name}</span>{Icon::Down.html()}
             </button>
             <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} {may_fetch} />
+            <nav class="segmented views" aria-label="View">
+                for (name, compares) in [("Workbench", false), ("Compare", true)] {
+                    <button aria-pressed={(props.is_comparing == compares).to_string()}
+                        onclick={props.compare.reform(move |_| compares)}>{name}</button>
+                }
+            </nav>
             {icon_button(Icon::Undo, "Undo", props.can_undo.then(|| dispatch.reform(|_| Action::Undo)))}
             {icon_button(Icon::Redo, "Redo", props.can_redo.then(|| dispatch.reform(|_| Action::Redo)))}
             <span class="divider wide-only" />

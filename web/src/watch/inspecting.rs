@@ -11,7 +11,7 @@ use super::run::ByPointer;
 use crate::parts::{self, part, use_part};
 
 /// Makes the worker's frames carry their details from now on.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct AddDetails {
     /// Makes a retry a new question.
     attempt: u32,

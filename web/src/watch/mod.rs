@@ -23,6 +23,7 @@ mod status;
 mod timeline;
 mod tools;
 mod transport;
+mod twin;
 
 pub use connection::AddSelectors;
 pub use inspecting::{AddDetails, Inspector};
@@ -30,10 +31,11 @@ pub use inspector::figure;
 pub use keys::is_typing;
 pub use order_preview::{OrderPreview, Rank};
 pub use phrase::unbroken;
-pub use run::{Opening, Run, use_run};
+pub use run::{ByPointer, Opening, Run, use_run};
 pub use stage::Stage;
 pub use timeline::{Draw, List, NextPiece, Write};
 pub use tools::{Find, Haunt};
+pub use twin::{FindStep, Twin};
 
 use yew::Callback;
 

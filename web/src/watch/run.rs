@@ -74,6 +74,12 @@ impl Run {
         self.shown.is_playing
     }
 
+    pub fn pause(&self) {
+        if self.is_playing() {
+            self.act.emit(Action::TogglePlay);
+        }
+    }
+
     pub fn selected_app(&self) -> Option<AppId> {
         self.shown.selection?.app().map(AppId)
     }
@@ -131,7 +137,7 @@ fn prefers_reduced_motion() -> bool {
 }
 
 /// Equal only to its own clones, which is also quick to tell.
-pub(super) struct ByPointer<T>(pub Rc<T>);
+pub struct ByPointer<T>(pub Rc<T>);
 
 impl<T> Clone for ByPointer<T> {
     fn clone(&self) -> Self {
