@@ -21,6 +21,11 @@ interface Scenario {
 }
 
 interface Api {
+  Comparison: new (
+    text: string,
+    options?: { a?: string; b?: string; seeds?: number },
+  ) => { summary(): { verdict: string }; markdown(base: string): string; csv(): string };
+  expand(text: string, seed?: number): string;
   Scenario: new (text: string) => Scenario;
 }
 
@@ -115,4 +120,30 @@ test("findings, exports and forks are the command line's", () => {
   expect([forked.findings(), forked.ghost()?.log(), scenario.ghost()]).toEqual([[], scenario.log(), undefined]);
   expect(scenario.fork("30s", { submit: { name: "late", count: 2 } }).log()).toContain('"app":"late"');
   expect(() => scenario.fork("30s", { "kill-app": "nobody" })).toThrow(/no app/);
+});
+
+test("a review and a drawn workload are the command line's, to the last digit", () => {
+  const path = join(scratch, "review.toml");
+  const scenario = `duration = "5m"
+workloads = [{ preset = "mixed", queue = ["a", "b"], daily-swing = 0.5, load = 3 }]
+queues = { "root.a" = { capacity = 50, user-limit-factor = 2 }, "root.b".capacity = 50 }
+variants = [{ name = "Preempt", set.preemption.enabled = true }]`;
+  writeFileSync(path, scenario);
+  expect(api.expand(scenario, 9)).toBe(run(headroom, "expand", path, "--seed=9"));
+  const review = new api.Comparison(scenario, { seeds: 6 });
+  const compared = (...options: string[]) => run(headroom, "compare", path, "--seeds=6", ...options);
+  expect(review.csv()).toBe(compared("--report=csv"));
+  expect(review.markdown("page")).toBe(compared("--report=markdown", "--base=page"));
+  expect(JSON.parse(compared("--json"))).toMatchObject(review.summary());
+});
+
+test("each verdict on a debate's page is what its review gives", () => {
+  test.setTimeout(10 * 60_000);
+  for (const debate of ["4108", "3510", "4287", "6706"]) {
+    const scenario = readFileSync(join(root, `web/examples/reviews/${debate}.toml`), "utf8");
+    const documented = readFileSync(join(root, `docs/debates/yarn-${debate}.md`), "utf8");
+    const rows = [...documented.matchAll(/^\| ([^|]+) \| ([^|]+) \| ((?:B |There is |No difference)[^|]+) \|$/gm)];
+    expect(rows.length).toBeGreaterThan(0);
+    for (const [, a, b, verdict] of rows) expect(new api.Comparison(scenario, { a, b }).summary().verdict).toBe(verdict);
+  }
 });

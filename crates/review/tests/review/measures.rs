@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use headroom_review::{Measure, Metric, trial};
+use headroom_review::{Measure, Metric, Unit, trial};
 use headroom_scenario::Scenario;
 use serde_json::Value;
 
@@ -130,4 +130,30 @@ fn recompute(scenario: Scenario) -> [f64; 2] {
         }
     }
     [lost, starved].map(|work| work as f64 / 1_024_000.0)
+}
+
+#[test]
+fn the_page_of_measures_is_current() {
+    let mut page = "<!-- Generated from crates/analysis/src/accounts/measure.rs by `UPDATE=1 cargo test -p headroom-review`. -->\n\
+        # Measures\n\nA [review](reviews.md) has each of these for the cluster, and for every leaf queue, user and app. Percentiles \
+        are by nearest rank. An app or task that never gets there counts until the end of the run: a task of a later stage, from when \
+        its app's last stage began. [The command line](command-line.md#measures) defines demand and use.\n\n\
+        | Measure | Unit | Better | Is |\n|---|---|---|---|\n"
+        .to_owned();
+    for described in Measure::ALL.iter().map(|measure| measure.describe()) {
+        let unit = match described.unit {
+            Unit::Count => "count",
+            Unit::Seconds => "s",
+            Unit::GbSeconds => "GB·s",
+            Unit::Percent => "%",
+            Unit::Index => "0 to 1",
+        };
+        let better = format!("{:?}", described.better).to_lowercase();
+        page += &format!("| `{}` | {unit} | {better} | {} |\n", described.key, described.meaning);
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/measures.md");
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(path, &page).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap().replace('\r', "") == page, "run `UPDATE=1 cargo test -p headroom-review`");
 }
