@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
 import { box, button, chooseExample, copyLink, drop, editor, part, toml, visit } from "./page";
 
-const verdict = (page: Page) => page.locator(".findings:not(.stale) .verdict");
+const verdict = (page: Page) => page.locator(".outcome:not(.stale) .verdict");
 const clock = (page: Page, side: string) => part(page, `Run ${side}`).getByRole("slider", { name: "Time" });
 
 /** Without preemption `second` waits for `first`'s tasks to end. With it, four of those die at 0:27. */
@@ -74,7 +74,7 @@ test("two runs share a clock, and open where they part", async ({ page }) => {
 
 test("a replay of the worst seed can be sent as a link", async ({ page, strangersPage }) => {
   await openReview(page);
-  await expect(verdict(page)).toContainText(/B starts second’s first task .* sooner, but .* finishes <b>first/);
+  await expect(verdict(page)).toContainText(/B starts second’s first task .* sooner, but .* <b>first finishes .* later/);
   await button(page, "Replay").first().click();
   await expect(part(page, "Where the runs part")).toContainText("it loses a task that A spares");
   await expect(part(page, "Run B")).toContainText("It is killed");

@@ -13,7 +13,7 @@ use crate::forms::{Form, Playhead};
 use crate::keys::{use_history_keys, use_letter};
 use crate::panel::{Inputs, Layout, sheet_tabs};
 use crate::review::{Compare, use_compared};
-use crate::top_bar::TopBar;
+use crate::top_bar::{Screen, TopBar};
 use crate::watch::{ByPointer, Inspector, Opening, Run, Stage, use_run};
 
 #[derive(Properties)]
@@ -58,12 +58,14 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         let latest = latest.clone();
         move |(), ()| latest.borrow().moment().at
     });
-    let compare = use_callback(on_move.clone(), {
+    let show = use_callback(on_move.clone(), {
         let latest = latest.clone();
-        move |compares: bool, on_move| {
+        move |screen, on_move| {
             let run = latest.borrow().clone();
             run.pause();
-            on_move.emit(compares.then(|| Opening { selection: View::WORD.into(), ..Opening::default() }));
+            on_move.emit(
+                (screen == Screen::Compare).then(|| Opening { selection: View::WORD.into(), ..Opening::default() }),
+            );
         }
     });
     let place = use_callback((text.clone(), compared.clone()), move |(), (text, compared)| {
@@ -88,8 +90,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 arrange={&arrange}
                 {import}
                 {place}
-                is_comparing={compared.is_some()}
-                {compare}
+                screen={if compared.is_some() { Screen::Compare } else { Screen::Workbench }}
+                {show}
                 may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }

@@ -30,6 +30,18 @@ pub struct Side {
     pub text: String,
 }
 
+impl Side {
+    /// A scenario whose plain run is that of this seed.
+    pub fn with_seed(&self, seed: Option<u32>) -> String {
+        let seeded = seed.and_then(|seed| {
+            let mut document = Document::parse(&self.text).ok()?;
+            document.set(&workload::SEED.field(), &seed.to_string()).ok()?;
+            Some(document.to_string())
+        });
+        seeded.unwrap_or_else(|| self.text.clone())
+    }
+}
+
 /// Both sides' runs of one seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {

@@ -187,22 +187,25 @@ impl Review {
             let rows = self.rows.iter().filter(move |row| row.judgement == judgement);
             rows.take(MOST_CLAUSES).map(Row::clause).collect::<Vec<_>>()
         };
-        let (gains, mut costs) = (clauses(Judgement::Better), clauses(Judgement::Worse));
-        if let Some(app) = self.worse_apps().next().map(Row::clause).filter(|app| !costs.contains(app))
-            && self.apps.len() > 1
-        {
-            costs.push(app);
-        }
+        let (gains, costs) = (clauses(Judgement::Better), clauses(Judgement::Worse));
+        let victim = self.worse_apps().next().filter(|app| self.apps.len() > 1 && !costs.contains(&app.clause()));
+        let delay = victim.map_or(Text::default(), |app| {
+            let later = Span::Strong(format!("{} later", duration(app.paired.difference.mean)));
+            text![" ", Span::Of(app.metric.scope.clone()), " finishes ", later, "."]
+        });
         let neutral = [Judgement::Higher, Judgement::Lower].into_iter().flat_map(clauses).collect::<Vec<_>>();
         let is_same = self.pairs.iter().all(|pair| pair.outcomes[0] == pair.outcomes[1]);
-        match (gains.is_empty(), costs.is_empty()) {
+        let overall = if victim.is_some() { " overall" } else { "" };
+        let sentence = match (gains.is_empty(), costs.is_empty()) {
             (false, false) => text!["B ", joined(gains), ", but ", joined(costs), "."],
+            (false, true) if victim.is_some() => text!["B ", joined(gains), "."],
             (false, true) => text!["B ", joined(gains), ", at no clear cost."],
             (true, false) => text!["B ", joined(costs), ", for no clear gain."],
             _ if is_same => text![Span::Strong("No difference".into()), ": A and B are equal on every measure."],
             _ if !neutral.is_empty() => text!["B ", joined(neutral), ", and is neither clearly better nor worse."],
-            _ => text!["There is ", Span::Strong("no clear difference".into()), " between A and B."],
-        }
+            _ => text!["There is ", Span::Strong("no clear difference".into()), " between A and B", overall, "."],
+        };
+        sentence.then(delay)
     }
 
     /// What a reader must know before trusting the verdict.

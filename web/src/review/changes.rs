@@ -59,7 +59,7 @@ pub fn Changes(props: &Props) -> Html {
             {for of_a.map(fixed_card)}
             <div class="add-change">
                 <Select name="Change a setting in B" value="" {options} {on_choose} />
-                <Entry name="Any override for B" value="" placeholder="or any key, as in nodes.0.count=12" is_words=true waits=true {on_edit} />
+                <Entry name="Any override for B" value="" placeholder="or type nodes.0.count=12" is_words=true waits=true {on_edit} />
             </div>
             if form.checked.has_errors() {
                 <p class="remarks error">{"The text has a mistake, so this shows the last version without one."}</p>
@@ -114,7 +114,7 @@ impl Props {
         html! {
             <div key={key.clone()} class="change">
                 <h3>{title}{icon_button(Icon::Close, format!("Stop changing {key}"), Some(remove))}</h3>
-                {code(key)}
+                {key_line(key)}
                 <p>{badge(0)}if let Some(in_a) = in_a { {shown(in_a)} } else { <span /> }{badge(1)}{control}</p>
             </div>
         }
@@ -127,10 +127,15 @@ fn fixed_card(difference: &Difference) -> Html {
     html! {
         <div key={difference.key.clone()} class="change">
             <h3>{setting_title(difference).unwrap_or("Setting")}</h3>
-            {code(&difference.key)}
+            {key_line(&difference.key)}
             <p>{badge(0)}{a}{badge(1)}{b}</p>
         </div>
     }
+}
+
+fn key_line(key: &str) -> Html {
+    let short = [catalog::PREEMPTION_PREFIX, catalog::SCHEDULER_PREFIX].into_iter().find_map(|it| key.strip_prefix(it));
+    html! { <div class="muted" title={key.to_owned()}>{code(&short.map_or(key.into(), |short| format!("…{short}")))}</div> }
 }
 
 fn shown(value: Option<&String>) -> Html {

@@ -61,7 +61,7 @@ fn Page(Props { form, opening: ByPointer(opening), on_move }: &Props) -> Html {
         plan.clone().zip(current.as_ref().as_ref()).map(|(plan, review)| GatherEvidence(plan, review.suspect()));
     let gathering = use_batch(wanted, 1, |job, _| job.clone());
     let evidence = gathering.as_ref().and_then(|batch| batch.outputs().pop()).map(ByPointer);
-    let runs = use_runs(plan.clone(), view, &look, on_move);
+    let runs = use_runs(plan.clone(), view, &look, on_move, &form.dispatch);
     let choose = use_callback(look.setter(), |sides, look| look.set(Look::at(View { sides, seed: None }, None)));
     let replay = use_callback((look.setter(), view), |(seed, app), (look, view)| {
         look.set(Look::at(View { seed, ..*view }, Some(app)));
@@ -80,7 +80,7 @@ fn Page(Props { form, opening: ByPointer(opening), on_move }: &Props) -> Html {
                 }
                 if let Some(batch) = &batch { {batch.status(&progress)} }
                 if let Some(shown @ ByPointer(review)) = &review {
-                    <section class={classes!("findings", is_running.then_some("stale"))} aria-label="Verdict">
+                    <section class={classes!("outcome", is_running.then_some("stale"))} aria-label="Verdict">
                         <header>
                             <p class="muted">{review.basis()}</p>
                             <Sharing review={shown.clone()} evidence={evidence.clone()} form={form.clone()} sides={view.sides} />

@@ -61,7 +61,7 @@ pub fn Policies(Props { form, offered, sides, plan, choose }: &Props) -> Html {
                     if let Some(facts) = &*shared {
                         <section class="part" aria-label="The same in both">
                             <div class="part-head"><h2>{"The same in both"}</h2></div>
-                            <dl class="facts">for (title, value) in facts { <dt>{*title}</dt><dd>{value}</dd> }</dl>
+                            <dl class="in-common">for (title, value) in facts { <dt>{*title}</dt><dd>{value}</dd> }</dl>
                         </section>
                     }
                     <Workloads form={form.clone()} />

@@ -15,6 +15,7 @@ use super::batch::use_batch;
 use super::jobs::FindParting;
 use super::words::badge;
 use crate::controls::{Select, assign};
+use crate::document::{Action, Opened};
 use crate::keys::use_page_event;
 use crate::watch::{ByPointer, Opening, Twin, is_typing, unbroken};
 
@@ -72,6 +73,7 @@ pub fn use_runs(
     view: View,
     look: &UseStateHandle<Look>,
     on_move: &Callback<Option<Opening>>,
+    dispatch: &Callback<Action>,
 ) -> Runs {
     let seed = view.seed;
     let scenarios = use_memo((plan.clone(), seed), |(plan, seed)| plan.as_ref()?.scenarios(*seed).ok().map(Rc::new));
@@ -99,6 +101,10 @@ pub fn use_runs(
     use_effect_with((seed, look.focus.clone()), {
         let section = section.clone();
         move |(_, focus)| focus.iter().for_each(|_| reveal(&section))
+    });
+    use_effect_with(*shows_clusters, {
+        let section = section.clone();
+        move |&shows_clusters| _ = shows_clusters.then(|| reveal(&section))
     });
     let step = Callback::from({
         let (go, parting, now) = (go.clone(), parting.clone(), *now);
@@ -129,10 +135,20 @@ pub fn use_runs(
         move |seed: String| look.set(Look::at(View { seed: seed.parse().ok(), ..view }, None))
     };
     let has_next = parting.as_ref().is_some_and(|parting| !parting.differences.is_empty());
+    let on_workbench = |side: usize, name: &'static str| {
+        let (plan, opening) = (plan.clone(), Opening { moment: Moment::end_of(*now), ..Opening::default() });
+        let onclick = dispatch.reform(move |_| {
+            let text = plan.sides[side].with_seed(seed).into();
+            Action::open(Opened { text, is_borrowed: true, opening: opening.clone(), ..Opened::default() })
+        });
+        let title = format!("Open {name} on the workbench, at this moment. Undo comes back.");
+        html! { <button class="button quiet" {title} {onclick}>{format!("Inspect {name}")}</button> }
+    };
     let side_by_side = html! {
         <section ref={section} class="side-by-side" aria-label="Side by side">
             <header>
                 <h2>{"Side by side"}</h2>
+                {on_workbench(0, "A")}{on_workbench(1, "B")}
                 <Select name="Seed shown" value={value(seed)} {options} {on_choose} />
                 <button class="button" disabled={!has_next} title="Next difference; with Shift, the previous one"
                     onclick={step.reform(|click: MouseEvent| click.shift_key())}>

@@ -17,6 +17,12 @@ use crate::document::{Action, Keeper, Place, Revision};
 use crate::examples::title;
 use crate::panel::Layout;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Screen {
+    Workbench,
+    Compare,
+}
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub revision: Revision,
@@ -28,8 +34,8 @@ pub struct Props {
     pub dispatch: Callback<Action>,
     pub import: Callback<FileList>,
     pub place: Callback<(), Place>,
-    pub is_comparing: bool,
-    pub compare: Callback<bool>,
+    pub screen: Screen,
+    pub show: Callback<Screen>,
     /// The first picture has the network to itself.
     pub may_fetch: bool,
 }
@@ -57,7 +63,7 @@ pub fn TopBar(props: &Props) -> Html {
         <header class="top-bar">
             <button
                 class="button drawer-only"
-                hidden={props.is_comparing}
+                hidden={props.screen == Screen::Compare}
                 aria-expanded={layout.has_inputs_open().to_string()}
                 onclick={arrange.reform(move |_| toggled)}
             >
@@ -76,9 +82,9 @@ pub fn TopBar(props: &Props) -> Html {
             </button>
             <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} {may_fetch} />
             <nav class="segmented views" aria-label="View">
-                for (name, compares) in [("Workbench", false), ("Compare", true)] {
-                    <button aria-pressed={(props.is_comparing == compares).to_string()}
-                        onclick={props.compare.reform(move |_| compares)}>{name}</button>
+                for (name, screen) in [("Workbench", Screen::Workbench), ("Compare", Screen::Compare)] {
+                    <button aria-pressed={(props.screen == screen).to_string()}
+                        onclick={(props.screen != screen).then(|| props.show.reform(move |_| screen))}>{name}</button>
                 }
             </nav>
             {icon_button(Icon::Undo, "Undo", props.can_undo.then(|| dispatch.reform(|_| Action::Undo)))}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use headroom_analysis::Recording;
 use headroom_analysis::view::{Moment, Phrase, Query, Subject};
 use headroom_scenario::Scenario;
-use headroom_scheduler::{ContainerEvent, Decision, Millis};
+use headroom_scheduler::{ContainerEvent, Decision, KillCause, Millis};
 use headroom_sim::Entry;
 use serde::{Deserialize, Serialize};
 
@@ -123,7 +123,11 @@ fn course(
             },
         };
     };
-    let moment = Moment { at: instant.at, decisions: position as u32 + 1 };
+    // A grant is told with the kills that make room for it.
+    let makes_room =
+        |it: &&Entry| matches!(it.decision, Decision::Container(ContainerEvent::Kill(KillCause::MakeRoom(_)), _));
+    let kills = instant.entries[side][position + 1..].iter().take_while(makes_room).count();
+    let moment = Moment { at: instant.at, decisions: (position + kills) as u32 + 1 };
     let caption = recording.bare_frame(Query { moment, ..Query::default() }).caption.text;
     let reason = Some(Phrase::default()).filter(|reason| *reason != caption).unwrap_or_default();
     Course { moment, caption, reason }

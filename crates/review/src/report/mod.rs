@@ -115,11 +115,8 @@ impl Report<'_> {
 
     /// To one side's run, on the workbench.
     fn run_link(&self, side: usize, seed: Option<u32>, moment: Moment, selection: Option<String>) -> Option<String> {
-        let mut document = Document::parse(&self.review.plan.sides[side].text).ok()?;
-        if let Some(seed) = seed {
-            document.set(&workload::SEED.field(), &seed.to_string()).ok()?;
-        }
-        self.link(Link { scenario: document.to_string(), moment: Some((moment.at, moment.decisions)), selection })
+        let scenario = self.review.plan.sides[side].with_seed(seed);
+        self.link(Link { scenario, moment: Some((moment.at, moment.decisions)), selection })
     }
 
     fn link(&self, link: Link) -> Option<String> {

@@ -155,5 +155,8 @@ fn the_page_of_measures_is_current() {
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(path, &page).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap().replace('\r', "") == page, "run `UPDATE=1 cargo test -p headroom-review`");
+    assert!(
+        std::fs::read_to_string(path).unwrap().replace('\r', "") == page,
+        "run `UPDATE=1 cargo test -p headroom-review`"
+    );
 }

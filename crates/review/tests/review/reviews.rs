@@ -52,7 +52,7 @@ fn a_verdict_names_the_gain_and_who_pays() {
     let plan = Plan::of_variants(CONTEST, [0, 1]).unwrap();
     assert_eq!(
         review(plan.clone()).verdict().to_string(),
-        "B starts second’s first task 1 min 33 s sooner, but raises lost work by 104 GB·s and finishes first 57 s later."
+        "B starts second’s first task 1 min 33 s sooner, but raises lost work by 104 GB·s. first finishes 57 s later."
     );
     let review = review(Plan { seeds: 20, ..plan });
     let judgements: Vec<_> = review.rows.iter().map(|row| row.judgement).collect();
