@@ -144,6 +144,7 @@ test("each verdict on a debate's page is what its review gives", () => {
     const documented = readFileSync(join(root, `docs/debates/yarn-${debate}.md`), "utf8");
     const rows = [...documented.matchAll(/^\| ([^|]+) \| ([^|]+) \| ((?:B |There is |No difference)[^|]+) \|$/gm)];
     expect(rows.length).toBeGreaterThan(0);
-    for (const [, a, b, verdict] of rows) expect(new api.Comparison(scenario, { a, b }).summary().verdict).toBe(verdict);
+    for (const [, a, b, verdict] of rows)
+      expect(new api.Comparison(scenario, { a, b }).summary().verdict).toBe(verdict);
   }
 });

@@ -74,7 +74,9 @@ test("two runs share a clock, and open where they part", async ({ page }) => {
 
 test("a replay of the worst seed can be sent as a link", async ({ page, strangersPage }) => {
   await openReview(page);
-  await expect(verdict(page)).toContainText(/B starts second’s first task .* sooner, but .* <b>first finishes .* later/);
+  await expect(verdict(page)).toContainText(
+    /B starts second’s first task .* sooner, but .* <b>first finishes .* later/,
+  );
   await button(page, "Replay").first().click();
   await expect(part(page, "Where the runs part")).toContainText("it loses a task that A spares");
   await expect(part(page, "Run B")).toContainText("It is killed");
