@@ -147,7 +147,7 @@ for (const [debate, title] of [
   ["3510", "Drain one app, or level them?"],
   ["4287", "The shipped delays, or the draft’s?"],
   ["6706", "The node’s rules, before and after"],
-]) {
+] as const) {
   test(`the review of YARN-${debate} has the verdict that its page gives`, async ({ page }) => {
     await visit(page);
     await chooseExample(page, "Reviews of the debates", title);

@@ -114,14 +114,7 @@ fn course(
             .and_then(|it| counterpart(&instant.entries[other][it], &scenarios[other], &scenarios[side]));
         let caption =
             if instant.entries[side].is_empty() { "Nothing happens then." } else { "No such thing happens then." };
-        return Course {
-            moment,
-            caption: caption.into(),
-            reason: {
-                _ = acted_on;
-                Phrase::default()
-            },
-        };
+        return Course { moment, caption: caption.into(), reason: recording.explain(moment, acted_on).answer };
     };
     // A grant is told with the kills that make room for it.
     let makes_room =
@@ -129,7 +122,8 @@ fn course(
     let kills = instant.entries[side][position + 1..].iter().take_while(makes_room).count();
     let moment = Moment { at: instant.at, decisions: (position + kills) as u32 + 1 };
     let caption = recording.bare_frame(Query { moment, ..Query::default() }).caption.text;
-    let reason = Some(Phrase::default()).filter(|reason| *reason != caption).unwrap_or_default();
+    let reason =
+        Some(recording.explain_decision(moment).answer).filter(|reason| *reason != caption).unwrap_or_default();
     Course { moment, caption, reason }
 }
 
