@@ -81,6 +81,9 @@ for (const missing of ["split_importing.wasm", "worker.js"]) {
   }) => {
     const files = { "capacity-scheduler.xml": file("capacity-scheduler.xml") };
     await visit(page);
+    // The search for fixes has workers of its own.
+    await expect(details(page)).toContainText("Ruled out");
+    await expect(details(page).getByRole("progressbar")).toBeHidden();
     await context.route(`**/${missing}`, (route) => route.abort(), { times: 1 });
     await drop(page, files);
     await expect(notice(page)).toContainText("could not be fetched");

@@ -25,7 +25,7 @@ test("an eviction is told apart from a kill in the picture, the caption, the tim
   await thing(page, /opportunistic, 2 GB, just evicted/)
     .first()
     .click();
-  await expect(details(page)).toContainText("is evicted to fit report #2");
+  await expect(details(page)).toContainText("the guaranteed report #2 needed the room");
   await expectAccessible(page);
 });
 
@@ -33,7 +33,7 @@ test("a container in line says what it waits for, and an opportunistic one has i
   await openExample(page, "Waiting on the node");
   await stepTo(page, "joins the line");
   await thing(page, /waiting, number 1 in line/).click();
-  await expect(details(page)).toContainText("It is next, once 2 GB more is free");
+  await expect(details(page)).toContainText("starts once 2 GB more is free");
   await stepTo(page, "has room to spare");
   const radius = (name: RegExp) =>
     thing(page, name)

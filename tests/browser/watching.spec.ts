@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
 import { button, caption, details, file, openScenario, time, toml, visit } from "./page";
 
+const queues = (page: Page) => page.getByRole("table", { name: /^Queues/ });
 const title = (page: Page) => details(page).getByRole("heading", { level: 2 });
 const cluster = (page: Page) => page.getByRole("listbox", { name: "Cluster" });
 const thing = (page: Page, name: string | RegExp) => cluster(page).getByRole("option", { name });
@@ -35,13 +36,11 @@ test("a first visit plays up to a lazy kill, and stops with the reservation sele
   await expect(thing(page, /, killable$/)).toHaveCount(6);
   await expect(thing(page, "index #12, 2 GB, marked, 11 s")).toBeVisible();
   await expect(details(page)).toContainText("Its reservation on n2 is 3 GB short");
-  await expect(page.getByRole("row", { name: /^batch/ }).getByRole("cell")).toHaveText([
-    "129",
-    "30",
-    "64",
-    "98",
-    "160",
-  ]);
+  await expect(
+    queues(page)
+      .getByRole("row", { name: /^batch/ })
+      .getByRole("cell"),
+  ).toHaveText(["129", "30", "64", "98", "160"]);
 });
 
 test("keys and buttons step by decision, heartbeat, round and kill, and back", async ({ page }) => {
@@ -84,15 +83,16 @@ test("it plays at the chosen speed, scrubs, and stops at the end", async ({ page
 test("the inspector's links select things and go to moments", async ({ page }) => {
   await visitAtRest(page);
   await thing(page, /^index #16/).click();
-  await expect(details(page)).toContainText("At 2:06.8 it was killed to fit train #5.");
+  await expect(details(page)).toContainText(/Room went to\s*train #5/);
   await details(page)
     .getByRole("button", { name: /^task \d+$/ })
     .click();
-  await expect(details(page)).toContainText("It lost index #16 at 2:06.8");
+  await expect(details(page).getByRole("heading", { level: 2 })).toHaveText("index");
+  await expect(details(page)).toContainText("Why was this killed?");
   await details(page).getByRole("listitem").filter({ hasText: "is marked" }).getByRole("button").first().click();
   await expect(caption(page)).toContainText("A round marks index #16");
 
-  await page.getByRole("rowheader", { name: "ml" }).click();
+  await queues(page).getByRole("rowheader", { name: "ml" }).click();
   await expect(details(page)).toContainText("Used by cy");
   await page.keyboard.press("Escape");
   await expect(details(page)).toContainText("All 5 apps finish");
@@ -109,7 +109,7 @@ test("the cluster is one tab stop, with a cursor inside it", async ({ page }) =>
   await expect(title(page)).toHaveText("sql #1");
   await expect(caption(page)).toHaveText(lazyKill);
   await page.keyboard.press("Tab");
-  await expect(page.getByRole("rowheader", { name: "batch" }).getByRole("button")).toBeFocused();
+  await expect(queues(page).getByRole("rowheader", { name: "batch" }).getByRole("button")).toBeFocused();
 });
 
 test("killing an app adds an event, which undo takes out", async ({ page }) => {

@@ -21,7 +21,9 @@ test("each of the operators' questions opens on the answer that is on record", a
 
 test("the opening reservation is explained, and one key applies the proven fix", async ({ page }) => {
   await visit(page);
-  await expect(details(page)).toContainText("Its reservation on n2 is 3 GB short, and preemption has marked nothing there.");
+  await expect(details(page)).toContainText(
+    "Its reservation on n2 is 3 GB short, and preemption has marked nothing there.",
+  );
   await expect(details(page)).toContainText("select_based_on_reserved_containers = false");
   await expect(fixes(page).getByRole("group").first()).toContainText("Select victims where a reservation waits");
   await expect(fixes(page).getByRole("progressbar")).toBeHidden({ timeout: 60_000 });

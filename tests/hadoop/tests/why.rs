@@ -1,6 +1,7 @@
 //! Over random scenarios and switches, every wait has a reason, every kill a story, and every fix does what it says.
 //!
-//! `SCENARIOS=1000 cargo test --profile proof -p headroom-proof --test why -- --nocapture` runs more, and counts.
+//! `SCENARIOS=1000 cargo test --profile proof -p headroom-proof --test why -- --nocapture` runs more, and prints
+//! the first answer of each kind.
 
 use std::collections::BTreeMap;
 
@@ -85,6 +86,9 @@ struct Tally {
 impl Tally {
     fn read(&mut self, seed: u64, at: Millis, told: &Explanation) {
         *self.counts.entry(told.reason.clone()).or_default() += 1;
+        if self.counts[&told.reason] == 1 {
+            println!("{}", Explanation { tables: Vec::new(), ..told.clone() });
+        }
         let text = told.to_string();
         let is_sound = told.answer.to_string().ends_with('.') && !text.contains("NaN") && !text.contains("..");
         if !is_sound || ["", "unknown"].contains(&told.reason.as_str()) {

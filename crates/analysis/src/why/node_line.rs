@@ -193,7 +193,16 @@ impl Case<'_> {
                 };
                 let note = "At each heartbeat, the ResourceManager tells a node to drop what waits beyond the usual \
                             length of line.";
-                Cause::new("", told("shed", deed).note(note).key(key)).lead([keep])
+                Cause::new(
+                    "",
+                    told(
+                        "shed",
+                        phrase![node, format!(" dropped it from its own queue, to keep that to {limit} waiting.")],
+                    )
+                    .note(note)
+                    .key(key),
+                )
+                .lead([keep])
             }
             _ => Cause::new(
                 "",

@@ -16,7 +16,10 @@ impl Case<'_> {
     /// `None` unless the node has handed out more vcores than it has.
     pub fn explain_overdraft(self, id: NodeId) -> Option<Explanation> {
         let (node, settings) = (&self.scheduler.nodes()[id], self.settings());
-        (node.free.vcores < 0 && settings.calculator == Calculator::Memory).then_some(())?;
+        // A node that is overfull in memory too has a worse trouble to tell of.
+        if node.free.vcores >= 0 || node.vacant().memory < 0 || settings.calculator != Calculator::Memory {
+            return None;
+        }
         let (size, used) = (node.spec.size, node.spec.size - node.free);
         let answer = phrase![
             self.words.node(id),

@@ -149,10 +149,7 @@ impl Round<'_> {
             let idle = case.scheduler.partition_size(self.partition) - self.claim(QueueId::ROOT).used;
             let note = match self.is_positive(idle) {
                 true => phrase![
-                    format!(
-                        "Preemption compares totals, not nodes. On paper, the {} that is idle covers what ",
-                        write(axis, idle.non_negative())
-                    ),
+                    "Preemption compares totals, not nodes. On paper, the idle room covers what ",
                     name,
                     " is owed."
                 ],

@@ -124,8 +124,8 @@ impl Inquiry<'_> {
         if kills.len() > 1 {
             told.reason = "kill-loop".into();
             told = told.note(format!(
-                "This task is killed {} times in all. Each time it starts afresh, and as one of the newest containers \
-                 it is among the first to go again.",
+                "This task is killed {} times in all. Each time it starts afresh, in a new container that is soon \
+                 chosen again.",
                 kills.len()
             ));
         }

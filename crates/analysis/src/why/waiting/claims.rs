@@ -133,7 +133,7 @@ impl Diagnosis<'_> {
             }
         };
         let other = if other == self.app.id { "another of its own requests".into() } else { case.words.app(other) };
-        let answer = phrase!["Every node with room is spoken for: ", case.words.node(id), verb, other, "."];
+        let answer = phrase!["Every node with room is spoken for (", case.words.node(id), verb, other, ")."];
         let told = Explanation::new("taken", answer).note(
             "A reserved node takes no other container, even one that would fit, until the reserved one has started.",
         );
@@ -153,7 +153,7 @@ impl Diagnosis<'_> {
                 format!("A node has room, but the queues’ accounts show {} as too full for it.", case.place(partition))
             }
             _ => format!(
-                "A node has room, but reservations count as use, and with them {} is too full for it.",
+                "A node has room, but with reservations counted as use, {} is too full for it.",
                 case.place(partition)
             ),
         };

@@ -30,8 +30,8 @@ impl Case<'_> {
             }
             0 => "Its opportunistic task has nowhere to go, because the nodes’ own queues have no places.".into(),
             _ => format!(
-                "Its opportunistic task has nowhere to go, because all {} in every node’s own queue are taken.",
-                many(places as usize, "place")
+                "Its opportunistic task has nowhere to go, because every node’s own queue is full, at {}.",
+                many(places as usize, "container")
             ),
         };
         let told = Explanation::new("lines-full", answer.into()).note(

@@ -174,8 +174,8 @@ impl Diagnosis<'_> {
         let is_in_pieces = self.case.fits(size, idle) && !nodes().any(|node| self.case.fits(size, node.free));
         is_in_pieces.then(|| {
             format!(
-                "{} is idle, but in pieces that are too small: a container must fit on one node. Even when empty, \
-                 these nodes hold only {} of {}.",
+                "The idle room comes to {}, but in pieces that are too small: a container must fit on one node. Even \
+                 when empty, these nodes hold only {} of {}.",
                 write(axis, idle),
                 many(at_once as usize, "container"),
                 write(axis, size)

@@ -49,7 +49,8 @@ impl Diagnosis<'_> {
                  but its misses are not counted."
             }
             false => {
-                "Each heartbeat of a node with room is one offer, so the wait is counted in offers, not in seconds."
+                "Each heartbeat of a node with room is one offer, so the wait is counted in offers, not in seconds. It \
+                 is shorter than configured on a small cluster, or with few tasks left."
             }
         };
         let figures = vec![
