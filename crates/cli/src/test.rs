@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use headroom_analysis::units::count;
+use headroom_lessons::Lesson;
 use headroom_review::expect::{Checked, Claim, Expectation, Suite, expectations};
 use headroom_scenario::import::{Merged, Placed, Source};
-use headroom_scenario::{Problem, ProblemKind};
+use headroom_scenario::{LESSON, Problem, ProblemKind, has_lesson};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
@@ -15,7 +16,7 @@ use crate::{Failure, cores, problems};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.help(
-    "Scenarios with expectations, or folders of them. Each is tested alone, merged with the named files that have none"
+    "Scenarios with expectations, lessons, or folders of them. Each is tested alone, merged with the named files that have none"
 )))]
 pub struct Test {
     #[command(flatten)]
@@ -45,11 +46,13 @@ impl Test {
         let suites: Vec<_> = tests.filter_map(|file| Some((file, self.suite(file, &files, &mut report)?))).collect();
         let runs = suites.iter().flat_map(|(_, suite)| suite.runs().into_iter().map(move |run| (suite, run)));
         let mut verdicts = cores::map(runs.collect(), "runs", |(suite, run)| suite.run(run, &|_| ())).into_iter();
+        let proofs = cores::map(suites.iter().map(|(file, _)| *file).collect(), "files", File::prove_lesson);
         let mut results = Vec::new();
-        for (file, suite) in &suites {
+        for ((file, suite), proof) in suites.iter().zip(proofs) {
             let own: Vec<_> = verdicts.by_ref().take(suite.runs().len()).collect();
-            match own.into_iter().collect() {
-                Ok(verdicts) => results.push((&file.source, suite.conclude(verdicts))),
+            let verdicts = own.into_iter().collect::<Result<_, _>>();
+            match verdicts.and_then(|verdicts| Ok([suite.conclude(verdicts), proof?].concat())) {
+                Ok(checked) => results.push((&file.source, checked)),
                 Err(problem) => add(&mut report, Some(&file.source), problem),
             }
         }
@@ -91,7 +94,8 @@ impl Test {
             if !path.is_dir() {
                 let file = File::read(path.clone());
                 let has_errors = file.problems.iter().any(Problem::is_error);
-                files.push(File { is_shared: file.expectations.is_empty() && !has_errors, ..file });
+                let is_test = !file.expectations.is_empty() || has_errors || has_lesson(&file.source.text);
+                files.push(File { is_shared: !is_test, ..file });
                 continue;
             }
             let before = files.len();
@@ -136,6 +140,15 @@ impl File {
         }
         let expectations = expectations(&source.text).map_err(|errors| problems.extend(errors)).unwrap_or_default();
         Self { source, problems, expectations, is_shared: false }
+    }
+
+    /// A lesson is proved as it is written, with nothing merged into it.
+    fn prove_lesson(&self) -> Result<Vec<Checked>, Problem> {
+        let text = &self.source.text;
+        if !text.contains(LESSON) || headroom_scenario::import::is_importable(text) {
+            return Ok(Vec::new());
+        }
+        Lesson::read(text)?.map_or(Ok(Vec::new()), |lesson| lesson.prove())
     }
 }
 

@@ -92,6 +92,12 @@ impl Claim {
 }
 
 impl Verdict {
+    /// Its value, with the unit.
+    pub fn figure(&self, claim: &Claim) -> Option<String> {
+        let Test::Compare(quantity, ..) = claim.test else { return None };
+        Some(amount(quantity, self.value?))
+    }
+
     /// Moves to when a measure, which starts from nothing, came to stand as it does. It halves the run to find that.
     pub(crate) fn locate(&mut self, claim: &Claim, scenario: &Arc<Scenario>, is_busy: &dyn Fn()) {
         let Test::Compare(Quantity::Measure(_), _, comparison, super::Limit::Amount(limit)) = claim.test else {

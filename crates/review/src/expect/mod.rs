@@ -25,4 +25,5 @@ pub use claim::{Claim, Comparison, Event, Limit, Quantity, Test, When, Who};
 pub use judge::{Verdict, judge, judge_quickly};
 pub use level::Level;
 pub(crate) use reading::read_amount;
+pub use reading::read_time;
 pub use suite::{Checked, Expectation, Run, Suite, expectations, variant_named};

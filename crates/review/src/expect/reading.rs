@@ -46,6 +46,20 @@ impl FromStr for Claim {
     }
 }
 
+impl Claim {
+    /// From a claim without its last part, such as `at 1:00, kills` or `next kill`. It is met if there is such a figure.
+    pub fn figure(text: &str) -> Result<Self, String> {
+        let is_next = read_when(text)?.1.trim_start().starts_with("next ");
+        let claim: Self = [text, if is_next { " is queue root" } else { " >= 0" }].concat().parse()?;
+        Ok(Self { text: text.into(), ..claim })
+    }
+
+    pub fn negated(&self) -> Self {
+        let text = self.text.strip_prefix("not ").map_or_else(|| format!("not {}", self.text), String::from);
+        Self { text, is_negated: !self.is_negated, ..self.clone() }
+    }
+}
+
 fn read_when(text: &str) -> Result<(Option<When>, &str), String> {
     let word = text.split([' ', ',']).next().unwrap_or_default();
     if !["at", "by", "from", "after", "always", "ever"].contains(&word) {
@@ -70,7 +84,7 @@ fn read_when(text: &str) -> Result<(Option<When>, &str), String> {
 }
 
 /// As a scenario or as the page's clock writes it. A bare number is ms in the one and seconds in JSON, so it is refused.
-fn read_time(text: &str) -> Result<Millis, String> {
+pub fn read_time(text: &str) -> Result<Millis, String> {
     let text = text.trim();
     let is_plain = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_ascii_digit() || it == '.');
     let parts: Vec<_> = text.split(':').collect();

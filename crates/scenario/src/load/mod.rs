@@ -42,7 +42,9 @@ pub(crate) const VARIANTS: &str = "variants";
 /// These two tables are read only by what checks and sweeps a scenario.
 pub const EXPECT: &str = "expect";
 pub const SWEEP: &str = "sweep";
-pub(crate) const TOP_TABLES: [&str; 14] = [
+/// Only `headroom_lessons` reads it.
+pub const LESSON: &str = "lesson";
+pub(crate) const TOP_TABLES: [&str; 15] = [
     "hadoop",
     "scheduler",
     "preemption",
@@ -55,9 +57,15 @@ pub(crate) const TOP_TABLES: [&str; 14] = [
     WORKLOADS,
     VARIANTS,
     GHOST,
+    LESSON,
     EXPECT,
     SWEEP,
 ];
+
+/// Tells without parsing it.
+pub fn has_lesson(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("[lesson]"))
+}
 
 #[derive(Clone, Debug)]
 pub struct Loaded {

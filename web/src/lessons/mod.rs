@@ -1,0 +1,57 @@
+//! The Lessons view: the list of lessons and puzzles, and the player. This file is the door to it.
+
+mod course;
+mod goal;
+mod job;
+mod list;
+mod page;
+mod panel;
+mod player;
+mod progress;
+mod prose;
+mod question;
+mod spot;
+
+use std::rc::Rc;
+
+use headroom_scenario::has_lesson;
+use yew::prelude::*;
+
+pub use self::job::Study;
+use crate::document::Action;
+use crate::parts::{self, part, use_part};
+use crate::watch::{ByPointer, Opening};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    /// Of the scenario, which may be no lesson.
+    pub text: AttrValue,
+    /// Each new one leaves the list for the lesson.
+    pub opening: ByPointer<Opening>,
+    pub dispatch: Callback<Action>,
+}
+
+/// Whether the Lessons view is on screen. A scenario that is opened decides that afresh, by whether it is a lesson.
+#[hook]
+pub fn use_learning(opening: &Rc<Opening>, text: &str) -> (bool, Callback<bool>) {
+    let (opening, redraw) = (ByPointer(opening.clone()), use_force_update());
+    let is_learning = use_memo(opening.clone(), |_| std::cell::Cell::new(has_lesson(text)));
+    let is_on_screen = is_learning.get();
+    let set = use_callback(opening, move |is_wanted, _| {
+        is_learning.set(is_wanted);
+        redraw.force_update();
+    });
+    (is_on_screen, set)
+}
+
+#[component]
+pub fn Lessons(props: &Props) -> Html {
+    let is_styled = use_state_eq(|| false);
+    let styled = crate::controls::assign(&is_styled, true);
+    let content = match use_part(true, || part!(teaching: fn(&Props) -> Html = page::view)) {
+        Ok(view) if *is_styled => view(props),
+        Ok(_) => html! { <main class="centre">{parts::loading()}</main> },
+        Err(stand_in) => html! { <main class="centre">{stand_in}</main> },
+    };
+    html! { <><link rel="stylesheet" href="lessons.css" onload={styled.clone()} onerror={styled} />{content}</> }
+}
