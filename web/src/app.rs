@@ -11,6 +11,7 @@ use crate::document::{use_address_bar, use_drop_and_paste, use_keeper};
 use crate::editing;
 use crate::forms::{Form, Playhead};
 use crate::keys::{use_history_keys, use_letter};
+use crate::lessons::{Lessons, use_learning};
 use crate::panel::{Inputs, Layout, sheet_tabs};
 use crate::review::{Compare, use_compared};
 use crate::top_bar::{Screen, TopBar};
@@ -38,6 +39,12 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let run = use_run(workspace.cluster.scenario.clone(), workspace.opening.clone());
     use_keeper(keeper, workspace.revision(), &dispatch);
     let (compared, on_move) = use_compared(&workspace.opening);
+    let (is_learning, set_learning) = use_learning(&workspace.opening, &text);
+    let screen = match compared {
+        Some(_) => Screen::Compare,
+        None if is_learning => Screen::Lessons,
+        None => Screen::Workbench,
+    };
     use_address_bar(text.clone(), &run, compared.as_ref());
     use_history_keys(dispatch.clone());
     let (import, is_dropping) = use_drop_and_paste(workspace.revision(), &dispatch);
@@ -58,11 +65,12 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         let latest = latest.clone();
         move |(), ()| latest.borrow().moment().at
     });
-    let show = use_callback(on_move.clone(), {
+    let show = use_callback((on_move.clone(), set_learning), {
         let latest = latest.clone();
-        move |screen, on_move| {
+        move |screen, (on_move, set_learning)| {
             let run = latest.borrow().clone();
             run.pause();
+            set_learning.emit(screen == Screen::Lessons);
             on_move.emit(
                 (screen == Screen::Compare).then(|| Opening { selection: View::WORD.into(), ..Opening::default() }),
             );
@@ -90,13 +98,15 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 arrange={&arrange}
                 {import}
                 {place}
-                screen={if compared.is_some() { Screen::Compare } else { Screen::Workbench }}
+                {screen}
                 {show}
                 may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
             if compared.is_some() {
                 <Compare {form} opening={ByPointer(workspace.opening.clone())} {on_move} />
+            } else if is_learning {
+                <Lessons {text} opening={ByPointer(workspace.opening.clone())} {dispatch} />
             } else {
                 <main class="centre">{banner}<Stage run={run.clone()} {form} /></main>
                 <div class="sheet">

@@ -36,5 +36,6 @@ jobs! {
     explaining: crate::why::Attempt,
     explaining: crate::why::Baseline,
     selecting: crate::watch::AddSelectors,
+    teaching: crate::lessons::Study,
     ranking: crate::watch::Rank,
 }

@@ -13,6 +13,7 @@ mod forms;
 mod importer;
 mod jobs;
 mod keys;
+mod lessons;
 mod notice;
 mod panel;
 mod parts;

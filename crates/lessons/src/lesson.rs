@@ -105,7 +105,9 @@ impl Lesson {
         let mut scenario = self.scenario.clone();
         for (control, choice) in self.chosen(positions) {
             for (key, value) in control.keys.iter().zip(&choice.values) {
-                scenario.apply_override(&format!("{key}={value}")).map_err(|it| fault(it.to_string(), &choice.place))?;
+                scenario
+                    .apply_override(&format!("{key}={value}"))
+                    .map_err(|it| fault(it.to_string(), &choice.place))?;
             }
         }
         Ok(scenario.to_string())

@@ -1,4 +1,4 @@
-//! Lessons and puzzles. docs/writing-lessons.md describes the format.
+//! Lessons and puzzles. docs/lessons.md describes the format.
 //!
 //! A [`Lesson`] is a scenario with a `[lesson]` table. [`Lesson::sheet`] runs one of its steps and gives all that a
 //! reader sees of it, and [`Lesson::prove`] checks all that the author says. Nothing here knows a browser.

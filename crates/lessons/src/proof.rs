@@ -113,7 +113,8 @@ impl Proof {
     }
 
     fn add(&mut self, role: &str, Stated { claim, place }: Stated, verdict: Verdict) {
-        let expectation = Expectation { name: Some(format!("Step {}, {role}", self.step)), span: place, ..claim.into() };
+        let expectation =
+            Expectation { name: Some(format!("Step {}, {role}", self.step)), span: place, ..claim.into() };
         let broken_runs = u32::from(!verdict.is_met);
         self.checked.push(Checked { expectation, verdict, run: Run { side: 0, seed: None }, broken_runs });
     }

@@ -25,7 +25,10 @@ impl Lesson {
         let Some(item) = toml.get(LESSON) else { return Ok(None) };
         let table = Table::of(item)?;
         if !headroom_scenario::has_lesson(text) {
-            return Err(fault("A lesson starts with a line that says `[lesson]`.", &toml.key(LESSON).and_then(|it| it.span())));
+            return Err(fault(
+                "A lesson starts with a line that says `[lesson]`.",
+                &toml.key(LESSON).and_then(|it| it.span()),
+            ));
         }
         table.allow_only(&["controls", "steps"])?;
         let mut controls: Vec<Control> = Vec::new();
@@ -47,7 +50,8 @@ impl Lesson {
 fn read_control(item: &Item) -> Result<Control> {
     let table = Table::of(item)?;
     table.allow_only(&["name", "about", "key", "choices", "start"])?;
-    let keys: Vec<String> = list(table.need("key")?)?.into_iter().map(|key| Ok(text(key)?.into())).collect::<Result<_>>()?;
+    let keys: Vec<String> =
+        list(table.need("key")?)?.into_iter().map(|key| Ok(text(key)?.into())).collect::<Result<_>>()?;
     let choice = |(name, item): (&str, &Item)| {
         let values = if keys.len() == 1 { vec![item] } else { list(item)? };
         if values.len() != keys.len() {

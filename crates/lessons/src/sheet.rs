@@ -115,10 +115,13 @@ impl Lesson {
         match &step.task {
             Task::Read => {}
             Task::Predict(question) => all.extend(&question.claims),
-            Task::Meet(goal) => all.extend(goal.conditions.iter().map(|it| &it.1).chain(goal.score.iter().map(|it| &it.1))),
+            Task::Meet(goal) => {
+                all.extend(goal.conditions.iter().map(|it| &it.1).chain(goal.score.iter().map(|it| &it.1)))
+            }
         }
         let claims: Vec<_> = all.iter().map(|stated| stated.claim.clone()).collect();
-        let verdicts = judge_quickly(&scenario, &claims, progress).map_err(|(at, cause)| fault(cause, &all[at].place))?;
+        let verdicts =
+            judge_quickly(&scenario, &claims, progress).map_err(|(at, cause)| fault(cause, &all[at].place))?;
         Ok(Judged { scenario, verdicts: all.iter().map(|stated| &stated.claim).zip(verdicts).collect() })
     }
 }

@@ -27,7 +27,8 @@ impl<'a> Table<'a> {
         let Some((key, _)) = self.entries.iter().find(|(key, _)| !keys.contains(key)) else { return Ok(()) };
         let hint = did_you_mean(key, keys.iter().copied());
         let hint = hint.unwrap_or_else(|| format!("The keys here are {}.", keys.join(", ")));
-        Err(fault(format!("Unknown key {}.", quoted(key)), &self.entries.key(key).and_then(|it| it.span())).with_hint(hint))
+        Err(fault(format!("Unknown key {}.", quoted(key)), &self.entries.key(key).and_then(|it| it.span()))
+            .with_hint(hint))
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Item> {

@@ -52,7 +52,8 @@ fn broken(text: &str) -> Vec<String> {
 fn every_lesson_and_puzzle_is_proved() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/lessons");
     for (folder, least) in [(folder.join("puzzles"), 6), (folder, 14)] {
-        let files: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file()).collect();
+        let files: Vec<_> =
+            fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file()).collect();
         assert!(files.len() >= least);
         for path in files {
             assert_eq!(broken(&fs::read_to_string(&path).unwrap()), [""; 0], "{}", path.display());

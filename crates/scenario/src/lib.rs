@@ -27,7 +27,7 @@ pub mod rule;
 pub mod units;
 
 pub use field::{Field, Section};
-pub use load::{LESSON, has_lesson, EXPECT, Loaded, SWEEP, Supplied, check_syntax, load, load_with_seed};
+pub use load::{EXPECT, LESSON, Loaded, SWEEP, Supplied, check_syntax, has_lesson, load, load_with_seed};
 pub use model::*;
 pub use order::sort_by_rank;
 pub use problem::{Problem, ProblemKind, Severity, did_you_mean, quoted};

@@ -135,7 +135,8 @@ where
             }
         }
     });
-    let subject = if wanted.is_some() { wanted.filter(|_| spot.guess.is_some()) } else { sheet.and_then(|it| it.selection) };
+    let subject =
+        if wanted.is_some() { wanted.filter(|_| spot.guess.is_some()) } else { sheet.and_then(|it| it.selection) };
     let run = run.clone();
     use_effect_with((cue, subject), move |(_, subject)| subject.iter().for_each(|&subject| run.select(subject)));
 }

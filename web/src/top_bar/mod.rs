@@ -20,6 +20,7 @@ use crate::panel::Layout;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
     Workbench,
+    Lessons,
     Compare,
 }
 
@@ -63,7 +64,7 @@ pub fn TopBar(props: &Props) -> Html {
         <header class="top-bar">
             <button
                 class="button drawer-only"
-                hidden={props.screen == Screen::Compare}
+                hidden={props.screen != Screen::Workbench}
                 aria-expanded={layout.has_inputs_open().to_string()}
                 onclick={arrange.reform(move |_| toggled)}
             >
@@ -82,7 +83,7 @@ pub fn TopBar(props: &Props) -> Html {
             </button>
             <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} {may_fetch} />
             <nav class="segmented views" aria-label="View">
-                for (name, screen) in [("Workbench", Screen::Workbench), ("Compare", Screen::Compare)] {
+                for (name, screen) in [("Workbench", Screen::Workbench), ("Lessons", Screen::Lessons), ("Compare", Screen::Compare)] {
                     <button aria-pressed={(props.screen == screen).to_string()}
                         onclick={(props.screen != screen).then(|| props.show.reform(move |_| screen))}>{name}</button>
                 }

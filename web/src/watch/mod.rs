@@ -31,6 +31,7 @@ pub use inspector::figure;
 pub use keys::is_typing;
 pub use order_preview::{OrderPreview, Rank};
 pub use phrase::unbroken;
+pub use player::{Excerpt, SPEEDS};
 pub use run::{ByPointer, Opening, Run, use_run};
 pub use stage::Stage;
 pub use timeline::{Draw, List, NextPiece, Write};

@@ -39,6 +39,13 @@ pub enum Action {
     Resume,
 }
 
+/// How far to play, and how fast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub until: Millis,
+    pub speed: u32,
+}
+
 /// All that the components draw.
 #[derive(Clone, Debug, Default)]
 pub struct Shown {
@@ -63,6 +70,8 @@ pub struct Player {
     scenario: Option<Arc<Scenario>>,
     is_loaded: bool,
     is_touring: bool,
+    /// Where the excerpt that is playing ends.
+    stop: Option<Millis>,
     has_died: bool,
     command: Option<Request>,
     steps: VecDeque<(Stride, Direction)>,
@@ -93,6 +102,12 @@ impl Player {
         self.shown.is_playing = false;
     }
 
+    pub fn play(&mut self, Excerpt { until, speed }: Excerpt) {
+        if until > self.shown.moment.at {
+            (self.stop, self.shown.speed, self.shown.is_playing) = (Some(until), speed, true);
+        }
+    }
+
     pub fn start_tour(&mut self) {
         self.open(TOUR_START, None);
         self.shown.speed = 4;
@@ -110,7 +125,7 @@ impl Player {
             Action::Seek(moment) => {
                 shown.moment = moment;
                 self.steps.clear();
-                (self.step, self.is_touring) = (None, false);
+                (self.step, self.stop, self.is_touring) = (None, None, false);
             }
             Action::Visit(moment, subject) => self.open(moment, Some(subject)),
             Action::SeekEnd => {
@@ -119,7 +134,7 @@ impl Player {
                 self.apply(Action::Seek(Moment::end_of(end)));
             }
             Action::Step(stride, direction) => {
-                (shown.is_playing, self.is_touring) = (false, false);
+                (shown.is_playing, self.stop, self.is_touring) = (false, None, false);
                 if self.steps.len() < MOST_QUEUED_STEPS {
                     self.steps.push_back((stride, direction));
                 }
@@ -166,6 +181,9 @@ impl Player {
         let wanted = shown.moment.at.saturating_add(played as Millis);
         shown.moment = Moment::end_of(wanted.min(timeline.computed_until));
         shown.is_playing = wanted < timeline.computed_until || shown.progress == Progress::Computing;
+        if let Some(stop) = self.stop.take_if(|stop| shown.moment.at >= *stop) {
+            (shown.moment, shown.is_playing) = (Moment::end_of(stop), false);
+        }
         if self.is_touring && shown.moment >= TOUR_END {
             self.end_tour();
         }

@@ -10,7 +10,7 @@ use headroom_wasm::{Order, Progress};
 use yew::prelude::*;
 
 use super::connection::Connection;
-use super::player::{Action, Shown};
+use super::player::{Action, Excerpt, Shown};
 
 /// Where to start watching.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub struct Opening {
     pub tour: bool,
     /// Starts to play, unless the viewer prefers reduced motion.
     pub plays: bool,
+    /// Plays that far and stops. With reduced motion, it opens there.
+    pub excerpt: Option<Excerpt>,
 }
 
 #[derive(Clone)]
@@ -74,6 +76,10 @@ impl Run {
         self.shown.is_playing
     }
 
+    pub fn select(&self, subject: Subject) {
+        self.act.emit(Action::Select(Some(subject)));
+    }
+
     pub fn pause(&self) {
         if self.is_playing() {
             self.act.emit(Action::TogglePlay);
@@ -118,6 +124,11 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
                 player.open(opening.moment, Subject::parse(&opening.selection));
                 if opening.plays && !prefers_reduced_motion() {
                     player.shown.is_playing = true;
+                }
+                match opening.excerpt {
+                    Some(excerpt) if prefers_reduced_motion() => player.open(Moment::end_of(excerpt.until), None),
+                    Some(excerpt) => player.play(excerpt),
+                    None => {}
                 }
                 if opening.tour {
                     player.start_tour();

@@ -19,10 +19,13 @@ use crate::forms::Form;
 pub struct Props {
     pub run: Run,
     pub form: Form,
+    /// Leaves out findings, forks and the large timeline.
+    #[prop_or_default]
+    pub is_plain: bool,
 }
 
 #[component]
-pub fn Stage(Props { run: run @ Run { shown, act, .. }, form }: &Props) -> Html {
+pub fn Stage(Props { run: run @ Run { shown, act, .. }, form, is_plain }: &Props) -> Html {
     let dialog = use_node_ref();
     let show_help = use_callback(dialog.clone(), |(), dialog| {
         dialog.cast::<HtmlDialogElement>().and_then(|dialog| dialog.show_modal().ok());
@@ -43,7 +46,9 @@ pub fn Stage(Props { run: run @ Run { shown, act, .. }, form }: &Props) -> Html 
             } else {
                 {absence(shown, act)}
             }
-            <Tools run={run.clone()} form={form.clone()} {is_timeline_open} show_ghost={ghost.setter()} />
+            if !is_plain {
+                <Tools run={run.clone()} form={form.clone()} {is_timeline_open} show_ghost={ghost.setter()} />
+            }
             <section class="time" aria-label="Time">
                 {status(shown, act)}
                 <Transport {is_playing} speed={shown.speed} {act} {show_help} />

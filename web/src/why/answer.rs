@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::fixes::FixList;
 use super::tables::table;
-use super::{Ask, Props};
+use super::{Ask, Props, WithoutFixes};
 use crate::watch::answer::use_answer;
 use crate::watch::{Run, figure};
 
@@ -24,9 +24,10 @@ fn Answer(props: &Props) -> Html {
     let answer = use_answer(run, frame.map(|frame| Ask { moment: frame.moment, subject: frame.selection }));
     let answer =
         answer.filter(|answer| *is_styled && frame.is_some_and(|frame| frame.selection == answer.question.subject));
+    let has_fixes = use_context::<WithoutFixes>().is_none();
     let (onload, onerror) = (is_styled.setter(), is_styled.setter());
     let shown = match answer.as_ref().map(|answer| &answer.output) {
-        Some(Ok(Some(told))) => explanation(told, props, frame.and_then(|frame| frame.details.tint)),
+        Some(Ok(Some(told))) => explanation(told, props, frame.and_then(|frame| frame.details.tint), has_fixes),
         Some(Err(reason)) => html! { <>{props.children.clone()}<section><p role="alert">{reason}</p></section></> },
         _ => props.children.clone(),
     };
@@ -39,7 +40,12 @@ fn Answer(props: &Props) -> Html {
     }
 }
 
-fn explanation(told: &Explanation, Props { run, text, dispatch, children }: &Props, tint: Option<Tint>) -> Html {
+fn explanation(
+    told: &Explanation,
+    Props { run, text, dispatch, children }: &Props,
+    tint: Option<Tint>,
+    has_fixes: bool,
+) -> Html {
     let named: Vec<_> = told.keys.iter().map(Key::property).collect();
     html! {
         <>
@@ -60,7 +66,7 @@ fn explanation(told: &Explanation, Props { run, text, dispatch, children }: &Pro
                     {for told.keys.iter().map(key)}
                 </section>
             }
-            if let Some(quest) = told.quest.clone().filter(|_| !told.is_aside) {
+            if let Some(quest) = told.quest.clone().filter(|_| has_fixes && !told.is_aside) {
                 <FixList {text} {quest} {dispatch} {named} waits={!run.is_complete()} />
             }
             <>{for told.tables.iter().filter(|it| !it.is_foremost).map(|it| table(it, run))}</>

@@ -24,6 +24,10 @@ pub struct Props {
     pub children: Html,
 }
 
+/// As a context, it leaves the fixes out, for a reader who is to find them.
+#[derive(Clone, PartialEq)]
+pub struct WithoutFixes;
+
 #[component]
 pub fn Why(props: &Props) -> Html {
     match use_part(true, || part!(explaining: fn(&Props) -> Html = answer::view)) {
