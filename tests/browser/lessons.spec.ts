@@ -11,7 +11,8 @@ const example = manual.split("```toml\n")[1]?.split("```")[0] ?? "";
 
 const panel = (page: Page) => page.getByRole("complementary", { name: "Lesson" });
 const outcome = (page: Page) => panel(page).getByRole("status");
-const card = (page: Page, title: string) => page.locator(".card").filter({ has: page.getByText(title, { exact: true }) });
+const card = (page: Page, title: string) =>
+  page.locator(".card").filter({ has: page.getByText(title, { exact: true }) });
 const choose = (page: Page, control: string, choice: string) =>
   group(page, control).getByRole("button", { name: choice, exact: true }).click();
 

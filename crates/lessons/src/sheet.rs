@@ -165,7 +165,7 @@ impl Judged<'_> {
         match verdict.subject {
             _ if figure.is_time => Some(clock(verdict.moment.at)),
             Some(Subject::Container { app, number, .. }) => {
-                Some(format!("{} #{number}", self.scenario.apps.iter().nth(app as usize)?.name))
+                Some(format!("{} #{number}", self.scenario.apps.get(app as usize)?.name))
             }
             _ => verdict.figure(&figure.stated.claim),
         }

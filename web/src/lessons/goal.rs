@@ -17,7 +17,7 @@ pub fn set(goal: &Goal, sheet: &Sheet, props: &Props) -> Html {
         <>
             <section class="task" aria-label="Goal">
                 <h3>{"Goal"}</h3>
-                <ul class="checks">{for sheet.checks.iter().map(check)}</ul>
+                <ul class="conditions">{for sheet.checks.iter().map(check)}</ul>
                 if let Some(Score { title, yours, best, .. }) = &sheet.score {
                     <p class="scored muted figures">{format!("Scored on {}: now {yours}, best known {best}.", title.to_lowercase())}</p>
                 }

@@ -21,7 +21,7 @@ pub fn List(Props { open, notice }: &Props) -> Html {
     let is_begun = course::all().any(|text| Progress::of(text).is_begun());
     let next = course::all().find(|text| !Progress::of(text).is_finished());
     html! {
-        <main class="course">
+        <main class="syllabus">
             <div>
                 {notice.clone()}
                 <header>

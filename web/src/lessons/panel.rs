@@ -86,7 +86,7 @@ pub fn Panel(props: &Props) -> Html {
                     <p class="muted">{"Running…"}</p>
                 }
                 {task}
-                <div ref={outcome} class="outcome">
+                <div ref={outcome} class="lesson-outcome">
                     <div role="status">{result}</div>
                     {sheet.filter(|_| !is_done).map(|sheet| hints(sheet, props))}
                 </div>

@@ -7,6 +7,7 @@ use headroom_lessons::{Answer, Lesson, Sheet};
 use headroom_scenario::{Problem, ProblemKind};
 use yew::prelude::*;
 
+use super::course;
 use super::job::Study;
 use super::panel::Panel;
 use super::progress::Progress;
@@ -75,9 +76,13 @@ pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list,
     let shows_details = use_state_eq(|| false);
     let is_guessing = spot.is_guessing(lesson);
     let is_picking = is_guessing && sheet.is_some_and(|sheet| matches!(sheet.answer, Some(Answer::Thing(_))));
+    let (goal, settings) = (lesson.steps[spot.step].goal(), &form.cluster.scenario.settings);
+    let is_puzzle = goal.is_some_and(|goal| goal.score.is_some());
     let class = classes!(
         "learning",
-        is_guessing.then_some("guessing"),
+        goal.is_some().then_some("foresees"),
+        settings.preemption.enabled.then_some("preempts"),
+        course::standing(text).is_some().then_some("by-memory"),
         is_picking.then_some("picking"),
         shows_details.then_some("shows-details")
     );
@@ -97,6 +102,8 @@ pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list,
             <aside class="answers" aria-label="Details">
                 if is_guessing {
                     <p class="veiled muted">{"The details would give the answer away. They return once you have made your prediction."}</p>
+                } else if run.selection().is_empty() && !is_puzzle {
+                    <p class="veiled muted">{"Curious about something in the picture? Click it, and this panel says what it is doing, and why."}</p>
                 } else {
                     <ContextProvider<WithoutFixes> context={WithoutFixes}>
                         <Inspector {run} text={&form.cluster.text} on_kill_app={ignore} dispatch={&form.dispatch} />

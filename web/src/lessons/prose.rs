@@ -12,7 +12,7 @@ pub fn prose(prose: &Prose) -> Html {
         Span::Plain(text) => html! { {unbroken(text)} },
         Span::Term(text) => html! { <strong>{text}</strong> },
         Span::Code(text) => code(text),
-        Span::Name(text, tint) => html! { <b class={classes!("named", tint.class())}>{text}</b> },
+        Span::Name(text, tint) => html! { <b class={classes!("hued", tint.class())}>{text}</b> },
         Span::Figure(text) => html! { <span class="measured">{text}</span> },
     };
     prose.iter().map(|spans| html! { <p>{for spans.iter().map(span)}</p> }).collect()

@@ -43,7 +43,7 @@ pub fn result(question: &Question, sheet: &Sheet, spot: &Spot) -> Html {
         _ if is_right => "Right".into(),
         Some(Answer::Option(answer)) => format!("Not quite. The answer is “{}”", question.options[answer]),
         Some(Answer::Thing(node @ Subject::Node(_))) => format!("Not quite. It is {node}"),
-        _ => "Not quite. The picture now points at it".into(),
+        _ => "Not quite".into(),
     };
     html! {
         <div class={classes!("result", "prose", is_right.then_some("right"))}>
