@@ -77,7 +77,7 @@ pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list,
     let is_guessing = spot.is_guessing(lesson);
     let is_picking = is_guessing && sheet.is_some_and(|sheet| matches!(sheet.answer, Some(Answer::Thing(_))));
     let (goal, settings) = (lesson.steps[spot.step].goal(), &form.cluster.scenario.settings);
-    let is_puzzle = goal.is_some_and(|goal| goal.score.is_some());
+    let is_puzzle = sheet.is_some_and(|sheet| sheet.score.is_some());
     let class = classes!(
         "learning",
         goal.is_some().then_some("foresees"),
