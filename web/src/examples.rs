@@ -143,6 +143,7 @@ pub const GROUPS: &[Group] = &[
             example!("reviews/3510"),
             example!("reviews/4287"),
             example!("reviews/6706"),
+            example!("reviews/headroom"),
         ],
     },
     Group { name: "Hadoop’s quirks", examples: debates::QUIRKS },

@@ -48,6 +48,7 @@ pub fn parse(text: &str) -> Result<Victims, Problem> {
         Ok("submission") => Victims::Submission,
         Ok("priority") => Victims::Priority,
         Ok("demand") => Victims::Demand,
+        Ok("youngest") => Victims::Youngest,
         Ok("level") => Victims::Level,
         Ok("container-priority-first") => Victims::ContainerPriorityFirst,
         Ok(_) => Victims::Hadoop,

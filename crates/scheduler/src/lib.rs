@@ -29,7 +29,8 @@ mod tie_order;
 mod usage;
 
 pub use allocation::{
-    Ceilings, GateCheck, LocalityCheck, LocalityDelays, Promise, Prospect, QueueCeiling, Rehearsal, UseReport, checks,
+    Ceilings, GateCheck, Loan, LocalityCheck, LocalityDelays, Promise, Prospect, QueueCeiling, Rehearsal, UseReport,
+    checks,
 };
 pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission, Unplaced};
 pub use attributes::{Attributes, Constraint};

@@ -31,7 +31,11 @@ impl Form {
             let shared = catalog::in_scope(Scope::Scheduler).find(|shared| shared.key == setting.key);
             self.written(&shared.filter(|_| setting.scope == Scope::Leaf && setting.default.is_some())?.field())
         };
-        self.written(field).or_else(for_all_leaves).or(setting.default.map(String::from)).unwrap_or_default()
+        let by_preset = || catalog::policy::preset_value(&self.written(&catalog::policy::PRESET.field())?, setting);
+        self.written(field)
+            .or_else(for_all_leaves)
+            .or(by_preset().or(setting.default).map(String::from))
+            .unwrap_or_default()
     }
 
     pub fn value_in(&self, setting: &Setting, section: &Section) -> String {

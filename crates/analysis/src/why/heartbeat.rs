@@ -12,7 +12,7 @@ use super::keys::Knob;
 use super::{Explanation, Line, Mark, Table};
 use crate::phrase;
 use crate::units::clock;
-use crate::view::Phrase;
+use crate::view::{Axis, Phrase};
 
 const MOST_ROWS: usize = 40;
 
@@ -197,6 +197,16 @@ impl Walk<'_> {
                 "Reservations".into(),
                 check.passes,
                 format!("has {} for {} wanted", check.reserved, check.pending).into(),
+            ),
+            Verdict::Loan(loan) => (
+                "Borrowing".into(),
+                loan.passes,
+                format!(
+                    "would leave {} of the {} kept free",
+                    Axis::Memory.write(loan.left.max(0)),
+                    Axis::Memory.write(loan.kept)
+                )
+                .into(),
             ),
             Verdict::Headroom(check) => {
                 let axis = case.tightest(check.size, check.headroom + check.tradable);

@@ -5,10 +5,25 @@ use super::{Scope, Setting, Support};
 
 settings! {
     Modelled in Policy {
+        PRESET "preset" "Preset": Word(&["hadoop", "headroom"]) => "hadoop",
+            "`headroom` turns on the switches that together halve lost work and starvation. A switch that is written still wins.";
+        CLEARING "clearing" "Cheapest node": Word(&["least-memory", "least-work"]) => "least-memory",
+            "What the request-aware selector counts when it compares nodes: its victims' memory, or that times their age.";
+        REACH "reach" "Victims come from": Word(&["excess", "borrowed"]) => "excess",
+            "With `borrowed`, a leaf below its guarantee may take from any queue above its own, not first from those above their ideal shares.";
+        WHOLE_DEBT "whole-debt" "Take the whole debt": Flag => "false",
+            "The request-aware selector heeds neither the dead zone nor the round's budget.";
+        SPARE_AFTER "spare-after" "Spare containers older than": Time => "0s",
+            "The request-aware selector chooses no container that would be older than this when it died. 0 spares none.";
+        PATIENCE "patience" "But wait at most": Time => "5m",
+            "Once a leaf has needed victims for this long, age spares none.";
+        KEEP_FREE "keep-free" "Keep free (%)": Number { min: 0.0, max: 50.0 } => "0",
+            "The share of memory that leaves at or above their guarantees must leave free, as far as other guarantees are unused.";
+
         SELECTOR "selector" "Selector": Word(&["hadoop", "request-aware"]) => "hadoop",
             "`request-aware` replaces all of Hadoop's selectors. It clears a node for each waiting request, and gives that request the room.";
         VICTIMS "victims" "Victim order":
-            Rule(&["hadoop", "submission", "priority", "demand", "level", "container-priority-first"]) => "hadoop",
+            Rule(&["hadoop", "submission", "priority", "demand", "youngest", "level", "container-priority-first"]) => "hadoop",
             "Which of a queue's containers are chosen first: one of these orders, or a rule of your own.";
         APP_FAIR "app-fair" "Even out apps": Flag => "false",
             "The apps of a `fair` leaf preempt each other until they hold equal memory. There it replaces Hadoop's preemption inside a queue.";
@@ -88,4 +103,22 @@ settings! {
         OVERSUBSCRIPTION_RATIO "oversubscription-ratio" "Opportunistic ratio": Number { min: 0.0, max: 100.0 } => "4",
             "The second round keeps a node's opportunistic containers within this many times its size.";
     }
+}
+
+/// What `preset = "headroom"` stands for.
+pub static HEADROOM: [(&Setting, &str); 8] = [
+    (&SELECTOR, "request-aware"),
+    (&REVOKE, "true"),
+    (&VICTIMS, "youngest"),
+    (&CLEARING, "least-work"),
+    (&REACH, "borrowed"),
+    (&WHOLE_DEBT, "true"),
+    (&SPARE_AFTER, "3m"),
+    (&KEEP_FREE, "5"),
+];
+
+/// The value that a preset gives a switch, if presets have a say in it.
+pub fn preset_value(preset: &str, setting: &Setting) -> Option<&'static str> {
+    let &(setting, value) = HEADROOM.iter().find(|(other, _)| std::ptr::eq(*other, setting))?;
+    if preset.trim().eq_ignore_ascii_case("headroom") { Some(value) } else { setting.default }
 }

@@ -1,10 +1,10 @@
-//! The four debates: where each value of each `[policy]` switch comes from, and who argued what.
+//! The four debates and our own answer: where each value of each `[policy]` switch comes from, and who argued what.
 
 use self::Origin::{Older, Ours, Proposal, Shipped};
 use super::{Setting, policy, preemption, scheduler};
 
 pub struct Debate {
-    /// As in `YARN-4108`.
+    /// As in `YARN-4108`, or `Headroom` for our own.
     pub issue: &'static str,
     pub title: &'static str,
     pub question: &'static str,
@@ -69,9 +69,10 @@ static PREEMPTION: Needs<1> = [(&preemption::ENABLED, "true")];
 static LAZY: Needs<2> = [(&preemption::ENABLED, "true"), (&scheduler::LAZY_PREEMPTION, "true")];
 static BALANCE: Needs<2> = [(&preemption::ENABLED, "true"), (&preemption::BALANCE, "true")];
 static OVERSUBSCRIBING: Needs<1> = [(&policy::OVERSUBSCRIPTION, "true")];
+static REQUEST_AWARE: Needs<2> = [(&preemption::ENABLED, "true"), (&policy::SELECTOR, "request-aware")];
 static DRAFT: Needs<1> = [(&policy::LOCALITY, "draft")];
 
-pub static DEBATES: [Debate; 4] = [
+pub static DEBATES: [Debate; 5] = [
     Debate {
         issue: "YARN-4108",
         title: "Lazy preemption",
@@ -162,6 +163,7 @@ pub static DEBATES: [Debate; 4] = [
                 "submission" Ours "The newest app first. A reviewer of YARN-4108 wanted pluggable orders, and named this one."
                 "priority" Ours "The app with the lowest priority first. It is from the same list."
                 "demand" Ours "The app that uses and asks for the most first. It is from the same list."
+                "youngest" Ours "The container that was granted last, in whichever app. It has the least work to lose."
                 "level" Ours "Craig Welch proposed to take some from each app, and leave them in balance. His patches were not shipped, and this is our reading: always take from the largest."
                 "container-priority-first" Ours "A reviewer feared that a large app would lose important containers while a small one keeps unimportant ones, and Craig Welch conceded it. This takes everyone’s least important first."
                 ANY_RULE Ours "The interface that the reviewer of YARN-4108 asked for: an order of your own."
@@ -232,6 +234,32 @@ pub static DEBATES: [Debate; 4] = [
             policy::CPU_PREEMPTION where OVERSUBSCRIBING {}
             policy::CPU_COUNT where OVERSUBSCRIBING {}
             policy::OVERSUBSCRIPTION_RATIO where OVERSUBSCRIBING {}
+        },
+    },
+    Debate {
+        issue: "Headroom",
+        title: "Halving both costs",
+        question: "Can preemption lose less work and leave queues less starved, both at once?",
+        switches: switches! {
+            policy::PRESET where PREEMPTION {
+                "hadoop" Shipped "Each of Hadoop’s settings buys less starvation with more lost work, or the other way round."
+                "headroom" Ours "Clears nodes for requests at once, with young victims only, and keeps a little room unlent."
+            }
+            policy::KEEP_FREE {}
+            policy::SPARE_AFTER where REQUEST_AWARE {}
+            policy::PATIENCE where REQUEST_AWARE {}
+            policy::WHOLE_DEBT where REQUEST_AWARE {
+                "false" Shipped "The dead zone and the budget guard against kills in vain, and leave small debts unpaid for good."
+                "true" Ours "No kill is in vain when it comes with its grant, so nothing needs guarding."
+            }
+            policy::CLEARING where REQUEST_AWARE {
+                "least-memory" Ours "Disturbs the least memory."
+                "least-work" Ours "Counts what a kill really costs: two young containers may be cheaper than one old one."
+            }
+            policy::REACH where REQUEST_AWARE {
+                "excess" Ours "Keeps borrowers in balance as it takes from them."
+                "borrowed" Ours "The youngest victims are in whichever queue borrowed last."
+            }
         },
     },
 ];

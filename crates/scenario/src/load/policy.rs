@@ -1,11 +1,12 @@
 //! `[policy]`: behaviour that Hadoop has no property for.
 
+use headroom_scheduler::Millis;
 use headroom_scheduler::policy::{KillGate, LocalityRules, Policy as SchedulerPolicy, Selection};
 use toml::de::DeTable;
 
 use super::entries::Entries;
 use crate::catalog::{Scope, Setting, policy};
-use crate::{Executor, Policy, Section, rule};
+use crate::{Executor, Policy, Problem, Section, rule};
 
 /// The nodes' part, which holds for a whole run, and the scheduler's, which an event can change.
 pub(super) fn read(top: &mut Entries<'_, '_>) -> (Policy, SchedulerPolicy) {
@@ -28,53 +29,34 @@ fn for_nodes(entries: &mut Entries<'_, '_>) -> Policy {
     }
 }
 
-/// Changes what is written, and leaves the rest.
+/// Changes what is written or named by a preset, and leaves the rest.
 pub(super) fn amend(entries: &mut Entries<'_, '_>, mut amended: SchedulerPolicy) -> SchedulerPolicy {
     entries.allow_only(Scope::Policy, &[]);
-    let SchedulerPolicy {
-        selection,
-        victims,
-        app_fair,
-        always_balances,
-        raw_pending,
-        repeat_marks,
-        lazy,
-        locality,
-        mends,
-    } = &mut amended;
-    if let Some(order) = entries.written(&policy::VICTIMS, |text| rule::parse(&text)) {
-        *victims = order;
-    }
-    if let Some(delay) = entries.written(&policy::RACK_LOCALITY_DELAY, |text| policy::RACK_LOCALITY_DELAY.whole(&text))
-    {
-        locality.draft.rack_delay = delay as i32;
-    }
-    choose(entries, &policy::SELECTOR, selection, &[Selection::Hadoop, Selection::RequestAware]);
-    choose(
-        entries,
+    let preset = entries.written(&policy::PRESET, |text| policy::PRESET.choice(&text));
+    let mut switches = Switches { entries, preset };
+    let SchedulerPolicy { lazy, locality, mends, clearing, keep_free, .. } = &mut amended;
+    switches.choose(
         &policy::KILL_GATE,
         &mut lazy.gate,
         &[KillGate::UnderGuarantee, KillGate::UnderIdeal, KillGate::Always],
     );
-    choose(
-        entries,
+    switches.choose(
         &policy::LOCALITY,
         &mut locality.rules,
         &[LocalityRules::Shipped, LocalityRules::Before, LocalityRules::Draft],
     );
-    for (setting, is_second) in [
-        (&policy::BALANCING, always_balances),
+    switches.read(&policy::RACK_LOCALITY_DELAY, &mut locality.draft.rack_delay, |it, text| Ok(it.whole(text)? as i32));
+    switches.read(&policy::KEEP_FREE, keep_free, Setting::number);
+    for (setting, time) in
+        [(&policy::SPARE_AFTER, &mut clearing.spare_after), (&policy::PATIENCE, &mut clearing.patience)]
+    {
+        switches.read(setting, time, |it, text| Ok(it.whole(text)? as Millis));
+    }
+    for (setting, flag) in [
+        (&policy::PARENT_TEST, &mut lazy.tests_parents),
         (&policy::KILL_ORDER, &mut lazy.newest_first),
         (&policy::PARENT_HEADROOM, &mut lazy.withholds_credit),
         (&policy::PARENT_MAXIMUM, &mut lazy.enforces_maxima_afterwards),
-    ] {
-        choose(entries, setting, is_second, &[false, true]);
-    }
-    for (setting, flag) in [
-        (&policy::APP_FAIR, app_fair),
-        (&policy::RAW_PENDING, raw_pending),
-        (&policy::REPEAT_MARKS, repeat_marks),
-        (&policy::PARENT_TEST, &mut lazy.tests_parents),
         (&policy::REVOKE, &mut mends.revoke),
         (&policy::MEND_RESERVATION_GATE, &mut mends.reservation_gate),
         (&policy::MEND_RESERVATION_ROOM, &mut mends.reservation_room),
@@ -88,16 +70,51 @@ pub(super) fn amend(entries: &mut Entries<'_, '_>, mut amended: SchedulerPolicy)
         (&policy::DRAFT_CAPS_NODE_DELAY, &mut locality.draft.caps_node_delay),
         (&policy::DRAFT_KEEPS_COUNT, &mut locality.draft.keeps_count),
         (&policy::KEEP_NODE_DELAY, &mut locality.keeps_node_delay),
+        (&policy::CLEARING, &mut clearing.weighs_work),
+        (&policy::REACH, &mut clearing.reaches_far),
+        (&policy::WHOLE_DEBT, &mut clearing.takes_whole_debt),
     ] {
-        *flag = entries.written(setting, |text| setting.flag(&text)).unwrap_or(*flag);
+        switches.throw(setting, flag);
     }
+    switches.throw(&policy::BALANCING, &mut amended.always_balances);
+    switches.throw(&policy::APP_FAIR, &mut amended.app_fair);
+    switches.throw(&policy::RAW_PENDING, &mut amended.raw_pending);
+    switches.throw(&policy::REPEAT_MARKS, &mut amended.repeat_marks);
+    switches.choose(&policy::SELECTOR, &mut amended.selection, &[Selection::Hadoop, Selection::RequestAware]);
+    switches.read(&policy::VICTIMS, &mut amended.victims, |_, text| rule::parse(text));
     amended
 }
 
-/// `meanings` are in the order of the setting's choices.
-fn choose<T: Copy>(entries: &mut Entries<'_, '_>, setting: &Setting, value: &mut T, meanings: &[T]) {
-    let chosen = entries.written(setting, |text| setting.choice(&text));
-    if let Some(at) = chosen.and_then(|chosen| setting.choices().iter().position(|&choice| choice == chosen)) {
-        *value = meanings[at];
+struct Switches<'e, 'a, 'p> {
+    entries: &'e mut Entries<'a, 'p>,
+    preset: Option<&'static str>,
+}
+
+impl Switches<'_, '_, '_> {
+    fn read<T>(&mut self, setting: &Setting, value: &mut T, parse: impl Fn(&Setting, &str) -> Result<T, Problem>) {
+        let of_preset = self.preset.and_then(|preset| policy::preset_value(preset, setting));
+        let written = self.entries.written(setting, |text| parse(setting, &text));
+        if let Some(read) = written.or_else(|| parse(setting, of_preset?).ok()) {
+            *value = read;
+        }
+    }
+
+    /// `meanings` are in the order of the setting's choices.
+    fn choose<T: Copy>(&mut self, setting: &Setting, value: &mut T, meanings: &[T]) {
+        *value = self.position(setting).map_or(*value, |at| meanings[at]);
+    }
+
+    /// For a flag, or a choice of two whose second stands for true.
+    fn throw(&mut self, setting: &Setting, flag: &mut bool) {
+        match setting.choices() {
+            [] => self.read(setting, flag, Setting::flag),
+            _ => self.choose(setting, flag, &[false, true]),
+        }
+    }
+
+    fn position(&mut self, setting: &Setting) -> Option<usize> {
+        let mut chosen = "";
+        self.read(setting, &mut chosen, Setting::choice);
+        setting.choices().iter().position(|&choice| choice == chosen)
     }
 }

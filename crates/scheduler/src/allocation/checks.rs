@@ -1,7 +1,7 @@
 //! The tests on the way from a node to a container. Each is a pure function, and its verdict carries its numbers.
 
 use super::locality::LocalityCheck;
-use super::{Mode, Offer};
+use super::{Loan, Mode, Offer};
 use crate::{App, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +16,7 @@ pub enum Verdict {
     /// Whether the node's attributes are those that the request needs.
     Constraints(bool),
     Reservations(ReservationQuota),
+    Loan(Loan),
     Headroom(Headroom),
     Borrowing(Borrowing),
     /// Whether the node is clear of the app's blacklist.

@@ -3,7 +3,7 @@
 //! A search ends at the first refusal, and on a full cluster never reaches the app. A probe goes straight to it.
 
 use super::checks::{Allowance, Borrowing, Fit, Headroom, QueueLimit, ReservationQuota, UserRoom, Verdict, Veto};
-use super::{LocalityCheck, Mode, Offer, Proposal, Sight};
+use super::{Loan, LocalityCheck, Mode, Offer, Proposal, Sight};
 use crate::{AppId, Decision, NodeId, Observer, PartitionId, Proximity, QueueId, RequestKey, Resources};
 use crate::{Scheduler, Subject};
 
@@ -18,6 +18,8 @@ pub struct Ceilings {
     pub user: UserRoom,
     /// `None` if reservations can be traded, when the quota is no check of its own.
     pub quota: Option<ReservationQuota>,
+    /// `None` unless `keep-free` holds room back from the leaf.
+    pub loan: Option<Loan>,
     pub headroom: Headroom,
     /// `None` in the request's own partition.
     pub borrowing: Option<Borrowing>,
@@ -113,6 +115,7 @@ impl Scheduler {
             queues,
             user: self.check_user_room(app, partition, user_limit),
             quota: (!self.settings.continue_looking).then(|| self.check_reservation_quota(request)),
+            loan: self.check_loan(leaf, partition, request.size),
             headroom: self.check_headroom(app, request, offer, room),
             borrowing: (offer.mode == Mode::Borrowed).then(|| self.check_borrowing(request)),
         }

@@ -171,6 +171,12 @@ impl Scheduler {
                     continue;
                 }
             }
+            if let Some(loan) = self.check_loan(app.queue, offer.partition, request.size) {
+                observer.checked(subject, Verdict::Loan(loan));
+                if !loan.passes {
+                    continue;
+                }
+            }
             let check = self.check_headroom(app, request, offer, headroom);
             observer.checked(subject, Verdict::Headroom(check));
             if !check.passes {

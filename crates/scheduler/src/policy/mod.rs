@@ -5,6 +5,8 @@ mod rule;
 pub use rule::{Fact, Operator, Rule, Term};
 use serde::{Deserialize, Serialize};
 
+use crate::Millis;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Policy {
     pub selection: Selection,
@@ -20,6 +22,15 @@ pub struct Policy {
     pub lazy: LazyKills,
     pub locality: LocalityPolicy,
     pub mends: Mends,
+    pub clearing: Clearing,
+    /// The percentage of a partition's memory that is not lent while guarantees are unused.
+    pub keep_free: f64,
+}
+
+impl Policy {
+    pub(crate) fn takes_whole_debt(&self) -> bool {
+        self.selection == Selection::RequestAware && self.clearing.takes_whole_debt
+    }
 }
 
 /// Which selectors a round runs.
@@ -40,6 +51,7 @@ pub enum Victims {
     Submission,
     Priority,
     Demand,
+    Youngest,
     Level,
     ContainerPriorityFirst,
     Rule(Rule),
@@ -97,6 +109,27 @@ pub struct LocalityDraft {
 impl Default for LocalityDraft {
     fn default() -> Self {
         Self { caps_rack_delay: true, rack_delay: 50, caps_node_delay: true, keeps_count: true }
+    }
+}
+
+/// How the request-aware selector goes about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clearing {
+    /// A node costs the work that its victims have done, not their memory.
+    pub weighs_work: bool,
+    /// For a leaf below its guarantee, any borrowed container is a candidate from the first.
+    pub reaches_far: bool,
+    /// There is no dead zone and no budget.
+    pub takes_whole_debt: bool,
+    /// A container that would be older than this when it died is spared; 0 means that none is.
+    pub spare_after: Millis,
+    /// But not once a leaf has waited this long.
+    pub patience: Millis,
+}
+
+impl Default for Clearing {
+    fn default() -> Self {
+        Self { weighs_work: false, reaches_far: false, takes_whole_debt: false, spare_after: 0, patience: 300_000 }
     }
 }
 

@@ -108,7 +108,8 @@ impl Scheduler {
 
     /// The top of a queue's dead zone: the most that it may use unpunished.
     pub fn tolerated(&self, claim: &Claim) -> Resources {
-        claim.guarantee.scaled(1.0 + self.settings.preemption.dead_zone)
+        let has_none = self.settings.policy.takes_whole_debt();
+        claim.guarantee.scaled(1.0 + if has_none { 0.0 } else { self.settings.preemption.dead_zone })
     }
 
     fn is_in_dead_zone(&self, claim: &Claim) -> bool {

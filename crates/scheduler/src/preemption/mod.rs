@@ -10,6 +10,7 @@ mod killable;
 mod ledger;
 mod marks;
 mod orders;
+mod patience;
 mod revoke;
 mod round;
 mod selectors;
@@ -26,7 +27,7 @@ use round::{Purpose, Round};
 pub use selectors::Lineup;
 
 use crate::policy::KillGate;
-use crate::{ContainerEvent, ContainerId, Millis, Observer, Scheduler};
+use crate::{ContainerEvent, ContainerId, Millis, Observer, QueueId, Scheduler};
 
 /// What the monitor remembers between rounds.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,8 @@ pub(crate) struct Monitor {
     last_ledger: Option<Arc<Ledger>>,
     /// The last round went by a rule that may read the time.
     reads_clock: bool,
+    /// Since when each leaf has needed victims in every round, if old containers are spared.
+    waiting_since: BTreeMap<QueueId, Millis>,
 }
 
 impl Scheduler {
@@ -46,6 +49,7 @@ impl Scheduler {
         self.begin_round(now);
         let round = self.select(now, Purpose::Acting);
         self.note_ledgers(&round);
+        self.note_waiting(now, &round.needy_leaves);
         self.monitor.reads_clock = round.reads_clock;
         for &reservation in &round.moved {
             self.announce(ContainerEvent::Unreserve, reservation, observer);

@@ -31,6 +31,8 @@ pub(super) struct Round {
     /// Reservations that it has moved to another node, as they were before.
     pub moved: Vec<Container>,
     pub promises: Vec<Promise>,
+    /// The leaves that free room cannot serve, if old containers are spared.
+    pub needy_leaves: Vec<QueueId>,
     pub reads_clock: bool,
     /// Hadoop has thrown, and nothing comes of the round but for its moved and dropped reservations.
     pub has_failed: bool,
@@ -78,6 +80,7 @@ impl Round {
             main_ledger: None,
             moved: Vec::new(),
             promises: Vec::new(),
+            needy_leaves: Vec::new(),
             reads_clock: false,
             tree: scheduler.subtree(QueueId::ROOT),
             ledger: Arc::new(Ledger { claims, debts }),
@@ -103,6 +106,13 @@ impl Round {
         self.trace.candidate(&container, selector, Candidacy::Chosen, owed);
         self.chosen.insert(container.id);
         self.victims.push(Victim { container, selector });
+    }
+
+    /// How old a container would be at the end of the ordinary wait, if this round chose it.
+    #[inline]
+    pub fn age_at_death(&self, scheduler: &Scheduler, victim: &Container) -> Millis {
+        (victim.marked_at.unwrap_or(self.now) + scheduler.settings.preemption.wait_before_kill).max(self.now)
+            - victim.since
     }
 
     /// A review still passes over what no round could afford.

@@ -83,6 +83,10 @@ pub enum Candidacy {
     },
     /// ApplicationMasters go last, and only while they take more than their share.
     Master,
+    /// It would be older than `spare-after` when it died.
+    TooOld {
+        limit: Millis,
+    },
     /// Its user would be at or below its limit without it.
     UserAtLimit {
         limit: Resources,

@@ -3,6 +3,7 @@
 mod lazy;
 mod locality;
 mod mends;
+mod preset;
 mod properties;
 mod request_aware;
 mod victims;

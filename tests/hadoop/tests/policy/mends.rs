@@ -85,6 +85,35 @@ fn victims_in_the_askers_own_leaf_live_on_without_the_mend() {
     assert_eq!(mended.held(["low", "high"]), [6, 4]);
 }
 
+/// `p` is at its maximum, with marks on n2. `second` must run on n1, where the marks are another queue's.
+const TWO_DEBTS: &str = r#"
+    version = 1
+    duration = "40s"
+    nodes = [{ count = 2, memory = "10GB" }]
+    apps = [
+        { name = "first", queue = "a1", am = false, blacklist = ["n1"], tasks = [{ count = 10 }] },
+        { name = "filler", queue = "other", am = false, blacklist = ["n2"], tasks = [{ count = 10 }] },
+        { name = "second", queue = "a2", am = false, submit = "10s", blacklist = ["n2"], tasks = [{}] },
+        { name = "stuck", queue = "idle", am = false, submit = "10s", blacklist = ["r1"], tasks = [{ count = 2 }] },
+    ]
+    [queues]
+    "root.p" = { capacity = 50, maximum-capacity = 50 }
+    "root.p.a1" = { capacity = 50, user-limit-factor = 2 }
+    "root.p.a2" = { capacity = 50 }
+    "root.other" = { capacity = 25, user-limit-factor = 2 }
+    "root.idle" = { capacity = 25 }"#;
+
+#[test]
+fn another_queues_victim_takes_a_parent_past_its_maximum_without_the_mend() {
+    let causes = |mend: &str| {
+        let run = run(&hasty(TWO_DEBTS), &[LAZY, mend]);
+        [run.count("allocate", "second"), run.count("kill", "filler"), run.count("kill", "first")]
+    };
+    // The second kill is the parent's, to get back within its maximum.
+    assert_eq!(causes("policy.mend-limits=false"), [1, 1, 1]);
+    assert_eq!(causes("policy.mend-limits=true"), [0, 0, 0]);
+}
+
 /// Each node has 1 GB free beside a container of 3 GB, so `query` reserves one.
 const OVERSHOOT: &str = r#"
     version = 1

@@ -7,6 +7,7 @@ use headroom_scheduler::{AppId, Container, ContainerId, QueueId, Selector};
 
 use super::Round;
 use crate::phrase;
+use crate::units::span;
 use crate::view::Phrase;
 use crate::why::case::{many, write};
 use crate::why::{Line, Mark, Table};
@@ -52,6 +53,7 @@ impl<'a> Round<'a> {
                 "The newest app of the lowest priority goes first; in it, the newest container."
             }
             (_, Victims::Submission) => "The newest app goes first; in it, the newest container.",
+            (_, Victims::Youngest) => "The container that was granted last goes first.",
             (_, Victims::Demand) => "The app that wants most goes first; in it, the newest container.",
             (_, Victims::ContainerPriorityFirst) => "Every app’s least urgent containers go first.",
             (_, Victims::Rule(_)) => "The order is that of this scenario’s own rule.",
@@ -77,6 +79,7 @@ impl<'a> Round<'a> {
                 )
                 .into()
             }
+            Candidacy::TooOld { limit } => format!("spared: it would lose more than {} of work", span(limit)).into(),
             Candidacy::Master => "spared: AMs go last".into(),
             Candidacy::UserAtLimit { limit } => {
                 format!("spared: its user would be down to the limit of {}", write(self.axis, limit)).into()

@@ -1,15 +1,17 @@
 //! Why a round takes nothing for a queue that waits.
 
 use headroom_scenario::catalog::{policy, preemption, queue};
+use headroom_scenario::units::format_time;
 use headroom_scheduler::settings::IntraQueueOrder;
 use headroom_scheduler::trace::{Candidacy, Cut};
 use headroom_scheduler::{QueueId, Selector};
 
 use super::Round;
 use crate::phrase;
+use crate::units::{clock, span};
 use crate::view::Phrase;
 use crate::why::case::{number, percent, write};
-use crate::why::keys::Knob;
+use crate::why::keys::{Knob, quoted};
 use crate::why::{Change, Key};
 
 pub(in crate::why) struct Lull {
@@ -84,9 +86,24 @@ impl Round<'_> {
                 && case.queue_settings(leaf).preemption_disabled
                 && self.is_positive(self.claim(leaf).protected)
         };
-        if self.reckoning.is_some_and(|it| it.selector == Selector::RequestAware)
-            && self.trace.sought.iter().any(|&(app, _)| case.scheduler.app(app).is_some_and(|app| app.queue == taker))
-        {
+        let was_sought =
+            self.trace.sought.iter().any(|&(app, _)| case.scheduler.app(app).is_some_and(|app| app.queue == taker));
+        let (age, end) = (case.settings().policy.clearing.spare_after, case.scheduler.end_of_patience(case.now, taker));
+        let spares = self.trace.candidates.iter().any(|it| matches!(it.fate, Candidacy::TooOld { .. }));
+        if was_sought && spares && case.now < end {
+            let note = format!(
+                "Each container that could make room would lose more than {} of work. They are spared until {}, in the \
+                 hope that some finish first.",
+                span(age),
+                clock(end)
+            );
+            Lull::new("preemption spares old containers for now", note).turning(
+                Knob::of(&policy::SPARE_AFTER),
+                format_time(age),
+                quoted("0s"),
+                "Let preemption take containers of any age",
+            )
+        } else if was_sought {
             Lull::new(
                 "preemption can clear no node for it",
                 "On no node would the containers that other queues can spare make enough room, within the round’s \

@@ -1,7 +1,7 @@
 //! What the scheduler's verdicts on a request come to: how near each node is to serving it, and which limit refuses.
 
 use headroom_scheduler::checks::{Fit, Veto};
-use headroom_scheduler::{App, Ceilings, Prospect, QueueId, Request, Resources, Scheduler};
+use headroom_scheduler::{App, Ceilings, Loan, Prospect, QueueId, Request, Resources, Scheduler};
 
 use crate::why::case::Case;
 
@@ -38,6 +38,7 @@ pub(super) enum Limit {
     Maximum(QueueId),
     User { used: Resources, limit: Resources },
     Quota,
+    Loan(Loan),
 }
 
 /// A request and one partition that could serve it.
@@ -133,7 +134,7 @@ impl<'a> Diagnosis<'a> {
 
     /// The limits that refuse it, in the order in which they are checked. A full partition is none.
     pub fn limits(&self) -> Vec<Limit> {
-        let Ceilings { barred, user, quota, partition, .. } = self.ceilings;
+        let Ceilings { barred, user, quota, loan, partition, .. } = self.ceilings;
         let case = self.case;
         let is_own = |queue: &QueueId| {
             !case.fits(case.scheduler.partition_size(partition), case.holding(*queue, partition).maximum)
@@ -143,6 +144,7 @@ impl<'a> Diagnosis<'a> {
             self.full_queue().filter(|&queue| queue != QueueId::ROOT).map(Limit::Maximum),
             (!user.passes).then_some(Limit::User { used: user.used, limit: user.limit }),
             quota.filter(|quota| !quota.passes).map(|_| Limit::Quota),
+            loan.filter(|loan| !loan.passes && loan.left >= 0).map(Limit::Loan),
         ]
         .into_iter()
         .flatten()

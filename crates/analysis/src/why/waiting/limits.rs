@@ -1,8 +1,8 @@
 //! Waits at a limit: a label's access list, a queue's maximum, or the limit on one user.
 
-use headroom_scenario::catalog::{queue, scheduler};
+use headroom_scenario::catalog::{policy, queue, scheduler};
 use headroom_scheduler::settings::Capacity;
-use headroom_scheduler::{PartitionId, QueueId, RequestKey, Resources};
+use headroom_scheduler::{Loan, PartitionId, QueueId, RequestKey, Resources};
 
 use super::Cause;
 use super::diagnosis::{Diagnosis, Limit};
@@ -23,6 +23,7 @@ impl Diagnosis<'_> {
             Limit::Maximum(queue) => self.at_maximum(queue),
             Limit::User { used, limit } => self.at_user_limit(used, limit),
             Limit::Quota => self.at_quota(),
+            Limit::Loan(loan) => self.kept_free(loan),
         });
         let mut first = causes.next().unwrap_or_default();
         for other in causes {
@@ -190,6 +191,21 @@ impl Diagnosis<'_> {
         let users = Table::new("Users of the queue", users.collect());
         let formula = Table { foot, ..Table::new("How the user limit comes about", rows) };
         cause.map(|told| told.tables([formula].into_iter().chain((users.rows.len() > 1).then_some(users))))
+    }
+
+    fn kept_free(&self, loan: Loan) -> Cause {
+        let (knob, memory) = (Knob::of(&policy::KEEP_FREE), |amount| Axis::Memory.write(amount));
+        let answer = phrase![
+            self.case.words.queue(self.app.queue),
+            format!(
+                " has its guarantee, and {} is kept free for queues that are not using theirs. One more container \
+                 would leave only {}.",
+                memory(loan.kept),
+                memory(loan.left)
+            )
+        ];
+        let told = Explanation::new("kept-free", answer).key(knob.is(self.case.settings().policy.keep_free));
+        Cause::new("kept from borrowing", told).lead([knob.to(0, "Lend all free room")])
     }
 
     fn at_quota(&self) -> Cause {

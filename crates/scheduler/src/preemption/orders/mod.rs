@@ -7,6 +7,7 @@ mod level;
 mod priority;
 mod rule;
 mod submission;
+mod youngest;
 
 use std::ops::ControlFlow;
 
@@ -25,6 +26,7 @@ impl Victims {
             Self::Submission => &submission::Submission,
             Self::Priority => &priority::Priority,
             Self::Demand => &demand::Demand,
+            Self::Youngest => &youngest::Youngest,
             Self::Level => &level::Level,
             Self::ContainerPriorityFirst => &container_priority_first::ContainerPriorityFirst,
             Self::Rule(rule) => rule,

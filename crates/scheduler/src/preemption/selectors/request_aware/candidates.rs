@@ -40,6 +40,10 @@ impl<'a> Candidates<'a> {
         Self { ranked, starts: ends }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &'a Container> {
+        self.ranked.iter().map(|&(_, container)| container)
+    }
+
     #[inline]
     pub fn on(&self, node: NodeId) -> &[(u32, &'a Container)] {
         &self.ranked[self.starts[node.index()]..self.starts[node.index() + 1]]

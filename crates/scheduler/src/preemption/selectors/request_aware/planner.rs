@@ -7,6 +7,7 @@ use super::candidates::Candidates;
 use super::market::{Market, Reach};
 use crate::allocation::{Account, Need};
 use crate::preemption::Round;
+use crate::preemption::trace::{Candidacy, Candidate};
 use crate::{
     App, AppId, Container, Millis, NodeId, PartitionId, Promise, Proximity, Request, RequestKey, Resources, Scheduler,
     Selector,
@@ -27,8 +28,8 @@ pub(super) struct Planner {
 struct Cost {
     kills_any: bool,
     proximity: Proximity,
-    /// In MB, of what is not killable yet.
-    memory: i64,
+    /// Of the victims that are not killable yet: their MB, or their MB times their age at death.
+    loss: i128,
     containers: usize,
     /// The latest place of any victim in the victim order.
     rank: u32,
@@ -52,6 +53,8 @@ struct Dealer<'a, 'p> {
     /// Listed only once they are needed.
     candidates: Option<Candidates<'a>>,
     victims: Vec<&'a Container>,
+    /// The age beyond which new victims are spared, for the request in hand.
+    oldest: Option<Millis>,
 }
 
 impl Planner {
@@ -64,7 +67,8 @@ impl Planner {
 
     pub fn serve(&mut self, scheduler: &Scheduler, round: &mut Round, market: Market) {
         if !market.takers.is_empty() {
-            Dealer { scheduler, round, plan: self, market, candidates: None, victims: Vec::new() }.serve();
+            Dealer { scheduler, round, plan: self, market, candidates: None, victims: Vec::new(), oldest: None }
+                .serve();
         }
     }
 }
@@ -100,6 +104,12 @@ impl<'a> Dealer<'a, '_> {
                     self.use_free_room(want, has_excess);
                 }
                 self.round.trace.note(|trace| trace.sought.push((app.id, want.request.key)));
+                if self.reach(want).is_some() {
+                    self.note_need(want);
+                }
+                if scheduler.settings.policy.clearing.reaches_far {
+                    self.clear_nodes(want, Reach::Borrowed);
+                }
                 self.clear_nodes(want, Reach::Excess);
                 self.clear_nodes(want, Reach::Borrowed);
             }
@@ -116,6 +126,34 @@ impl<'a> Dealer<'a, '_> {
                 self.book(scheduler.live_app(reservation.id.app), Resources::NONE - reservation.size);
             }
         }
+    }
+
+    /// Free room has not served a request, so its leaf's patience runs.
+    fn note_need(&mut self, want: Want<'_>) {
+        let (scheduler, leaf) = (self.scheduler, want.app.queue);
+        if scheduler.settings.policy.clearing.spare_after > 0 {
+            self.oldest = scheduler.oldest_victim(self.round.now, leaf);
+            self.round.reads_clock |= self.oldest.is_some();
+            if !self.round.needy_leaves.contains(&leaf) {
+                self.round.needy_leaves.push(leaf);
+            }
+        }
+    }
+
+    /// Tells a trace of the candidates that only their age protects.
+    fn note_spared(&mut self) {
+        let (Some(limit), Some(candidates)) = (self.oldest, &self.candidates) else { return };
+        let mut tracer = std::mem::take(&mut self.round.trace);
+        tracer.note(|trace| {
+            if trace.candidates.iter().all(|seen| seen.fate != Candidacy::TooOld { limit }) {
+                let spared = candidates
+                    .all()
+                    .filter(|it| self.round.age_at_death(self.scheduler, it) > limit && !self.round.has_chosen(it));
+                let (selector, fate) = (Selector::RequestAware, Candidacy::TooOld { limit });
+                trace.candidates.extend(spared.map(|&container| Candidate { container, selector, fate, owed: None }));
+            }
+        });
+        self.round.trace = tracer;
     }
 
     fn promised(&self, want: Want<'_>) -> u32 {
@@ -155,6 +193,7 @@ impl<'a> Dealer<'a, '_> {
     fn renew(&mut self, promise: &Promise, want: Want<'a>) -> bool {
         let Some((reach, (_, room))) = self.reach(want).zip(self.site(want, promise.node)) else { return false };
         let (scheduler, need) = (self.scheduler, self.need(want));
+        self.note_need(want);
         let own: Vec<_> = scheduler.live_victims(promise).filter(|victim| !self.round.has_chosen(victim)).collect();
         let can_spare = |container: &Container, taken: &[&Container]| self.market.can_spare(container, taken, reach);
         let holds = scheduler.cover(&need, room, own.into_iter(), can_spare, &mut self.victims) || {
@@ -186,13 +225,16 @@ impl<'a> Dealer<'a, '_> {
     fn clear_nodes(&mut self, want: Want<'a>, reach: Reach) {
         let scheduler = self.scheduler;
         let goes_on = |this: &Self| {
-            this.reach(want) >= Some(reach) && scheduler.settings.calculator.any_positive(this.round.budget)
+            this.reach(want) >= Some(reach)
+                && (scheduler.settings.policy.takes_whole_debt()
+                    || scheduler.settings.calculator.any_positive(this.round.budget))
         };
         let has_leftovers = reach == Reach::Excess && (!self.plan.rooms.is_empty() || want.request.places.are_named());
         if !goes_on(self) || !has_leftovers && !self.market.has_supply(reach, scheduler.settings.minimum_allocation) {
             return;
         }
         self.list_candidates();
+        self.note_spared();
         let mut need = self.need(want);
         let mut cheapest: BinaryHeap<_> =
             scheduler.nodes.ids().filter_map(|node| self.cost(want, &need, node, reach)).map(Reverse).collect();
@@ -217,17 +259,21 @@ impl<'a> Dealer<'a, '_> {
         let ((proximity, room), candidates) = (self.site(want, node)?, self.candidates.as_ref()?.on(node));
         let is_touched = self.plan.rooms.contains_key(&node);
         let may_take = |container: &Container, taken: &[&Container]| {
-            !(is_touched && self.round.has_chosen(container)) && self.market.can_spare(container, taken, reach)
+            self.oldest.is_none_or(|oldest| self.round.age_at_death(self.scheduler, container) <= oldest)
+                && !(is_touched && self.round.has_chosen(container))
+                && self.market.can_spare(container, taken, reach)
         };
         if !self.scheduler.cover(need, room, candidates.iter().map(|&(_, it)| it), may_take, &mut self.victims) {
             return None;
         }
+        let weighs_work = self.scheduler.settings.policy.clearing.weighs_work;
+        let weight = |victim: &Container| if weighs_work { self.round.age_at_death(self.scheduler, victim) } else { 1 };
         let doomed = || self.victims.iter().filter(|victim| victim.killable_at.is_none());
         let last = self.victims.last().and_then(|last| candidates.iter().find(|(_, it)| it.slot == last.slot));
         Some(Cost {
             kills_any: last.is_some(),
             proximity,
-            memory: doomed().map(|victim| victim.size.memory).sum(),
+            loss: doomed().map(|victim| i128::from(victim.size.memory) * i128::from(weight(victim))).sum(),
             containers: doomed().count(),
             rank: last.map_or(0, |&(rank, _)| rank),
             node,
@@ -245,7 +291,7 @@ impl<'a> Dealer<'a, '_> {
             self.book(self.scheduler.live_app(victim.id.app), Resources::NONE - victim.size);
             self.round.choose(*victim, Selector::RequestAware);
             // The budget bounds what a round adds, since a promise stands for several.
-            if victim.marked_at.is_none() {
+            if victim.marked_at.is_none() && !self.scheduler.settings.policy.takes_whole_debt() {
                 self.round.spend(victim.size);
             }
         }

@@ -1,0 +1,38 @@
+//! Holding back from borrowers what would soon have to be taken from them again.
+
+use crate::{PartitionId, QueueId, Resources, Scheduler};
+
+/// Would a container for a leaf that has its guarantee leave enough free for those that do not? Amounts are in MB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loan {
+    /// What would be neither used nor reserved.
+    pub left: i64,
+    /// `keep-free` of the partition, or its leaves' unused guarantees if those are less.
+    pub kept: i64,
+    pub passes: bool,
+}
+
+impl Scheduler {
+    /// `None` if nothing is kept from this leaf.
+    #[inline]
+    pub(super) fn check_loan(&self, leaf: QueueId, partition: PartitionId, size: Resources) -> Option<Loan> {
+        let percent = self.settings.policy.keep_free;
+        (percent > 0.0).then(|| self.assess_loan(leaf, partition, size, percent))?
+    }
+
+    fn assess_loan(&self, leaf: QueueId, partition: PartitionId, size: Resources, percent: f64) -> Option<Loan> {
+        let (own, root) = (self.holding(leaf, partition), self.holding(QueueId::ROOT, partition));
+        // A leaf that runs no task could otherwise wait for ever on an idle cluster.
+        if self.cluster_scale().less(own.used, own.guarantee) || own.used.memory <= own.masters.memory {
+            return None;
+        }
+        let whole = self.totals.partitions[partition];
+        let (left, most) = ((whole - root.used - size).memory, whole.scaled(percent / 100.0).memory);
+        if left >= most {
+            return None;
+        }
+        let leaves = self.queues.iter().filter(|queue| queue.is_leaf()).map(|queue| &queue.holdings[partition]);
+        let kept = leaves.map(|holding| (holding.guarantee - holding.used).memory.max(0)).sum::<i64>().min(most);
+        (kept > 0).then_some(Loan { left, kept, passes: left >= kept })
+    }
+}
