@@ -136,6 +136,7 @@ pub const GROUPS: &[Group] = &[
             include_str!("../../tests/hadoop/node-queues/by-resources.toml"),
         ],
     },
+    Group { name: "Checking and tuning", examples: &[example!("checks/promises"), example!("checks/tuning")] },
     Group {
         name: "Reviews of the debates",
         examples: &[

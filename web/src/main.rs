@@ -9,6 +9,7 @@ mod document;
 mod editing;
 mod editor;
 mod examples;
+mod explore;
 mod forms;
 mod importer;
 mod jobs;

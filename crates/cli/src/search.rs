@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use headroom_analysis::units::count;
 use headroom_review::expect::{Claim, expectations, variant_named};
 use headroom_review::search::{Aim, Harm, MOST_ATTEMPTS, Search, USUAL_ATTEMPTS};
 use headroom_review::{Metric, Variant, View, sides};
@@ -73,13 +72,7 @@ impl Hunt {
                 _ = writeln!(io::stderr(), "{}", found.origin());
                 write!(out, "{}", found.scenario)
             }
-            (None, false) => {
-                writeln!(
-                    out,
-                    "No counterexample in {}. That is evidence, not proof.",
-                    count(self.attempts.into(), "scenario")
-                )
-            }
+            (None, false) => writeln!(out, "{}", Search::no_luck(self.attempts)),
         };
         if found.is_some() { Err(Failure::CheckFailed) } else { Ok(printed?) }
     }

@@ -9,6 +9,7 @@ use yew::{AttrValue, Reducible};
 use super::undo::Undoable;
 use super::{Checked, Cluster, Gesture, Original, Part};
 use crate::examples;
+use crate::explore::SWEEP_TAB;
 use crate::notice::Notice;
 use crate::watch::Opening;
 
@@ -59,10 +60,11 @@ impl Opened {
     }
 
     /// At time 0 a cluster is empty, so a scenario that comes without a moment starts to play.
-    /// One that has variants opens on their comparison.
+    /// One that has variants opens on their comparison, and one that has a sweep on that.
     pub fn playing(text: String) -> Self {
         let opening = match text.contains("\n[[variants]]") {
             true => Opening { selection: View::WORD.into(), ..Opening::default() },
+            false if text.contains("\n[sweep]") => Opening { selection: SWEEP_TAB.into(), ..Opening::default() },
             false => Opening { plays: true, ..Opening::default() },
         };
         Self { text: text.into(), opening, ..Self::default() }

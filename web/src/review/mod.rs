@@ -5,7 +5,7 @@ pub mod batch;
 mod changes;
 pub mod jobs;
 mod measures;
-mod page;
+pub mod page;
 mod policies;
 mod runs;
 mod sharing;
@@ -48,7 +48,7 @@ pub fn Compare(props: &Props) -> Html {
     // Its styles come on demand too, and it would flash without them.
     let is_styled = use_state_eq(|| false);
     let styled = crate::controls::assign(&is_styled, true);
-    let content = match use_part(true, || part!(reviewing: fn(&Props) -> Html = page::view)) {
+    let content = match use_part(true, || part!(reviewing: fn(&Props) -> Html = crate::explore::view)) {
         Ok(view) if *is_styled => view(props),
         Ok(_) => html! { <main class="centre">{crate::parts::loading()}</main> },
         Err(stand_in) => html! { <main class="centre">{stand_in}</main> },

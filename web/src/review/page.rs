@@ -73,6 +73,7 @@ fn Page(Props { form, opening: ByPointer(opening), on_move }: &Props) -> Html {
     html! {
         <>
             <main class="centre review" aria-busy={is_running.to_string()}>
+                <crate::explore::Tabs />
                 if let Err(problems) = &*planned {
                     {mistakes(problems, text)}
                 } else if plan.is_none() {

@@ -35,7 +35,7 @@ pub use player::{Excerpt, SPEEDS};
 pub use run::{ByPointer, Opening, Run, use_run};
 pub use stage::Stage;
 pub use timeline::{Draw, List, NextPiece, Write};
-pub use tools::{Find, Haunt};
+pub use tools::{Check, Find, Haunt};
 pub use twin::{FindStep, Twin};
 
 use yew::Callback;

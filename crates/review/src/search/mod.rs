@@ -9,6 +9,7 @@ mod write_up;
 
 use std::convert::Infallible;
 
+use headroom_analysis::units::count;
 use headroom_scenario::catalog::{own, workload};
 use headroom_scenario::edit::{Cut, Document, expand, shrink};
 use headroom_scenario::{Problem, Supplied, load};
@@ -80,6 +81,11 @@ impl Search {
     pub fn attempt(&self, attempt: u32) -> Option<Hit> {
         let text = self.candidate(attempt)?;
         Some(Hit { attempt, aim: self.aims.iter().position(|aim| aim.is_hit(&text))?, text })
+    }
+
+    /// What to say when so many attempts have found nothing.
+    pub fn no_luck(attempts: u32) -> String {
+        format!("No counterexample in {}. That is evidence, not proof.", count(attempts.into(), "scenario"))
     }
 
     fn candidate(&self, attempt: u32) -> Option<String> {

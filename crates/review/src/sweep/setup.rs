@@ -1,6 +1,6 @@
 //! A sweep as it is written: the scenario's `[sweep]` table.
 
-use headroom_scenario::{Problem, ProblemKind, SWEEP, did_you_mean, limits, quoted};
+use headroom_scenario::{Problem, ProblemKind, SWEEP, check_syntax, did_you_mean, limits, quoted};
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Value};
 
@@ -57,8 +57,9 @@ impl Setup {
     }
 
     /// The scenario with this as its `[sweep]`.
-    pub fn write(&self, text: &str) -> String {
-        let Ok(mut document) = text.parse::<DocumentMut>() else { return text.into() };
+    pub fn write(&self, text: &str) -> Result<String, Problem> {
+        check_syntax(text)?;
+        let Ok(mut document) = text.parse::<DocumentMut>() else { return Ok(text.into()) };
         if !document.get(SWEEP).is_some_and(Item::is_table_like) {
             document.insert(SWEEP, toml_edit::table());
         }
@@ -73,6 +74,6 @@ impl Setup {
                 (None, _) => {}
             }
         }
-        document.to_string()
+        Ok(document.to_string())
     }
 }

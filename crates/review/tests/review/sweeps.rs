@@ -72,7 +72,7 @@ fn siblings_share_the_rest_and_a_refused_point_spoils_no_other() {
 #[test]
 fn a_setup_lives_in_the_scenario() {
     let setup = setup(&["queues.\"root.a\".capacity=10..50"], &["kills = 0"], 4);
-    let text = setup.write(CONTENDED);
+    let text = setup.write(CONTENDED).unwrap();
     assert_eq!(Setup::read(&text), Ok(setup));
     assert_eq!(crate::valid(&text, 0), crate::valid(CONTENDED, 0));
     assert_eq!(Setup::read("[sweep]\ngoal = 'x'").unwrap_err().hint.as_deref(), Some("Did you mean `goals`?"));

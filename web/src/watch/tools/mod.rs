@@ -1,6 +1,7 @@
-//! The strip above the transport: findings, the ghost, the large timeline and acting. It follows the first picture.
+//! The strip above the transport: findings, expectations, the ghost, the large timeline and acting. It follows the first picture.
 
 mod acting;
+mod expectations;
 mod findings;
 mod ghost;
 mod job;
@@ -11,6 +12,7 @@ use headroom_analysis::view::Timeline;
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
+pub use self::expectations::Check;
 pub use self::findings::Find;
 pub use self::ghost::Haunt;
 pub(super) use self::popover::Popover;

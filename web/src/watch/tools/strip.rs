@@ -7,15 +7,17 @@ use yew::prelude::*;
 
 use super::acting::Acting;
 use super::job::{Work, use_job};
-use super::{Find, Haunt, Popover, Props, findings, ghost};
+use super::{Find, Haunt, Popover, Props, expectations, findings, ghost};
 use crate::controls::assign;
 use crate::keys::use_letter;
+use crate::parts::{part, use_part};
 use crate::watch::player::Action;
 use crate::watch::run::ByPointer;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Card {
     Findings,
+    Expectations,
     Ghost,
     Acting,
 }
@@ -44,6 +46,10 @@ fn Strip(Props { run, form, is_timeline_open, show_ghost }: &Props) -> Html {
     });
 
     let toggle = |which: Card| assign::<_, ()>(&card, (*card != Some(which)).then_some(which));
+    let expects = *use_memo(cluster.clone(), |cluster| cluster.text.contains(headroom_scenario::EXPECT));
+    let checker = use_part(expects, || part!(expecting: fn(expectations::Props) -> Html = expectations::view));
+    let (is_open, toggle_checks) = (*card == Some(Card::Expectations), toggle(Card::Expectations));
+    let checks = || expectations::Props { run: run.clone(), form: form.clone(), is_open, toggle: toggle_checks };
     let toggle_acting = Callback::from({
         let (toggle, act, is_playing) = (toggle(Card::Acting), run.act.clone(), run.is_playing());
         move |()| {
@@ -89,6 +95,7 @@ fn Strip(Props { run, form, is_timeline_open, show_ghost }: &Props) -> Html {
                 Work::Done(found) => opener(Card::Findings, "findings", toggle(Card::Findings), findings::label(found)),
                 other => pending(other, "Looking for findings"),
             }}
+            if expects { {checker.map_or_else(|stand_in| stand_in, |view| view(checks()))} }
             {match ghost {
                 Some(ghost) => opener(Card::Ghost, "ghost", toggle(Card::Ghost), ghost::label(ghost)),
                 None => pending(&haunting, "Running the ghost"),

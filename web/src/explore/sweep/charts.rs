@@ -1,0 +1,159 @@
+//! A curve or a heat map for each measure, and the first two against each other.
+
+use headroom_review::sweep::Survey;
+use headroom_review::{Better, Unit};
+use yew::prelude::*;
+
+use super::plot::{Scale, plot, points, style};
+use crate::watch::ByPointer;
+
+const MOST_TICKS: usize = 6;
+/// Of ink in the worst cell, so that its figure can still be read.
+const DEEPEST_PERCENT: f64 = 34.0;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub survey: ByPointer<Survey>,
+    pub selected: usize,
+    pub select: Callback<usize>,
+}
+
+#[component]
+pub fn Charts(props: &Props) -> Html {
+    let sweep = &props.survey.0.sweep;
+    let is_grid = sweep.axes.len() > 1;
+    html! {
+        <>
+            <div class={classes!("charts", (is_grid && sweep.axes[0].values.len() > 5).then_some("broad"))}>
+                for (metric, named) in sweep.metrics.iter().enumerate() {
+                    <figure>
+                        <figcaption>{named.title().to_string()}{props.direction(metric)}</figcaption>
+                        if is_grid { {props.heat_map(metric)} } else { {props.curve(metric)} }
+                    </figure>
+                }
+            </div>
+            {props.frontier()}
+            <p class="key muted">
+                <span><i class="dot frontier" />{"on the frontier: nothing else is better on both"}</span>
+                <span><i class="dot" />{"beaten"}</span>
+                if is_grid {
+                    <span><i class="band" />{"a deeper shade is worse"}</span>
+                } else if sweep.seeds > 1 {
+                    <span><i class="band" />{"95% interval"}</span>
+                }
+            </p>
+        </>
+    }
+}
+
+impl Props {
+    fn unit(&self, metric: usize) -> Unit {
+        self.survey.0.sweep.metrics[metric].measure.describe().unit
+    }
+
+    fn direction(&self, metric: usize) -> Html {
+        match self.survey.0.sweep.metrics[metric].measure.describe().better {
+            Better::Lower => html! { <span class="muted">{"lower is better"}</span> },
+            Better::Higher => html! { <span class="muted">{"higher is better"}</span> },
+            Better::Neither => Html::default(),
+        }
+    }
+
+    fn button(&self, point: usize, class: &'static str, style: String, metrics: &[usize], content: Html) -> Html {
+        let survey = &self.survey.0;
+        let figures: Vec<_> = metrics.iter().map(|&metric| survey.figure(point, metric).0).collect();
+        let label = format!("{}: {}", survey.name(point), figures.join(" and "));
+        html! {
+            <button class={classes!(class, survey.points[point].is_on_frontier.then_some("frontier"))} {style}
+                aria-label={label.clone()} title={label} aria-pressed={(point == self.selected).to_string()}
+                onclick={self.select.reform(move |_| point)}>
+                {content}
+            </button>
+        }
+    }
+
+    fn curve(&self, metric: usize) -> Html {
+        let (survey, axis) = (&self.survey.0, &self.survey.0.sweep.axes[0]);
+        let (count, positions) = (axis.values.len(), axis.positions());
+        let x = |point: usize| 100.0 * positions.as_ref().map_or((point as f64 + 0.5) / count as f64, |all| all[point]);
+        let known: Vec<_> = (0..count).filter_map(|at| Some((at, survey.points[at].estimates[metric]?))).collect();
+        let ends = |it: &headroom_review::Estimate| it.interval.unwrap_or([it.mean; 2]).map(|end| end.max(0.0));
+        let scale = Scale::covering(known.iter().flat_map(|(_, estimate)| ends(estimate)));
+        let edge = |end: usize| known.iter().map(|(at, it)| [x(*at), scale.place(ends(it)[end])]).collect::<Vec<_>>();
+        let means = || known.iter().map(|(at, estimate)| [x(*at), scale.place(estimate.mean)]);
+        // Values without an order are not joined.
+        let lines = html! {
+            if positions.is_some() {
+                <polygon points={points(edge(0).into_iter().chain(edge(1).into_iter().rev()))} />
+                <polyline points={points(means())} />
+            } else {
+                for (low, high) in edge(0).into_iter().zip(edge(1)) { <polyline class="whisker" points={points([low, high].into_iter())} /> }
+            }
+        };
+        let dot =
+            |((at, _), place): (&(usize, _), _)| self.button(*at, "dot", style(place), &[metric], Html::default());
+        let mut ticks: Vec<(f64, String)> = Vec::new();
+        for point in 0..count {
+            if ticks.last().is_none_or(|(last, _)| x(point) - last >= 100.0 / MOST_TICKS as f64 - 0.1) {
+                ticks.push((x(point), axis.values[point].clone()));
+            }
+        }
+        plot(
+            [ticks, scale.ticks(self.unit(metric))],
+            &axis.title(),
+            lines,
+            known.iter().zip(means()).map(dot).collect(),
+        )
+    }
+
+    fn heat_map(&self, metric: usize) -> Html {
+        let (survey, axes) = (&self.survey.0, &self.survey.0.sweep.axes);
+        let costs = || (0..survey.points.len()).filter_map(|point| survey.cost(point, metric));
+        let (best, worst) = (costs().fold(f64::MAX, f64::min), costs().fold(f64::MIN, f64::max));
+        let cell = |point: usize| {
+            let depth =
+                survey.cost(point, metric).filter(|_| worst > best).map_or(0.0, |it| (it - best) / (worst - best));
+            let style = format!("--depth:{}%", (depth * DEEPEST_PERCENT).round());
+            html! { <td>{self.button(point, "cell", style, &[metric], survey.figure(point, metric).0.into())}</td> }
+        };
+        let width = axes[0].values.len();
+        html! {
+            <>
+                <p class="down muted">{axes[1].title()}</p>
+                <div class="heat figures">
+                    <table>
+                        for (row, value) in axes[1].values.iter().enumerate().rev() {
+                            <tr><th scope="row">{value}</th>{for (row * width..(row + 1) * width).map(cell)}</tr>
+                        }
+                        <tr><td />for value in &axes[0].values { <th scope="col">{value}</th> }</tr>
+                    </table>
+                </div>
+                <p class="across muted">{axes[0].title()}</p>
+            </>
+        }
+    }
+
+    fn frontier(&self) -> Html {
+        let survey = &self.survey.0;
+        let means = |point: usize| Some([survey.points[point].mean(0)?, survey.points[point].mean(1)?]);
+        let all = || 0..survey.points.len();
+        let scales = [0, 1].map(|metric| Scale::covering(all().filter_map(means).map(|means| means[metric])));
+        let place = |point| means(point).map(|means| [0, 1].map(|metric| scales[metric].place(means[metric])));
+        let line = html! { <polyline points={points(survey.frontier().into_iter().filter_map(place))} /> };
+        let dot = |point| {
+            let place = place(point)?;
+            let class = classes!((place[0] > 70.0).then_some("leftward"));
+            let label =
+                html! { if point == self.selected { <span {class}>{survey.sweep.values(point).join(", ")}</span> } };
+            Some(self.button(point, "dot", style(place), &[0, 1], label))
+        };
+        let [across, up] = [0, 1].map(|metric| survey.sweep.metrics[metric].title().to_string());
+        html! {
+            <figure class="trade">
+                <figcaption>{"The trade"}</figcaption>
+                <p class="down muted">{up}</p>
+                {plot([0, 1].map(|it| scales[it].ticks(self.unit(it))), &across, line, all().filter_map(dot).collect())}
+            </figure>
+        }
+    }
+}
