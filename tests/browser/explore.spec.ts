@@ -100,10 +100,10 @@ test("the page finds the counterexample that the command does, and opens it", as
   const eager = "preemption.enabled = true\n";
   await open(page, eager, "Counterexample");
   await type(page, "Claim", "no kill-lop");
-  await button(page, "Search").click();
+  await button(page, "Find one").click();
   await expect(page.getByRole("alert")).toContainText("Did you mean kill-loop?");
   await type(page, "Claim", "no kill-loop");
-  await button(page, "Search").click();
+  await button(page, "Find one").click();
   await expect(part(page, "Counterexample")).toContainText("for the third time", slow);
   expect(await page.locator(".found-text").textContent()).toBe(headroom("search", eager, "--expect", "no kill-loop"));
   await expectAccessible(page);
@@ -115,11 +115,11 @@ test("a search that finds nothing can be cancelled", async ({ page }) => {
   await open(page, BATCH, "Counterexample");
   await type(page, "Claim", "kills = 0");
   await type(page, "Scenarios to try", "100000");
-  await button(page, "Search").click();
+  await button(page, "Find one").click();
   await expect(page.locator(".batch")).toContainText(/[1-9][\d,]* of 100,000 scenarios tried/, slow);
   await button(page, "Cancel").click();
   await expect(button(page, "Go on")).toBeVisible();
   await type(page, "Scenarios to try", "15");
-  await button(page, "Search").click();
+  await button(page, "Find one").click();
   await expect(page.getByRole("main")).toContainText("No counterexample in 15 scenarios.", slow);
 });

@@ -65,6 +65,9 @@ impl Aim {
 
     /// If it can be put to none of these scenarios, a search would find nothing for the wrong reason.
     pub(super) fn check(&self, samples: &[String]) -> Result<(), Problem> {
+        if self.a.as_ref().is_some_and(|a| a.name == self.b.name) {
+            return Err(ProblemKind::BadInput.because("A and B are the same variant."));
+        }
         let fault = |text: &String| {
             let sides = self.a.iter().chain([&self.b]);
             sides.map(|side| self.harm.claim().check(&*scenario_of(text, side)?)).find_map(Result::err)

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, Harm, Hit};
 use crate::expect::Verdict;
+use crate::parting::first_difference;
 use crate::{Variant, with_overrides, wording};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub struct Counterexample {
     pub has_variants: bool,
     /// What goes wrong in it, in a few sentences.
     pub fault: String,
-    /// Where that shows in B.
+    /// Where the claim breaks, or else where A and B part.
     pub moment: Moment,
     pub subject: Option<Subject>,
     /// How many attempts it took.
@@ -54,7 +55,11 @@ impl Counterexample {
         if let Harm::Breaks(claim) = &aim.harm {
             b.locate(claim, &scenario, &|| ());
         }
-        let a = aim.a.as_ref().and_then(|a| Some((a, aim.judge(shrunk, a)?.1)));
+        let a = aim.a.as_ref().and_then(|a| Some((a, aim.judge(shrunk, a)?)));
+        if let (Harm::Worsens(..), Some((_, (of_a, _)))) = (&aim.harm, &a) {
+            b.moment = first_difference([of_a.clone(), scenario]).map_or(b.moment, Moment::end_of);
+        }
+        let a = a.map(|(a, (_, verdict))| (a, verdict));
         let fault = fault(aim, a.as_ref(), &b).replace(char::is_control, " ");
         let body = match &aim.a {
             Some(a) => with_variants(shrunk, [a, &aim.b], &aim.harm),
@@ -71,7 +76,7 @@ impl Counterexample {
             scenario: text,
             has_variants: aim.a.is_some(),
             fault,
-            moment: if matches!(aim.harm, Harm::Breaks(_)) { b.moment } else { Moment::default() },
+            moment: b.moment,
             subject: b.subject,
             attempts: hit.attempt + 1,
             size: Size::of(shrunk),

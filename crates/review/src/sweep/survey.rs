@@ -4,7 +4,7 @@ use headroom_analysis::export::as_text;
 use headroom_analysis::units::count;
 
 use super::{Sample, Score, Sweep};
-use crate::{Better, Estimate, wording};
+use crate::{Better, Estimate, Unit, wording};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Survey {
@@ -101,13 +101,19 @@ impl Survey {
         let (Some(&first), Some(&last)) = (frontier.first(), frontier.last()) else {
             return format!("No point has a figure for both {} and {}.", title(0), title(1));
         };
+        let course = |metric: usize| {
+            let [from, to] = [first, last].map(|point| self.figure(point, metric).0);
+            let verb = if self.points[first].mean(metric) < self.points[last].mean(metric) { "rises" } else { "falls" };
+            let is_work = self.sweep.metrics[metric].measure.describe().unit == Unit::GbSeconds;
+            format!("{} {verb} from {from} to {to}{}", title(metric), if is_work { " GB·s" } else { "" })
+        };
         let is_one_place = self.cost(first, 0) == self.cost(last, 0);
         match frontier.len() {
             all if is_one_place && all == self.points.len() => {
                 format!("Nothing here changes {} or {}.", title(0), title(1))
             }
             _ if is_one_place => format!("{} is best for both {} and {}.", self.name(first), title(0), title(1)),
-            _ => format!("{} is best for {}; {} for {}.", self.name(first), title(0), self.name(last), title(1)),
+            _ => format!("Along the frontier, {} as {}.", course(1), course(0)),
         }
     }
 

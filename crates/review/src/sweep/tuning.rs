@@ -69,7 +69,7 @@ impl Choice {
 
 impl Survey {
     /// The points that could be run, from the best: by runs that meet the goals, then by slack, and then those on the frontier.
-    fn ranking(&self) -> Vec<usize> {
+    pub fn ranking(&self) -> Vec<usize> {
         let score = |point: usize| &self.points[point].score;
         let mut points: Vec<_> = (0..self.points.len()).filter(|&point| score(point).runs > 0).collect();
         points.sort_by_key(|&point| !self.points[point].is_on_frontier);

@@ -48,6 +48,12 @@ fn lazy_preemption_starves_a_request_that_eager_serves() {
     let found = find(PREEMPTING, aim, USUAL_ATTEMPTS).unwrap();
     assert_small(&found);
     assert_eq!(verdicts(&found), [true, false]);
+    let [eager, lazy] = [&[][..], &[LAZY]].map(|overrides| trial(&changed(&found.scenario, overrides), None).unwrap());
+    let is_starved = |app: &headroom_scenario::App| {
+        let start = format!("start of app {}", app.name);
+        figure(&lazy, &start) > figure(&eager, &start) + 120.0
+    };
+    assert!(valid(&found.scenario, 0).apps.iter().any(is_starved), "{}", found.scenario);
 }
 
 #[test]

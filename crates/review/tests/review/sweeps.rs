@@ -66,6 +66,7 @@ fn siblings_share_the_rest_and_a_refused_point_spoils_no_other() {
     let (survey, _) = survey(CONTENDED, &setup(&["queues.root.b.capacity=10,140"], &[], 0));
     let expected = ["queues.root.b.capacity=10", "queues.\"root.a\".capacity=60", "queues.\"root.c\".capacity=30"];
     assert_eq!(survey.sweep.overrides(0), expected);
+    assert!(survey.sweep.write_point(0, CONTENDED).unwrap().contains("\"root.a\" = { capacity = 60,"));
     assert_eq!(survey.points.iter().map(|point| point.refusal.is_some()).collect::<Vec<_>>(), [false, true]);
 }
 

@@ -87,7 +87,11 @@ pub fn Question(Props { cluster, ask }: &Props) -> Html {
         switch("Keep my nodes", draft.keeps_nodes, edit(&draft, |draft, keeps| draft.keeps_nodes = keeps));
     let onclick = ask.reform({
         let (draft, known, cluster) = (draft.clone(), known.clone(), cluster.clone());
-        move |_| Some(draft.asked(&cluster.text, &known.0))
+        move |_| {
+            // On a phone the answer is above the form.
+            gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
+            Some(draft.asked(&cluster.text, &known.0))
+        }
     });
     html! {
         <aside class="review-inputs explore-inputs" aria-label="What to look for">
@@ -112,7 +116,7 @@ pub fn Question(Props { cluster, ask }: &Props) -> Html {
                 <section class="part" aria-label="The search">
                     {labelled("Keep my nodes", "Draws only workloads.", keeps_nodes)}
                     {labelled("Scenarios to try", "It gives up after these.", entry("Scenarios to try", &draft.attempts, "", |it| &mut it.attempts))}
-                    <button class="button primary" {onclick}>{"Search"}</button>
+                    <button class="button primary" {onclick}>{"Find one"}</button>
                 </section>
             </div>
         </aside>

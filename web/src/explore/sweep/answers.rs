@@ -3,12 +3,11 @@
 use headroom_review::View;
 use headroom_review::sweep::{Choice, Survey};
 use headroom_scenario::catalog::workload;
-use headroom_scenario::edit::{Act, List};
+use headroom_scenario::edit::List;
 use yew::prelude::*;
 
 use crate::controls::{code, message};
-use crate::document::Part;
-use crate::editing::forking;
+use crate::document::{Action, Part};
 use crate::explore::Screen;
 
 pub fn advice(
@@ -57,9 +56,10 @@ pub fn point(survey: &Survey, at: usize, Screen { form, way, to_workbench }: &Sc
     let (point, sweep) = (&survey.points[at], &survey.sweep);
     let overrides = sweep.overrides(at);
     let apply = form.on({
-        let (overrides, to_workbench) = (overrides.clone(), to_workbench.clone());
+        let (sweep, to_workbench) = (sweep.clone(), to_workbench.clone());
         move |form, _| {
-            form.dispatch.emit(forking(0, Act::Rerun(overrides.clone())));
+            let sweep = sweep.clone();
+            form.dispatch.emit(Action::Edit(Box::new(move |checked| sweep.write_point(at, &checked.text)), None));
             to_workbench.emit(());
         }
     });

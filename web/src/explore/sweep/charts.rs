@@ -25,6 +25,7 @@ pub fn Charts(props: &Props) -> Html {
     html! {
         <>
             <div class={classes!("charts", (is_grid && sweep.axes[0].values.len() > 5).then_some("broad"))}>
+                {props.frontier()}
                 for (metric, named) in sweep.metrics.iter().enumerate() {
                     <figure>
                         <figcaption>{named.title().to_string()}{props.direction(metric)}</figcaption>
@@ -32,12 +33,11 @@ pub fn Charts(props: &Props) -> Html {
                     </figure>
                 }
             </div>
-            {props.frontier()}
             <p class="key muted">
                 <span><i class="dot frontier" />{"on the frontier: nothing else is better on both"}</span>
                 <span><i class="dot" />{"beaten"}</span>
                 if is_grid {
-                    <span><i class="band" />{"a deeper shade is worse"}</span>
+                    <span><i class="band" />{"a stronger shade is worse"}</span>
                 } else if sweep.seeds > 1 {
                     <span><i class="band" />{"95% interval"}</span>
                 }

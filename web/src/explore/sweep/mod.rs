@@ -56,7 +56,7 @@ pub(super) fn Page(screen: &Screen) -> Html {
     let selected = survey.as_ref().map_or(0, |survey: &Rc<Survey>| {
         let chosen = choices.and_then(|choices| choices.as_ref().ok()?.iter().find(|choice| choice.holds()));
         let clicked = clicked.filter(|&point| point < survey.points.len());
-        clicked.or(chosen.map(|choice| choice.point)).or(survey.frontier().last().copied()).unwrap_or(0)
+        clicked.or(chosen.map(|choice| choice.point)).or(survey.ranking().first().copied()).unwrap_or(0)
     });
     let select = use_callback(clicked.setter(), |point, clicked| clicked.set(Some(point)));
 

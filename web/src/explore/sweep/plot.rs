@@ -4,7 +4,7 @@ use headroom_review::Unit;
 use headroom_review::wording::figure;
 use yew::prelude::*;
 
-const ABOUT_TICKS: f64 = 4.0;
+const ABOUT_TICKS: f64 = 5.0;
 
 /// From one round figure to another.
 pub struct Scale {
