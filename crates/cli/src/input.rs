@@ -22,7 +22,7 @@ pub struct Input {
     overrides: Vec<String>,
     /// Apply this one of the scenario's variants, after the overrides
     #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
+    pub variant: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

@@ -125,7 +125,15 @@ impl Test {
         for Placed { source, problem } in merged.problems {
             add(report, source.map(|source| &merged.sources[source]), problem);
         }
-        let stated = file.expectations.iter().cloned().chain(self.claims.iter().cloned().map(Expectation::from));
+        // With `--variant`, the text is that variant already.
+        let applies = |it: &Expectation| match &self.input.variant {
+            Some(name) => {
+                it.variant.as_ref().is_none_or(|own| own == name).then(|| Expectation { variant: None, ..it.clone() })
+            }
+            None => Some(it.clone()),
+        };
+        let stated =
+            file.expectations.iter().filter_map(applies).chain(self.claims.iter().cloned().map(Expectation::from));
         let suite = Suite::new(&scenario.and(merged.text)?, stated.collect());
         suite.map_err(|errors| errors.into_iter().for_each(|problem| add(report, Some(&file.source), problem))).ok()
     }

@@ -325,6 +325,15 @@ fn test_with_nothing_to_check_does_not_pass() {
 }
 
 #[test]
+fn test_of_one_variant_leaves_out_the_others() {
+    let expect = |variant, nodes| format!("[[expect]]\nthat = 'guarantee = {nodes}GB'\nvariant = '{variant}'\n");
+    let variants = "[[variants]]\nname = 'x'\nset.nodes.0.count = 1\n[[variants]]\nname = 'y'\n";
+    let scenario = ["duration = '1s'\n", SCENARIO, variants, &expect("x", 8), &expect("y", 8)].concat();
+    assert_eq!(headroom(&["test", "in", "--variant", "x"], &scenario).status, 0);
+    assert_eq!(headroom(&["test", "in", "--variant", "y"], &scenario).status, 1);
+}
+
+#[test]
 fn search_prints_a_scenario_that_test_fails() {
     let found = headroom(&["search", "in", "--expect", "kills = 0"], "preemption.enabled = true");
     assert_eq!(found.status, 1, "{}", found.errors);
