@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
-use headroom_review::variants;
+use headroom_review::{stated_metrics, variants};
 use headroom_scenario::import::Placed;
 use headroom_scenario::{Field, ProblemKind, Scenario, Section};
 use headroom_scheduler::{PartitionId, Queue, QueueId};
@@ -47,7 +47,7 @@ impl Check {
 /// A run applies no variant unless it is asked to, so only this finds the mistakes in all of them.
 fn check_variants(Reading { merged, scenario, .. }: &mut Reading) {
     let Some(text) = merged.text.clone().filter(|_| scenario.is_some()) else { return };
-    let errors = match variants(&text) {
+    let errors = match stated_metrics(&text).and(variants(&text)) {
         Ok(all) => all.iter().filter_map(|variant| variant.apply(&text).err()).flatten().collect(),
         Err(problem) => vec![problem],
     };

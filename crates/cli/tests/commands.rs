@@ -252,6 +252,9 @@ fn a_mistake_in_a_variant_is_bad_input_with_its_line() {
     }
     assert!(headroom(&["compare", "in", "-b", "Largr"], VARIED).errors.contains("Did you mean `Larger`?"));
     assert_eq!(headroom(&["compare", "in"], SCENARIO).status, 2);
+    let misspelt =
+        headroom(&["check", "in"], ["\nmeasures = [\"wait of app a,b\", \"kils\"]\n", VARIED].concat()).errors;
+    assert!(misspelt.contains("in:2:") && misspelt.contains("Did you mean `kills`?"), "{misspelt}");
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub mod wording;
 pub use headroom_analysis::accounts::{Better, Figures, Measure, Unit};
 pub use headroom_scenario::edit::{Variant, variants, with_overrides};
 pub use metric::{Metric, Scope};
-pub use plan::{Pair, Plan, Side, View, sides};
+pub use plan::{Pair, Plan, Side, View, sides, stated_metrics};
 pub use review::{Judgement, Review, Row};
 pub use statistics::{Estimate, Paired};
 pub use strip::{Scale, Strip};

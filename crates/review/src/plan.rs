@@ -56,6 +56,20 @@ pub fn sides(text: &str) -> Result<Vec<Variant>, Problem> {
     Ok([vec![Variant { name: "As written".into(), ..Variant::default() }], variants(text)?].concat())
 }
 
+/// A scenario's `measures`.
+pub fn stated_metrics(text: &str) -> Result<Vec<Metric>, Problem> {
+    if !text.contains(workload::MEASURES.key) {
+        return Ok(Vec::new());
+    }
+    let metric = |name: &String| {
+        name.parse().map_err(|cause| {
+            let span = text.find(&format!("\"{name}\"")).map(|start| start..start + name.len() + 2);
+            Problem { span, ..ProblemKind::BadInput.because(cause) }
+        })
+    };
+    Document::parse(text)?.get_list(&workload::MEASURES.field()).iter().map(metric).collect()
+}
+
 /// What the page's Compare view shows. A link holds it as its selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
@@ -116,7 +130,7 @@ impl fmt::Display for View {
 impl Plan {
     /// Two of a scenario's [`sides`], by position. The problems point into `text`.
     pub fn of_variants(text: &str, chosen: [usize; 2]) -> Result<Self, Vec<Problem>> {
-        let offered = sides(text).map_err(|problem| vec![problem])?;
+        let offered = stated_metrics(text).and(sides(text)).map_err(|problem| vec![problem])?;
         let [a, b] = chosen.map(|position| {
             let variant = offered.get(position).unwrap_or(&offered[0]);
             variant.apply(text).map(|text| Side { name: variant.name.clone(), text })
@@ -128,10 +142,7 @@ impl Plan {
     pub fn of(mut sides: [Side; 2]) -> Result<Self, Problem> {
         let document = Document::parse(&sides[0].text)?;
         let seeds = document.get(&workload::SEEDS.field()).and_then(|seeds| seeds.parse().ok()).unwrap_or(0);
-        let named = document.get(&workload::MEASURES.field()).unwrap_or_default();
-        let metrics =
-            named.split(',').filter(|name| !name.trim().is_empty()).map(str::parse).collect::<Result<_, String>>();
-        let metrics = metrics.map_err(|cause| ProblemKind::BadInput.because(format!("In `measures`: {cause}")))?;
+        let metrics = stated_metrics(&sides[0].text)?;
         // Without these keys, a side's text changes only if its runs do.
         for side in &mut sides {
             let mut document = Document::parse(&side.text)?;

@@ -25,6 +25,8 @@ pub const USE_PERCENT: u16 = 1000;
 /// Entries of `[[workloads]]`, and the values that one of their keys may choose from.
 pub const WORKLOADS: usize = 1000;
 pub const CHOICES: usize = 100;
+/// The values that are drawn or copied to make all generated jobs. A table counts as twenty.
+pub const DRAWS: usize = 20_000_000;
 pub const VARIANTS: usize = 100;
 /// Of one comparison.
 pub const SEEDS: i64 = 2000;

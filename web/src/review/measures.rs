@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::words::{badge, words};
 use crate::controls::{Icon, Select, assign, icon_button};
+use crate::document::Part;
 use crate::forms::Form;
 use crate::watch::ByPointer;
 
@@ -88,10 +89,13 @@ fn pin(review: &Review, metric: &Metric, form: &Form) -> Html {
     let judged = review.rows.iter().map(|row| &row.metric);
     let is_judged = judged.clone().any(is_same);
     let others = judged.filter(|other| !is_same(other)).chain((!is_judged).then_some(metric));
-    let list = others.map(ToString::to_string).collect::<Vec<_>>().join(",");
+    let list = others.map(ToString::to_string).collect::<Vec<_>>();
     let is_tied = metric.measure == Measure::OtherLostWork
         && review.rows.iter().any(|row| row.metric == Metric { measure: Measure::LostWork, ..metric.clone() });
-    let onclick = form.setter(&workload::MEASURES.field()).reform(move |_| (list.clone(), None));
+    let onclick = form.on(move |form, _| {
+        let list = list.clone();
+        form.edit(Part::Other, None, move |document| document.set_list(&workload::MEASURES.field(), &list));
+    });
     match is_judged {
         _ if is_tied => Html::default(),
         true => icon_button(Icon::Close, format!("Leave {} out of the verdict", metric.title()), Some(onclick)),

@@ -109,7 +109,7 @@ impl Report<'_> {
         let metrics: Vec<_> = plan.metrics.iter().map(ToString::to_string).collect();
         let mut document = Document::parse(text).ok()?;
         document.set(&workload::SEEDS.field(), &plan.seeds.to_string()).ok()?;
-        document.set(&workload::MEASURES.field(), &metrics.join(",")).ok()?;
+        document.set_list(&workload::MEASURES.field(), &metrics).ok()?;
         self.link(Link { scenario: document.to_string(), moment: None, selection: Some(view.to_string()) })
     }
 

@@ -95,7 +95,9 @@ fn an_expanded_scenario_has_the_same_run() {
 
 #[test]
 fn a_mistake_in_a_class_is_reported_once_with_its_line() {
+    let many_groups = format!("jobs = 50000\ntasks = [{}]", "{},".repeat(5000));
     let cases = [
+        (many_groups.as_str(), 1, "too large"),
         ("jobs = 9\ntasks = [{ count = \"9..1\" }]", 3, "is not a distribution"),
         ("jobs = 9\ntasks = [{ memory = [\"1GB\", \"lots\"] }]", 3, "is not a size"),
         ("jobs = 9\ntasks = [{ count = [] }]", 3, "values to choose from"),

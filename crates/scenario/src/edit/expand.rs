@@ -6,15 +6,15 @@ use super::tree;
 use super::{Document, List};
 use crate::catalog::{self, Kind, Scope, Setting, own, workload};
 use crate::load::{PRESETS, VARIANTS, WORKLOADS};
-use crate::{App, Loaded, Problem, Scenario, Section, Supplied, load_with_seed, units};
+use crate::{App, Loaded, Problem, Scenario, Section, load_with_seed, units};
 
 /// The scenario without seeds, workloads or variants, and with the same run. A seed that is given replaces its own.
 pub fn expand(text: &str, seed: Option<u32>) -> Result<String, Vec<Problem>> {
     let Loaded { scenario, problems, supplied } = load_with_seed(text, seed);
     let scenario = scenario.ok_or(problems)?;
     let mut document = Document::parse(text).map_err(|problem| vec![problem])?;
-    // Supplied queues follow the apps that name them, which are about to change.
-    document.write_supplied(&Supplied { nodes: None, ..supplied });
+    // Real Hadoop is supplied with nothing.
+    document.write_supplied(&supplied);
 
     let written: std::collections::HashMap<_, _> = document.app_names().flatten().zip(0..).collect();
     for app in scenario.apps.iter() {

@@ -95,6 +95,27 @@ impl Document {
         }
     }
 
+    /// The entries of a list, which may hold commas if it is written as an array.
+    pub fn get_list(&self, field: &Field) -> Vec<String> {
+        let written = tree::section(self.root(), &field.section).and_then(|section| section.get(&field.key));
+        match written.and_then(Item::as_array) {
+            Some(items) => items.iter().map(tree::shown).collect(),
+            None => self
+                .get(field)
+                .iter()
+                .flat_map(|list| list.split(','))
+                .map(|it| it.trim().to_owned())
+                .filter(|it| !it.is_empty())
+                .collect(),
+        }
+    }
+
+    /// Without entries, it unsets the field.
+    pub fn set_list(&mut self, field: &Field, entries: &[String]) -> Result<(), EditError> {
+        self.unset(field);
+        if entries.is_empty() { Ok(()) } else { self.set_value(field, entries.iter().collect()) }
+    }
+
     pub fn unset(&mut self, field: &Field) {
         if field.section == Section::Hadoop {
             properties::unset(self.root_mut(), &field.key);

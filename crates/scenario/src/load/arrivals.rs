@@ -17,13 +17,14 @@ pub(super) enum Amount {
     Rate(f64),
 }
 
-/// In order. `None` if there are more than `most`.
+/// In order. `None` if there are more than `most`, or the `draws` run out.
 pub(super) fn draw(
     class: &mut Entries<'_, '_>,
     amount: Amount,
     duration: Millis,
     seed: Seed,
     most: usize,
+    draws: &mut usize,
 ) -> Option<Vec<Millis>> {
     let from = class.whole(&workload::FROM) as f64;
     let until = class.optional_whole(&workload::UNTIL).map_or(duration as f64, |until| until as f64).max(from);
@@ -33,7 +34,8 @@ pub(super) fn draw(
 
     let (mut dice, mut times, mut at) = (seed.dice(), Vec::new(), from);
     // Arrivals are drawn at the peak's rate and thinned. In the trough of a full swing, few are kept.
-    for arrival in 0..20 * limits::APPS {
+    for arrival in 0.. {
+        *draws = draws.checked_sub(1)?;
         match amount {
             Amount::Jobs(jobs) if times.len() >= jobs => break,
             Amount::Jobs(_) => at = from + dice.fraction() * (until - from),

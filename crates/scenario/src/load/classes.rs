@@ -2,6 +2,7 @@
 
 use headroom_scheduler::Millis;
 use headroom_scheduler::settings::{QueueState, Settings};
+use toml::de::DeValue;
 
 use super::apps::{Identity, Workload};
 use super::arrivals::{self, Amount};
@@ -33,6 +34,8 @@ pub(super) struct Drawing<'a> {
     pub cluster: &'a mut Cluster,
     pub duration: Millis,
     pub seed: Seed,
+    /// What is left of [`limits::DRAWS`].
+    pub draws: usize,
 }
 
 impl Drawing<'_> {
@@ -104,8 +107,15 @@ impl Drawing<'_> {
 
         let amount = if entry.problems.errors() == errors { amount } else { Amount::Jobs(0) };
         let most = limits::APPS - self.workload.apps.len();
-        let times = arrivals::draw(entry, amount, self.duration, seed.of("arrivals"), most);
-        let mut fault = times.is_none().then(|| format!("This would make more than {} apps.", limits::APPS));
+        let times = arrivals::draw(entry, amount, self.duration, seed.of("arrivals"), most, &mut self.draws);
+        let per_job: usize =
+            ["tasks", own::APP_BLACKLIST.key].iter().filter_map(|key| entry.get(key)).map(weight).sum();
+        let draws = times.as_ref().map_or(0, Vec::len).saturating_mul(per_job);
+        self.draws = self.draws.saturating_sub(draws);
+        let mut fault = match self.draws {
+            0 => Some(format!("These workloads are too large: they would draw over {} values.", limits::DRAWS)),
+            _ => times.is_none().then(|| format!("This would make more than {} apps.", limits::APPS)),
+        };
         if self.workload.classes.iter().any(|other| other.described.name == class.name) {
             fault = Some(format!("Two workloads are named {}.", quoted(&class.name)));
         }
@@ -133,6 +143,16 @@ impl Drawing<'_> {
             entry.report(own::APP_NAME.key, ProblemKind::BadInput.because(fault));
         }
         self.workload.classes.push(Class { described: class, queues, sample });
+    }
+}
+
+/// What it costs to read a value once.
+fn weight(value: &Value<'_>) -> usize {
+    match value.get_ref() {
+        DeValue::Array(items) => items.iter().map(weight).sum(),
+        DeValue::Table(table) => 20 + table.values().map(weight).sum::<usize>(),
+        DeValue::String(text) => 1 + text.len() / 8,
+        _ => 1,
     }
 }
 

@@ -149,7 +149,8 @@ fn read(
     let mut workload = Workload::read(written_apps.unwrap_or_default(), &mut cluster, top.problems);
     let written_classes = top.list(WORKLOADS, WORKLOADS, limits::WORKLOADS);
     if let Some(classes) = written_classes {
-        Drawing { workload: &mut workload, cluster: &mut cluster, duration, seed }.read(classes, top.problems);
+        Drawing { workload: &mut workload, cluster: &mut cluster, duration, seed, draws: limits::DRAWS }
+            .read(classes, top.problems);
     }
 
     let errors_elsewhere = top.problems.errors();
