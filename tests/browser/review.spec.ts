@@ -114,8 +114,8 @@ test("long work can be cancelled, which keeps the seeds that are done, and resum
   await box(page, "Seeds").fill("2000");
   await expect(page.locator("main .batch")).toContainText(/[1-9]\d* of 4,000 runs done/);
   await page.locator("main > .batch").getByRole("button", { name: "Cancel" }).click();
-  await expect(part(page, "Verdict")).toContainText(/Only \d+ of the 2000 seeds were run/);
-  await button(page, "Go on").click();
+  await expect(part(page, "Verdict")).toContainText(/Only \d+\sof the 2000\sseeds were run/);
+  await page.locator("main > .batch").getByRole("button", { name: "Go on" }).click();
   await expect(page.getByRole("progressbar", { name: "Progress" }).first()).toBeVisible();
 });
 

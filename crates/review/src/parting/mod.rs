@@ -122,8 +122,13 @@ fn course(
     let kills = instant.entries[side][position + 1..].iter().take_while(makes_room).count();
     let moment = Moment { at: instant.at, decisions: (position + kills) as u32 + 1 };
     let caption = recording.bare_frame(Query { moment, ..Query::default() }).caption.text;
-    let reason =
-        Some(recording.explain_decision(moment).answer).filter(|reason| *reason != caption).unwrap_or_default();
+    // The answer about a victim is for a container that runs. Of a marked reservation, the caption says all.
+    let is_explained = !matches!(
+        instant.entries[side][position].decision,
+        Decision::Container(ContainerEvent::Mark { .. } | ContainerEvent::Killable, it) if it.is_reservation
+    );
+    let reason = is_explained.then(|| recording.explain_decision(moment).answer);
+    let reason = reason.filter(|reason| *reason != caption).unwrap_or_default();
     Course { moment, caption, reason }
 }
 
