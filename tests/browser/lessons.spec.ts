@@ -3,6 +3,8 @@ import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
 import { arrive, button, cluster, copyLink, details, drop, group, part, thing, time, toml } from "./page";
 
+test.describe.configure({ mode: "parallel" });
+
 const folder = new URL("../../web/lessons/", import.meta.url);
 const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".toml"));
 const read = (name: string) => readFileSync(new URL(name, folder), "utf8");

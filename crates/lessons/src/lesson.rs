@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use headroom_review::Measure;
+use headroom_review::Better;
 use headroom_review::expect::Claim;
 use headroom_scenario::edit::Document;
 use headroom_scenario::{Problem, ProblemKind};
@@ -86,7 +86,14 @@ pub struct Goal {
     pub most_changes: Option<usize>,
     pub solution: Positions,
     pub(crate) conditions: Vec<(String, Stated)>,
-    pub(crate) score: Option<(Measure, Stated)>,
+    pub(crate) score: Option<Scoring>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scoring {
+    pub name: String,
+    pub better: Better,
+    pub stated: Stated,
 }
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,11 @@
 //! Checking all that a lesson's author says against its runs.
 
 use headroom_analysis::units::count;
+use headroom_review::Better;
 use headroom_review::expect::{Checked, Expectation, Run, Verdict};
-use headroom_review::{Better, Measure};
 use headroom_scenario::Problem;
 
-use crate::lesson::{Stated, fault};
+use crate::lesson::{Scoring, Stated, fault};
 use crate::prose::Template;
 use crate::sheet::Judged;
 use crate::{Goal, Lesson, Positions, Step, Task};
@@ -58,8 +58,8 @@ impl Lesson {
         for positions in &answers {
             meeting.extend(Some((positions, self.judge(step, positions, &|_| ())?)).filter(|(_, run)| run.meets(step)));
         }
-        if let Some((measure, stated)) = &goal.score {
-            let cost = |run: &Judged<'_>| cost(*measure, run.verdict(stated));
+        if let Some(Scoring { better, stated, .. }) = &goal.score {
+            let cost = |run: &Judged<'_>| cost(*better, run.verdict(stated));
             let rival = meeting.iter().min_by(|a, b| cost(&a.1).total_cmp(&cost(&b.1)));
             let rival = rival.filter(|(_, run)| cost(run) < cost(&solved));
             let remark = match rival {
@@ -91,8 +91,8 @@ impl Lesson {
     }
 }
 
-fn cost(measure: Measure, verdict: &Verdict) -> f64 {
-    let sign = if measure.describe().better == Better::Lower { 1.0 } else { -1.0 };
+fn cost(better: Better, verdict: &Verdict) -> f64 {
+    let sign = if better == Better::Lower { 1.0 } else { -1.0 };
     verdict.value.map_or(f64::INFINITY, |value| sign * value)
 }
 

@@ -6,7 +6,7 @@ use headroom_scenario::edit::Document;
 use headroom_scenario::{Field, LESSON, Section, quoted};
 use toml_edit::Item;
 
-use crate::lesson::fault;
+use crate::lesson::{Scoring, fault};
 use crate::prose::Template;
 use crate::table::{self, Result, Table, claim, find, list, named, text, time};
 use crate::{Choice, Control, Goal, Lesson, Positions, Question, Step, Task};
@@ -129,12 +129,7 @@ fn read_goal(table: &Table<'_>, start: &[usize], controls: &[Control]) -> Result
         let most = item.as_integer().and_then(|most| usize::try_from(most).ok()).filter(|&most| most > 0);
         most.ok_or_else(|| fault("`most-changes` is a whole number from 1.", &item.span()))
     })?;
-    let score = table.optional("score", |item| {
-        let score = table::stated(item, Claim::figure)?;
-        let measure = score.claim.metric().map(|it| it.measure).filter(|it| it.describe().better != Better::Neither);
-        let message = "`score` is a measure of the whole run that has a better direction, such as `lost-work`.";
-        Ok((measure.ok_or_else(|| fault(message, &item.span()))?, score))
-    })?;
+    let score = table.optional("score", read_score)?;
     let written = table.need("solution")?;
     let solution = moved(start, written, controls)?;
     let changed: Vec<_> = (0..controls.len()).filter(|&it| solution[it] != start[it]).collect();
@@ -142,6 +137,14 @@ fn read_goal(table: &Table<'_>, start: &[usize], controls: &[Control]) -> Result
         return Err(fault("The solution changes more than this step lets its reader change.", &written.span()));
     }
     Ok(Goal { conditions: conditions.collect::<Result<_>>()?, controls: shown, most_changes, score, solution })
+}
+
+fn read_score(item: &Item) -> Result<Scoring> {
+    let [(name, item)] = named(item)?[..] else { return Err(fault("A goal has only one score.", &item.span())) };
+    let stated = table::stated(item, Claim::figure)?;
+    let better = stated.claim.metric().map(|it| it.measure.describe().better).filter(|&it| it != Better::Neither);
+    let message = "A score is a measure of the whole run that has a better direction, such as `lost-work`.";
+    Ok(Scoring { name: name.into(), better: better.ok_or_else(|| fault(message, &item.span()))?, stated })
 }
 
 /// `item` is a table such as `{ Preemption = "Lazy" }`.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use headroom_analysis::units::clock;
 use headroom_analysis::view::Subject;
 use headroom_analysis::{Palette, Tint};
+use headroom_review::Better;
 use headroom_review::expect::{Claim, Test, Verdict, Who, judge_quickly};
-use headroom_review::{Better, Measure};
 use headroom_scenario::{Problem, Scenario, load, quoted};
 use serde::{Deserialize, Serialize};
 
-use crate::lesson::{Place, Stated, fault};
+use crate::lesson::{Place, Scoring, Stated, fault};
 use crate::prose::{Figure, Piece, Template};
 use crate::{Lesson, Prose, Question, Span, Step, Task};
 
@@ -48,7 +48,7 @@ pub struct Check {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
-    pub title: String,
+    pub name: String,
     pub yours: String,
     pub best: String,
     /// 100 for a run as good as the solution's, and 50 for one twice as bad.
@@ -73,7 +73,7 @@ impl Lesson {
             Check { name: name.clone(), is_met: verdict.is_met, figure: verdict.figure(&stated.claim) }
         };
         let score = match goal.and_then(|goal| Some((goal.score.as_ref()?, &goal.solution))) {
-            Some(((measure, stated), solution)) => score(*measure, stated, now, &self.judge(step, solution, progress)?),
+            Some((scoring, solution)) => score(scoring, now, &self.judge(step, solution, progress)?),
             None => None,
         };
         Ok(Sheet {
@@ -116,7 +116,7 @@ impl Lesson {
             Task::Read => {}
             Task::Predict(question) => all.extend(&question.claims),
             Task::Meet(goal) => {
-                all.extend(goal.conditions.iter().map(|it| &it.1).chain(goal.score.iter().map(|it| &it.1)))
+                all.extend(goal.conditions.iter().map(|it| &it.1).chain(goal.score.iter().map(|it| &it.stated)))
             }
         }
         let claims: Vec<_> = all.iter().map(|stated| stated.claim.clone()).collect();
@@ -180,12 +180,12 @@ impl Judged<'_> {
     }
 }
 
-fn score(measure: Measure, stated: &Stated, now: &Judged<'_>, best: &Judged<'_>) -> Option<Score> {
+fn score(Scoring { name, better, stated }: &Scoring, now: &Judged<'_>, best: &Judged<'_>) -> Option<Score> {
     let (yours, best) = (now.verdict(stated), best.verdict(stated));
     let (mine, known) = (yours.value?, best.value?);
-    let share = if measure.describe().better == Better::Lower { known / mine } else { mine / known };
+    let share = if *better == Better::Lower { known / mine } else { mine / known };
     Some(Score {
-        title: measure.describe().title.into(),
+        name: name.clone(),
         yours: yours.figure(&stated.claim)?,
         best: best.figure(&stated.claim)?,
         points: if mine == known { 100 } else { (share.min(9.99) * 100.0) as u32 },

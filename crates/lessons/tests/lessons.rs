@@ -27,7 +27,7 @@ until = "0:05"
 at = "0:05"
 say = "Run them all."
 goal."All run" = "at 0:05, containers = 4"
-score = "makespan"
+score."Time to finish" = "makespan"
 solution = { Nodes = "Four" }
 then = "{at 0:05, containers}, not {before: at 0:05, containers}."
 "#;

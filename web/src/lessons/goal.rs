@@ -8,6 +8,7 @@ use super::panel::Props;
 use super::prose::prose;
 use super::spot::Spot;
 use crate::controls::Icon;
+use crate::watch::unbroken;
 
 pub fn set(goal: &Goal, sheet: &Sheet, props: &Props) -> Html {
     let step = &props.lesson.0.steps[props.spot.step];
@@ -18,8 +19,8 @@ pub fn set(goal: &Goal, sheet: &Sheet, props: &Props) -> Html {
             <section class="task" aria-label="Goal">
                 <h3>{"Goal"}</h3>
                 <ul class="conditions">{for sheet.checks.iter().map(check)}</ul>
-                if let Some(Score { title, yours, best, .. }) = &sheet.score {
-                    <p class="scored muted figures">{format!("Scored on {}: now {yours}, best known {best}.", title.to_lowercase())}</p>
+                if let Some(Score { name, yours, best, .. }) = &sheet.score {
+                    <p class="scored muted figures">{unbroken(&format!("{name} sets your score: now {yours}, best known {best}."))}</p>
                 }
             </section>
             <section class="task" aria-label="Controls">
