@@ -51,8 +51,8 @@ async function solve(page: Page, step: string) {
   for (const [, quoted, bare, choice] of solution?.matchAll(/(?:"([^"]*)"|(\w+)) = "([^"]*)"/g) ?? []) {
     await choose(page, quoted ?? bare ?? "", choice ?? "");
   }
-  if (solution) await expect(outcome(page)).toContainText(/^score/m.test(step) ? "100 of 100 points" : "Goal met");
-  else if (/^ask/m.test(step)) await expect(outcome(page).getByRole("heading")).toHaveText("Right");
+  if (solution) await expect(outcome(page)).toContainText(/^score\./m.test(step) ? "100 of 100 points" : "Goal met");
+  else if (/^ask =/m.test(step)) await expect(outcome(page).getByRole("heading")).toHaveText("Right");
 }
 
 test("there are at least 14 lessons and 6 puzzles, in an accessible list", async ({ page }) => {
@@ -119,8 +119,16 @@ test("a step plays its part of the run and stops, and the keyboard can answer", 
   await expect(button(page, "Play")).toBeVisible();
   await expect(time(page)).toHaveAttribute("aria-valuetext", "0:20");
   await expect(thing(page, /^index #4,/)).toBeVisible();
-  await cluster(page).focus();
+  await button(page, "Skip").focus();
+  await expect(async () => {
+    await page.keyboard.press("Tab");
+    await expect(cluster(page)).toBeFocused({ timeout: 300 });
+  }).toPass();
+  await expect(cluster(page)).toHaveAttribute("aria-activedescendant", "spot-n1");
+  await page.keyboard.press("Enter");
+  await expect(part(page, "Prediction")).toContainText("That is not a container");
   await page.keyboard.press("ArrowUp");
+  await expect(cluster(page)).toHaveAttribute("aria-activedescendant", /^spot-c/);
   await page.keyboard.press("Enter");
   await expect(outcome(page)).toContainText("index #4 is marked at 0:21");
   await expect(time(page)).toHaveAttribute("aria-valuetext", "0:22");

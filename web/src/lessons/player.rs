@@ -139,6 +139,8 @@ where
             };
             if let Some(guess) = guess {
                 spot.set(Spot { guess: Some(Answer::Thing(guess)), ..(*spot).clone() });
+            } else if wanted.is_some() && !selection.is_empty() {
+                spot.set(Spot { has_missed: true, ..(*spot).clone() });
             }
         }
     });

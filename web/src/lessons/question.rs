@@ -30,7 +30,11 @@ pub fn ask(question: &Question, sheet: &Sheet, props: &Props) -> Html {
             if !question.options.is_empty() {
                 <div class="options">{for question.options.iter().enumerate().map(option)}</div>
             } else if guess.is_none() {
-                <p class="muted">{"Answer in the picture. By keyboard: Tab to it, then the arrows and Enter."}</p>
+                <p class="muted" aria-live="polite">{match sheet.answer {
+                    _ if !props.spot.has_missed => "Answer in the picture. By keyboard: Tab to it, then the arrows and Enter.",
+                    Some(Answer::Thing(Subject::Node(_))) => "That is not a node. Nodes are the tall boxes, named n1, n2 and so on.",
+                    _ => "That is not a container. Containers are the coloured boxes inside the nodes.",
+                }}</p>
             }
         </section>
     }

@@ -13,6 +13,8 @@ pub struct Spot {
     pub step: usize,
     pub positions: Positions,
     pub guess: Option<Answer>,
+    /// The reader has selected something that cannot be the answer.
+    pub has_missed: bool,
     /// How many are shown.
     pub hints: usize,
     /// The solution was shown, so it earns no points.
@@ -23,7 +25,7 @@ pub struct Spot {
 impl Spot {
     pub fn start_of(lesson: &Lesson, step: usize) -> Self {
         let positions = lesson.steps[step].start.clone();
-        Self { step, positions, guess: None, hints: 0, is_given_away: false, replays: 0 }
+        Self { step, positions, guess: None, has_missed: false, hints: 0, is_given_away: false, replays: 0 }
     }
 
     /// The rest of the run would give the answer away.
