@@ -21,6 +21,7 @@
 //! ```
 
 pub mod expect;
+mod keys;
 mod metric;
 pub mod parting;
 mod plan;

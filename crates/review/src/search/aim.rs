@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use headroom_scenario::{Loaded, Problem, ProblemKind, Scenario, load, quoted};
+use headroom_scenario::{App, Loaded, Problem, ProblemKind, Scenario, load, quoted};
 use headroom_scheduler::{AppId, Resources};
 use headroom_sim::Status;
 use serde::{Deserialize, Serialize};
 
 use crate::expect::{Claim, Expectation, Test, Verdict, Who, judge_quickly, variant_named};
+use crate::keys::check_keys;
 use crate::{Better, Metric, Scope, Trial, Variant, with_overrides};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +69,7 @@ impl Aim {
         if self.a.as_ref().is_some_and(|a| a.name == self.b.name) {
             return Err(ProblemKind::BadInput.because("A and B are the same variant."));
         }
+        self.a.iter().chain([&self.b]).try_for_each(|side| check_keys(&side.overrides))?;
         let fault = |text: &String| {
             let sides = self.a.iter().chain([&self.b]);
             sides.map(|side| self.harm.claim().check(&*scenario_of(text, side)?)).find_map(Result::err)
@@ -115,11 +117,19 @@ fn scenario_of(text: &str, side: &Variant) -> Result<Arc<Scenario>, String> {
     is_whole.then(|| Arc::new(scenario)).ok_or_else(|| "The scenario is not whole.".into())
 }
 
-/// Whether every app is let in, and each of its containers fits some node. No scheduler could do well otherwise.
+/// Whether every app is let in, has work, and could do it on an empty cluster. No scheduler could do well otherwise.
 fn is_fair(scenario: Arc<Scenario>) -> bool {
-    let fits = |size: Resources| scenario.nodes.iter().any(|node| size.is_within(node.size));
-    let mut sizes = scenario.apps.iter().flat_map(|app| app.tasks.iter().map(|tasks| tasks.size).chain(app.master));
-    if scenario.apps.is_empty() || scenario.nodes.is_empty() || !sizes.all(fits) {
+    let homes =
+        |size: Resources| scenario.nodes.entries().filter(move |(_, it)| size.is_within(it.size)).map(|it| it.0);
+    let fit_together = |task: Resources, master: Resources| {
+        let fit_apart = || homes(task).take(2).any(|first| homes(master).any(|second| first != second));
+        homes(task + master).next().is_some() || fit_apart()
+    };
+    let can_run = |app: &App| {
+        app.tasks.iter().any(|tasks| tasks.count > 0)
+            && app.tasks.iter().all(|tasks| fit_together(tasks.size, app.master.unwrap_or_default()))
+    };
+    if scenario.apps.is_empty() || !scenario.apps.iter().all(can_run) {
         return false;
     }
     let mut trial = Trial::new(Arc::clone(&scenario));

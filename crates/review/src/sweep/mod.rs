@@ -21,6 +21,7 @@ pub use self::setup::Setup;
 pub use self::survey::{Point, Survey};
 pub use self::tuning::{Choice, Score};
 use crate::expect::{Claim, judge_quickly};
+use crate::keys::check_keys;
 use crate::{Measure, Metric, with_overrides};
 
 pub const MOST_AXES: usize = 2;
@@ -75,6 +76,7 @@ impl Sweep {
         if sweep.points() * sweep.seeds.max(1) as usize > MOST_RUNS {
             return Err(format!("A sweep may have at most {} runs.", grouped(MOST_RUNS as u64)));
         }
+        check_keys(&sweep.overrides(0)).map_err(|problem| problem.to_string())?;
         Ok(sweep)
     }
 

@@ -85,3 +85,20 @@ fn a_name_that_no_scenario_has_is_refused() {
     let refusal = Search::new(CONTENDED, vec![breaking("kills of queue nowhere = 0")], false).unwrap_err();
     assert_eq!(refusal.message, "There is no queue `nowhere`.");
 }
+
+#[test]
+fn a_misspelt_change_is_refused() {
+    let aim = Aim { b: variant("b", &["scheduler.lazy-preemption=true"]), ..breaking("kills = 0") };
+    assert!(Search::new(PREEMPTING, vec![aim], false).unwrap_err().message.starts_with("No run reads"));
+}
+
+#[test]
+fn each_app_of_a_counterexample_could_run_alone() {
+    let found = find(PREEMPTING, breaking("start <= 2m"), USUAL_ATTEMPTS).unwrap();
+    let scenario = valid(&found.scenario, 0);
+    let room = scenario.scheduler().cluster_size().memory;
+    for app in scenario.apps.iter() {
+        let largest = app.tasks.iter().map(|tasks| tasks.size.memory).max().expect("it has tasks");
+        assert!(largest + app.master.unwrap_or_default().memory <= room, "{}", found.scenario);
+    }
+}

@@ -78,3 +78,9 @@ fn a_setup_lives_in_the_scenario() {
     assert_eq!(crate::valid(&text, 0), crate::valid(CONTENDED, 0));
     assert_eq!(Setup::read("[sweep]\ngoal = 'x'").unwrap_err().hint.as_deref(), Some("Did you mean `goals`?"));
 }
+
+#[test]
+fn a_misspelt_key_is_refused_and_not_found_harmless() {
+    let refusal = Sweep::new(CONTENDED, &setup(&["preemption.max_wait_before_kil=1,2"], &[], 1)).unwrap_err();
+    assert!(refusal.starts_with("No run reads") && refusal.contains("Did you mean"), "{refusal}");
+}
