@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { expect } from "./fixtures";
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
-export const box = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
+export const box = (page: Page, name: string | RegExp) => page.getByRole("textbox", { name, exact: true });
 export const editor = (page: Page) => box(page, "Scenario as TOML");
 export const notice = (page: Page) => page.getByRole("region", { name: "Notice" });
 export const group = (page: Page, name: string) => page.getByRole("group", { name, exact: true });

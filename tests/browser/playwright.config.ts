@@ -11,6 +11,8 @@ export default defineConfig({
     baseURL: process.env.HEADROOM_URL,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // It would hide requests from the tests that watch or break them. offline.spec.ts lets it run.
+    serviceWorkers: "block",
     launchOptions: { executablePath },
   },
 });

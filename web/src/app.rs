@@ -14,6 +14,7 @@ use crate::keys::{use_history_keys, use_letter};
 use crate::lessons::{Lessons, use_learning};
 use crate::panel::{Inputs, Layout, sheet_tabs};
 use crate::review::{Compare, use_compared};
+use crate::sharing::{Desk, use_extras};
 use crate::top_bar::{Screen, TopBar};
 use crate::watch::{ByPointer, Inspector, Opening, Run, Stage, use_run};
 
@@ -76,6 +77,10 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
             );
         }
     });
+    let current_run = use_callback((), {
+        let latest = latest.clone();
+        move |(), ()| latest.borrow().clone()
+    });
     let place = use_callback((text.clone(), compared.clone()), move |(), (text, compared)| {
         Place::of(text.clone(), &latest.borrow()).or_in(compared.as_ref())
     });
@@ -85,6 +90,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let form =
         Form { checked: workspace.checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
     let banner = editing::use_banner(form.clone(), run.has_answered());
+    let desk = Desk { form: form.clone(), screen, show: show.clone(), run: current_run, place: place.clone() };
+    let (extras, tour) = use_extras(desk, &run);
 
     html! {
         <div class={classes!("shell", layout.classes(), is_dropping.then_some("dropping"))}>
@@ -100,6 +107,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                 {place}
                 {screen}
                 {show}
+                {extras}
                 may_fetch={run.has_answered()}
             />
             if let Some(notice) = &workspace.notice { {notice.html(dispatch.reform(|_| Action::Notify(None)))} }
@@ -108,7 +116,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
             } else if is_learning {
                 <Lessons {text} opening={ByPointer(workspace.opening.clone())} {dispatch} />
             } else {
-                <main class="centre">{banner}<Stage run={run.clone()} {form} /></main>
+                <main class="centre">{tour}{banner}<Stage run={run.clone()} {form} /></main>
                 <div class="sheet">
                     {sheet_tabs(*layout, &arrange, &workspace.checked)}
                     <ContextProvider<Run> context={run.clone()}>

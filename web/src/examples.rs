@@ -167,15 +167,26 @@ pub const GROUPS: &[Group] = &[
 ];
 
 /// The longest first comment that still reads as a title.
-const LONGEST_TITLE: usize = 60;
+pub const LONGEST_TITLE: usize = 60;
+pub const UNTITLED: &str = "Untitled cluster";
 
 fn leading_comments(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim)
 }
 
+pub fn written_title(text: &str) -> Option<&str> {
+    leading_comments(text).next().filter(|title| (1..=LONGEST_TITLE).contains(&title.chars().count()))
+}
+
 pub fn title(text: &str) -> &str {
-    let first = leading_comments(text).next();
-    first.filter(|title| (1..=LONGEST_TITLE).contains(&title.chars().count())).unwrap_or("Untitled cluster")
+    written_title(text).unwrap_or(UNTITLED)
+}
+
+/// The title, as the name of a file without its ending.
+pub fn file_stem(text: &str) -> String {
+    let words: Vec<_> =
+        title(text).split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "scenario".to_owned() } else { words.join("-").to_ascii_lowercase() }
 }
 
 pub fn description(text: &str) -> String {

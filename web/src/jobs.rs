@@ -29,6 +29,7 @@ jobs! {
     exploring: crate::explore::jobs::Shrink,
     exporting: crate::watch::NextPiece,
     finding: crate::watch::Find,
+    sketching: crate::guide::Sketch,
     haunting: crate::watch::Haunt,
     importing: crate::importer::Request,
     reviewing: crate::review::jobs::RunSeed,

@@ -1,5 +1,7 @@
 //! Splits a release of the page into its first file and its parts. Trunk runs it, through `cargo xtask pack`.
 
+mod offline;
+
 use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -35,7 +37,8 @@ fn main() -> Result<()> {
         loader = loader.replace(&format!("\"./{name}\""), &format!("\"./{folder}/{name}\""));
         shell.remove_path(&part)?;
     }
-    Ok(shell.write_file(site.join(LOADER), loader)?)
+    shell.write_file(site.join(LOADER), loader)?;
+    offline::list_files(&shell, &site)
 }
 
 /// Replaces Trunk's module and its bindings, and gives the paths of the parts.

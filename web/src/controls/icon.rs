@@ -13,6 +13,7 @@ pub enum Icon {
     Plus,
     Redo,
     Right,
+    Search,
     Sun,
     Trash,
     Undo,
@@ -41,6 +42,7 @@ impl Icon {
             Self::Plus => "M4 8h8M8 4v8",
             Self::Redo => "M10.5 3l3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9",
             Self::Right => "M6.5 4.5L10 8l-3.5 3.5",
+            Self::Search => "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5l3 3",
             Self::Sun => {
                 "M8 5.3a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4zM8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1\
                  M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7"

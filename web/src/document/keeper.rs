@@ -12,6 +12,7 @@ use super::workspace::Revision;
 use super::{Action, Opened, Original, address};
 use crate::examples;
 use crate::notice::Notice;
+use crate::sharing::is_embedded;
 use crate::watch::Opening;
 
 /// The drafts, or the reason why this browser keeps none.
@@ -26,6 +27,10 @@ impl PartialEq for Keeper {
 
 impl Keeper {
     pub async fn open() -> Self {
+        if is_embedded() {
+            // What a reader tries in someone's article is not their work.
+            return Self(Rc::new(Err(String::new())));
+        }
         Self(Rc::new(Drafts::open().await.map_err(|cause| cause.to_string())))
     }
 
@@ -72,7 +77,7 @@ pub fn resume(draft: &Draft) -> Opened {
 
 #[hook]
 pub fn use_keeper(keeper: &Keeper, revision: &Revision, dispatch: &Callback<Action>) {
-    let has_complained = use_mut_ref(|| false);
+    let has_complained = use_mut_ref(is_embedded);
     // The draft that was resumed goes with the first save only: later, another tab may have put it back.
     let replaced = use_mut_ref(Vec::<String>::new);
     use_effect_with(revision.clone(), {

@@ -21,6 +21,7 @@ use yew::prelude::*;
 pub use self::debates::Banner;
 pub use self::fields::{control_for, labelled};
 pub use self::form::Form;
+pub use self::listing::{matches, search_box};
 pub use self::queues::Tree;
 pub use self::settings::global as global_settings;
 pub use self::workloads::Workloads;

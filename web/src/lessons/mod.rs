@@ -1,6 +1,6 @@
 //! The Lessons view: the list of lessons and puzzles, and the player. This file is the door to it.
 
-mod course;
+pub mod course;
 mod goal;
 mod job;
 mod list;

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::controls::{Icon, assign, icon_button};
 use crate::document::{Action, Draft, Keeper, Revision, resume, save_file};
-use crate::examples::{self, GROUPS, Group, description, title};
+use crate::examples::{self, GROUPS, Group, description, file_stem, title};
 use crate::parts::{part, use_part};
 
 pub const ID: &str = "scenario-menu";
@@ -102,13 +102,16 @@ fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
         }
     };
     let text = revision.text.clone();
-    let save = Callback::from(move |_| save_file(&file_name(&text), &text));
+    let save = Callback::from(move |_| save_file(&(file_stem(&text) + ".toml"), &text));
     html! {
         <>
             <div class="menu-actions">
                 {action("New cluster", open(examples::BLANK))}
                 {action("Open files…", choose_files.clone())}
                 {action("Save as file", save)}
+                for (name, dialog) in [("Gallery", "gallery"), ("Glossary", "glossary"), ("Search…", "search"), ("Share…", "share")] {
+                    <button class="button" popovertarget={ID} data-opens={dialog}>{name}</button>
+                }
                 for original in revision.origin.originals.clone() {
                     {action(&format!("Save the original {}", original.name()), (move |_| original.save()).into())}
                 }
@@ -137,11 +140,4 @@ fn item(name: &str, detail: &str, is_current: bool, onclick: Callback<MouseEvent
             <span>{detail}</span>
         </button>
     }
-}
-
-fn file_name(text: &str) -> String {
-    let words: Vec<_> =
-        title(text).split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem = if words.is_empty() { "scenario".to_owned() } else { words.join("-").to_ascii_lowercase() };
-    stem + ".toml"
 }

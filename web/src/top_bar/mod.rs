@@ -11,7 +11,7 @@ use self::copy_link::CopyLink;
 pub use self::copy_link::{CONFIRMATION_MS, copy};
 use self::menu::Menu;
 use self::theme::ThemeSwitch;
-pub use self::theme::apply_saved_theme;
+pub use self::theme::{apply_saved_theme, is_dark};
 use crate::controls::{Icon, icon_button};
 use crate::document::{Action, Keeper, Place, Revision};
 use crate::examples::title;
@@ -37,6 +37,8 @@ pub struct Props {
     pub place: Callback<(), Place>,
     pub screen: Screen,
     pub show: Callback<Screen>,
+    /// Search and Share.
+    pub extras: Html,
     /// The first picture has the network to itself.
     pub may_fetch: bool,
 }
@@ -94,6 +96,7 @@ pub fn TopBar(props: &Props) -> Html {
             <ThemeSwitch />
             <button class="button quiet wide-only" onclick={choose_files}>{"Import XML"}</button>
             <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
+            <div class="extras">{props.extras.clone()}</div>
             <CopyLink {place} has_mistakes={revision.text != revision.last_good} {dispatch} />
         </header>
     }

@@ -18,7 +18,7 @@ pub fn apply_saved_theme() {
     }
 }
 
-fn is_dark() -> bool {
+pub fn is_dark() -> bool {
     match document_element().get_attribute("data-theme") {
         Some(theme) => theme == "dark",
         None => window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|dark| dark.matches()),

@@ -34,6 +34,8 @@ const SCENARIO: Keys = &[
     (&["T"], "TOML or forms"),
     (&["A"], "Act: fork the run here"),
     (&["C"], "Copy the link"),
+    (&["/"], "Search"),
+    (&["G"], "Glossary"),
     (&["Ctrl", "Z"], "Undo an edit"),
 ];
 

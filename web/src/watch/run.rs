@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use headroom_analysis::view::{Frame, Moment, Phrase, Subject};
+use headroom_analysis::view::{Frame, Moment, Phrase, Subject, Timeline};
 use headroom_scenario::Scenario;
 use headroom_scheduler::{AppId, Millis};
 use headroom_wasm::{Order, Progress};
@@ -61,6 +61,17 @@ impl Run {
 
     pub fn frame(&self) -> Option<&Frame> {
         self.shown.frame.as_deref()
+    }
+
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.shown.timeline.as_deref()
+    }
+
+    /// Stops at a moment.
+    pub fn visit(&self, moment: Moment, selection: Option<Subject>) {
+        self.pause();
+        self.act.emit(Action::Seek(moment));
+        self.act.emit(Action::Select(selection));
     }
 
     /// With links that act on this run.

@@ -123,6 +123,13 @@ pub struct Block {
     pub state: BlockState,
 }
 
+impl Block {
+    /// `etl #4`, or `etl ×40` if it stands for many.
+    pub fn name(&self) -> String {
+        if self.count > 1 { format!("{} ×{}", self.app, self.count) } else { format!("{} #{}", self.app, self.number) }
+    }
+}
+
 /// What sets a container apart for as long as it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {

@@ -1,0 +1,85 @@
+//! Search and Share in the top bar, and whichever dialog is open.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlAnchorElement};
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use super::announcer::Announcer;
+use super::{Desk, is_embedded, offline};
+use crate::controls::{Icon, assign};
+use crate::document::base;
+use crate::examples::title;
+use crate::guide::{self, Dialog, Terms};
+use crate::keys::{use_letter, use_page_event};
+use crate::parts::{part, use_part};
+
+#[component]
+pub fn Bar(desk: &Desk) -> Html {
+    let (dialog, is_styled) = (use_state_eq(|| None), use_state_eq(|| false));
+    let open = use_callback(dialog.setter(), |wanted: Option<Dialog>, dialog| dialog.set(wanted));
+    use_effect_with((), |()| offline::keep_a_copy());
+    use_letter("g", assign(&dialog, Some(Dialog::Glossary)));
+    use_letter("/", assign(&dialog, Some(Dialog::Search)));
+    // So a button anywhere on the page can open one.
+    use_page_event("click", {
+        let open = open.clone();
+        move |click| asked_for(click).into_iter().for_each(|wanted| open.emit(Some(wanted)))
+    });
+    // Firefox would start its own search, and the key would land in the box that it opens.
+    use_page_event("keydown", |event| {
+        let is_ours = |key: &KeyboardEvent| matches!(&*key.key(), "/" | "g") && !key.ctrl_key() && !key.meta_key();
+        if event.dyn_ref().is_some_and(|key| is_ours(key) && !crate::watch::is_typing(key)) {
+            event.prevent_default();
+        }
+    });
+
+    let view = use_part(dialog.is_some(), || part!(guiding: fn(Dialog, guide::Props) -> Html = guide::view));
+    let shown = dialog.filter(|_| *is_styled).map(|dialog| match view {
+        Ok(view) => view(dialog, guide::Props { desk: desk.clone(), open: open.clone() }),
+        Err(stand_in) => html! { <div class="awaited">{stand_in}</div> },
+    });
+    let styled = assign(&is_styled, true);
+    html! {
+        <>
+            <link rel="stylesheet" href="sharing.css" onload={styled.clone()} onerror={styled} />
+            if is_embedded() {
+                <h1>{title(&desk.form.cluster.text)}</h1>
+                {way_out(desk)}
+            } else {
+                <button class="button quiet square wide-only" data-opens="search" aria-label="Search" title="Search (/)">
+                    {Icon::Search.html()}
+                </button>
+                <button class="button quiet wide-only" data-opens="share">{"Share"}</button>
+            }
+            <Announcer run={&desk.run} />
+            if *is_styled { <Terms /> }
+            {shown}
+        </>
+    }
+}
+
+fn asked_for(click: &Event) -> Option<Dialog> {
+    let button = click.target()?.dyn_into::<Element>().ok()?.closest("[data-opens]").ok()??;
+    Dialog::named(&button.get_attribute("data-opens")?)
+}
+
+/// The address bar lags behind the picture, so the link is brought up to date as the pointer or the focus reaches it.
+fn way_out(desk: &Desk) -> Html {
+    let whole_page = |link: &str| link.replacen(&base(), base().split('?').next().unwrap_or_default(), 1);
+    let aim = desk.place.clone();
+    let aim = Callback::from(move |anchor: HtmlAnchorElement| {
+        let place = aim.emit(());
+        spawn_local(async move {
+            place.link().await.into_iter().flatten().for_each(|link| anchor.set_href(&whole_page(&link)));
+        });
+    });
+    let href = whole_page(&gloo::utils::window().location().href().unwrap_or_default());
+    html! {
+        <a class="button" {href} target="_blank" rel="noopener"
+            onpointerenter={aim.reform(|event: PointerEvent| event.target_unchecked_into())}
+            onfocus={aim.reform(|event: FocusEvent| event.target_unchecked_into())}>
+            {"Open in Headroom"}
+        </a>
+    }
+}
