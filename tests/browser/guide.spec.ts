@@ -35,7 +35,11 @@ test("by keyboard alone, the search runs a command, changes a setting and opens 
   await expect(caption(page)).toContainText("A preemption round");
 
   await search(page, "natural_termination");
-  for (const key of ["ArrowDown", "Enter", "Tab"]) await page.keyboard.press(key);
+  await expect(part(page, "Settings").getByRole("button")).toHaveCount(1);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(dialog(page, "Search").getByRole("textbox")).toBeVisible();
+  await page.keyboard.press("Tab");
   await expect(dialog(page, "Search").getByRole("textbox")).toBeFocused();
   await page.keyboard.type("0.25");
   await expectAccessible(page);
@@ -51,6 +55,7 @@ test("by keyboard alone, the search runs a command, changes a setting and opens 
   await expect(dialog(page, "Search")).toContainText("Nothing has those words.");
   await page.keyboard.press("Escape");
   await search(page, "oversubscription");
+  await expect(part(page, "Terms")).toContainText("Oversubscription");
   await part(page, "Lessons and puzzles").getByRole("button").first().press("Enter");
   await expect(button(page, "Lessons")).toHaveAttribute("aria-pressed", "true");
 });

@@ -64,7 +64,7 @@ impl Command {
     pub fn run(self, Props { desk, open }: &Props) {
         open.emit(if let Self::Open(dialog) = self { Some(dialog) } else { None });
         match self {
-            // Once the search has closed, and given the focus back.
+            // Not within this event, whose handlers are still at work.
             Self::Press(key) => _ = Timeout::new(0, move || press(key)).forget(),
             Self::Open(_) => {}
             Self::Show(screen) if screen == desk.screen => {}

@@ -16,8 +16,7 @@ use crate::lessons::course;
 /// In each group, until the query is narrowed.
 const MOST_SHOWN: usize = 8;
 const MOST_QUEUES: usize = 20;
-/// What the arrow keys move between.
-const STOPS: &str = "input[type=search], .result";
+const BOX: &str = "input[type=search]";
 
 #[component]
 pub fn Search(props: &Props) -> Html {
@@ -54,9 +53,29 @@ pub fn Search(props: &Props) -> Html {
         ]);
     }
     let found: usize = groups.iter().map(|(count, _)| count).sum();
+    // Enter may come before the results of the last letter are drawn, so it acts after a render.
+    let is_entered = use_state_eq(|| false);
+    use_effect_with(*is_entered, {
+        let (area, is_entered) = (area.clone(), is_entered.setter());
+        move |&is_due| {
+            is_entered.set(false);
+            let first =
+                area.cast::<Element>().filter(|_| is_due).and_then(|area| area.query_selector(".result").ok()?);
+            if let Some(first) = first.map(JsCast::unchecked_into::<HtmlElement>) {
+                first.focus().ok();
+                first.click();
+            }
+        }
+    });
     let onkeydown = {
         let area = area.clone();
-        move |event: KeyboardEvent| _ = area.cast().and_then(|area| steer(&area, &event))
+        move |event: KeyboardEvent| {
+            if event.key() == "Enter" && event.target_unchecked_into::<Element>().matches(BOX) == Ok(true) {
+                event.prevent_default();
+                is_entered.set(true);
+            }
+            area.cast().and_then(|area| steer(&area, &event));
+        }
     };
     html! {
         <Sheet title="Search" class="finder" open={&props.open}>
@@ -94,21 +113,18 @@ fn group<T: Copy>(
     (found.len(), view)
 }
 
-/// The arrows move between the box and the results, and Enter in the box takes the first.
+/// The arrows move between the box and the results.
 fn steer(area: &Element, event: &KeyboardEvent) -> Option<()> {
-    let (stops, target) = (area.query_selector_all(STOPS).ok()?, event.target()?.dyn_into::<web_sys::Node>().ok());
+    let (stops, target) =
+        (area.query_selector_all(&format!("{BOX}, .result")).ok()?, event.target()?.dyn_into::<web_sys::Node>().ok());
     let here = (0..stops.length()).find(|&index| stops.item(index) == target)?;
     let next = match event.key().as_str() {
         "ArrowDown" => here + 1,
         "ArrowUp" => here.checked_sub(1)?,
-        "Enter" if here == 0 => 1,
         _ => return None,
     };
     event.prevent_default();
-    let next: HtmlElement = stops.item(next)?.unchecked_into();
-    next.focus().ok()?;
-    // Yew hears no event while it handles one.
-    (event.key() == "Enter").then(|| yew::platform::spawn_local(async move { next.click() }))
+    stops.item(next)?.unchecked_into::<HtmlElement>().focus().ok()
 }
 
 #[derive(PartialEq, Properties)]

@@ -21,8 +21,8 @@ pub struct Props {
 pub fn Sheet(&Props { title, class, is_modal, ref open, ref children }: &Props) -> Html {
     let dialog = use_node_ref();
     use_effect_with(dialog.clone(), move |dialog| {
-        let opener = gloo::utils::document().active_element();
-        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+        let dialog = dialog.cast::<HtmlDialogElement>();
+        if let Some(dialog) = &dialog {
             if is_modal {
                 _ = dialog.show_modal()
             } else {
@@ -31,18 +31,25 @@ pub fn Sheet(&Props { title, class, is_modal, ref open, ref children }: &Props) 
             let first = dialog.query_selector("input[type=search]").ok().flatten();
             first.map(|first| first.unchecked_into::<HtmlElement>().focus());
         }
-        move || _ = opener.filter(|_| is_modal).map(|opener| opener.unchecked_into::<HtmlElement>().focus())
+        // Closing gives the focus back.
+        move || dialog.iter().for_each(HtmlDialogElement::close)
     });
-    // Closing it so takes the focus out of a box first, which saves what was typed there.
     let close = Callback::from({
-        let dialog = dialog.clone();
-        move |()| dialog.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close)
+        let (dialog, open) = (dialog.clone(), open.clone());
+        move |()| {
+            if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+                // A box saves what was typed when it loses the focus.
+                dialog.focus().ok();
+                dialog.close();
+            }
+            open.emit(None);
+        }
     });
-    let onkeydown = close.filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
+    let escape = close.filter_reform(|key: KeyboardEvent| (key.key() == "Escape").then(|| key.prevent_default()));
     html! {
         <dialog ref={dialog} class={classes!("guide", class)} aria-label={title} closedby={is_modal.then_some("any")}
-            onclose={open.reform(|_| None)} onkeydown={move |event| _ = onkeydown.emit(event)}>
-            <header><h2>{title}</h2>{icon_button(Icon::Close, "Close", Some(close.reform(|_| ())))}</header>
+            tabindex="-1" oncancel={close.reform(|_| ())} onkeydown={move |event| _ = escape.emit(event)}>
+            <div class="guide-head"><h2>{title}</h2>{icon_button(Icon::Close, "Close", Some(close.reform(|_| ())))}</div>
             {children.clone()}
         </dialog>
     }

@@ -16,11 +16,14 @@ use crate::parts::{part, use_part};
 
 #[component]
 pub fn Bar(desk: &Desk) -> Html {
-    let (dialog, is_styled) = (use_state_eq(|| None), use_state_eq(|| false));
-    let open = use_callback(dialog.setter(), |wanted: Option<Dialog>, dialog| dialog.set(wanted));
+    let (opened, is_styled, openings) = (use_state(|| None), use_state_eq(|| false), use_mut_ref(|| 0_u32));
+    // Each opening has a key of its own, since one may follow a closing with no render between them.
+    let open = use_callback(opened.setter(), move |wanted: Option<Dialog>, opened| {
+        opened.set(wanted.map(|dialog| (dialog, openings.replace_with(|count| *count + 1))));
+    });
     use_effect_with((), |()| offline::keep_a_copy());
-    use_letter("g", assign(&dialog, Some(Dialog::Glossary)));
-    use_letter("/", assign(&dialog, Some(Dialog::Search)));
+    use_letter("g", open.reform(|()| Some(Dialog::Glossary)));
+    use_letter("/", open.reform(|()| Some(Dialog::Search)));
     // So a button anywhere on the page can open one.
     use_page_event("click", {
         let open = open.clone();
@@ -34,9 +37,9 @@ pub fn Bar(desk: &Desk) -> Html {
         }
     });
 
-    let view = use_part(dialog.is_some(), || part!(guiding: fn(Dialog, guide::Props) -> Html = guide::view));
-    let shown = dialog.filter(|_| *is_styled).map(|dialog| match view {
-        Ok(view) => view(dialog, guide::Props { desk: desk.clone(), open: open.clone() }),
+    let view = use_part(opened.is_some(), || part!(guiding: fn(Dialog, guide::Props) -> Html = guide::view));
+    let shown = opened.filter(|_| *is_styled).map(|(dialog, key)| match view {
+        Ok(view) => html! { <key={key}>{view(dialog, guide::Props { desk: desk.clone(), open: open.clone() })}</> },
         Err(stand_in) => html! { <div class="awaited">{stand_in}</div> },
     });
     let styled = assign(&is_styled, true);
@@ -54,7 +57,7 @@ pub fn Bar(desk: &Desk) -> Html {
             }
             <Announcer run={&desk.run} />
             if *is_styled { <Terms /> }
-            {shown}
+            <>{for shown}</>
         </>
     }
 }

@@ -7,6 +7,7 @@ pub mod panel;
 mod picture;
 mod preface;
 mod tour;
+mod words;
 
 use yew::prelude::*;
 

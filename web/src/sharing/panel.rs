@@ -2,11 +2,11 @@
 
 use headroom_analysis::units::clock;
 use headroom_analysis::view::Subject;
-use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::preface::{MOST_STOPS, Preface, Stop};
+use super::words::Words;
 use super::{Desk, picture};
 use crate::controls::{Icon, icon_button};
 use crate::document::{Action, Opened, base, save_file};
@@ -19,9 +19,8 @@ use crate::watch::Opening;
 pub fn Share(Props { desk, open }: &Props) -> Html {
     let preface = use_memo(desk.form.checked.text.clone(), |text| Preface::of(text));
     let (outcome, uncopied) = (use_state_eq(|| ""), use_state_eq(String::new));
-    let set_title = editor(desk, |preface, title| preface.title = title).reform(typed);
-    let set_notes = editor(desk, |preface, notes| preface.notes = notes)
-        .reform(|event: Event| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let set_title = editor(desk, |preface, title| preface.title = title);
+    let set_notes = editor(desk, |preface, notes| preface.notes = notes);
 
     let copier = |wrap: fn(&str, &str) -> String, done: &'static str| {
         let (desk, outcome, uncopied) = (desk.clone(), outcome.setter(), uncopied.setter());
@@ -62,10 +61,10 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
     let has_picture = desk.screen == Screen::Workbench;
     html! {
         <Sheet title="Share" class="sharing" is_modal=false {open}>
-            <label>{"Title"}<input value={preface.title.clone()} maxlength={LONGEST_TITLE.to_string()} onchange={set_title} /></label>
+            <label>{"Title"}<Words name="Title" value={preface.title.clone()} longest={LONGEST_TITLE} on_change={set_title} /></label>
             <label>
                 {"Notes"}
-                <textarea rows="3" placeholder="Shown above the picture" value={preface.notes.clone()} onchange={set_notes} />
+                <Words name="Notes" value={preface.notes.clone()} on_change={set_notes} has_lines=true />
             </label>
             if has_picture { {tour(desk, &preface.stops)} }
             <h3>{"Send"}</h3>
@@ -117,7 +116,7 @@ fn tour(desk: &Desk, stops: &[Stop]) -> Html {
                 <button class="mention figures" title="Go to this moment" onclick={move |_| run.emit(()).visit(moment, selection)}>
                     {clock(moment.at)}
                 </button>
-                <input aria-label={format!("Words at stop {number}")} value={words.clone()} onchange={reword.reform(typed)} />
+                <Words name={format!("Words at stop {number}")} value={words.clone()} on_change={reword} />
                 {icon_button(Icon::Trash, format!("Remove stop {number}"), Some(remove))}
             </li>
         }
@@ -142,10 +141,6 @@ fn editor<T: 'static>(desk: &Desk, change: impl Fn(&mut Preface, T) + Copy + 'st
         };
         Action::Edit(Box::new(rewrite), None)
     })
-}
-
-fn typed(event: Event) -> String {
-    event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
 fn duplicate(desk: &Desk) -> Opened {
