@@ -1,6 +1,7 @@
 //! Splits a release of the page into its first file and its parts. Trunk runs it, through `cargo xtask pack`.
 
 mod offline;
+mod shrink;
 
 use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -38,6 +39,7 @@ fn main() -> Result<()> {
         shell.remove_path(&part)?;
     }
     shell.write_file(site.join(LOADER), loader)?;
+    shrink::shrink(&shell, &site, LOADER)?;
     offline::list_files(&shell, &site)
 }
 
