@@ -46,7 +46,7 @@ test("by keyboard alone, the search runs a command, changes a setting and opens 
   await page.keyboard.press("Escape");
   expect(await toml(page)).toContain("natural_termination_factor = 0.25");
 
-  await search(page, "user-limit-factor");
+  await search(page, "user-limit-factor many times");
   await page.keyboard.press("Enter");
   await expect(box(page, /of root\.ml$/)).toHaveValue("3");
   await page.keyboard.press("Escape");

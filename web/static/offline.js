@@ -25,7 +25,12 @@ async function dropOlder() {
 async function answer(request, address) {
   const fresh = await fetch(request, { cache: "no-cache" }).catch(() => Response.error());
   const hasFailed = fresh.type === "error" || fresh.status >= 500;
-  return (hasFailed && (await caches.match(address, { cacheName: CACHE, ignoreVary: true }))) || fresh;
+  const found = (hasFailed && (await caches.match(address, { cacheName: CACHE, ignoreVary: true }))) || fresh;
+  if (found.status !== 200) return found;
+  // Else the tab would reuse it from memory, without coming here.
+  const headers = new Headers(found.headers);
+  headers.set("cache-control", "no-cache");
+  return new Response(found.body, { headers });
 }
 
 addEventListener("install", (event) => event.waitUntil(keep()));

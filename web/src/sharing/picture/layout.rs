@@ -17,6 +17,9 @@ const HATCH_PITCH: f64 = 7.0;
 const LETTER: f64 = 0.56;
 const MOST_LIFTED: usize = 3;
 
+/// What a row beneath the nodes says of one.
+type Cell<'a> = &'a dyn Fn(&Node) -> Option<String>;
+
 pub fn draw(frame: &Frame, title: &str, is_dark: bool) -> Picture {
     let caption = format!("{} {}", clock(frame.caption.at), frame.caption.text);
     let mut picture = Picture { description: format!("{title}. {caption}"), height: 20.0, is_dark, shapes: Vec::new() };
@@ -142,7 +145,7 @@ impl Picture {
             }
         }
         let room = |node: &Node| node.absence.clone().unwrap_or_else(|| frame.axis.write(node.free + node.killable));
-        let rows: [(&str, &dyn Fn(&Node) -> Option<String>); 6] = [
+        let rows: [(&str, Cell<'_>); 6] = [
             ("node", &|node| Some(Subject::Node(node.id).to_string())),
             ("rack", &|node| Some(node.rack.clone())),
             ("label", &|node| Some(node.label.clone()).filter(|label| !label.is_empty())),
