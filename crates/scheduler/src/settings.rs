@@ -196,6 +196,14 @@ pub enum QueuePolicy {
 }
 
 impl Settings {
+    /// `self` is as Hadoop's properties have it.
+    pub fn under(mut self, policy: Policy) -> Self {
+        if policy.rounds_every > 0 {
+            self.preemption.interval = self.preemption.interval.min(policy.rounds_every);
+        }
+        Self { policy, ..self }
+    }
+
     /// Whether a node can ever do anything with a container but start it at once.
     pub fn has_node_queues(&self) -> bool {
         let nodes = &self.node_manager;

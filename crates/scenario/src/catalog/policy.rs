@@ -12,11 +12,13 @@ settings! {
         REACH "reach" "Victims come from": Word(&["excess", "borrowed"]) => "excess",
             "With `borrowed`, a leaf below its guarantee may take from any queue above its own, not first from those above their ideal shares.";
         WHOLE_DEBT "whole-debt" "Take the whole debt": Flag => "false",
-            "The request-aware selector heeds neither the dead zone nor the round's budget.";
+            "The request-aware selector heeds neither the dead zone nor the round's budget, and grants the container that takes a leaf past its share.";
         SPARE_AFTER "spare-after" "Spare containers older than": Time => "0s",
             "The request-aware selector chooses no container that would be older than this when it died. 0 spares none.";
-        PATIENCE "patience" "But wait at most": Time => "5m",
+        PATIENCE "patience" "But wait at most": Time => "10m",
             "Once a leaf has needed victims for this long, age spares none.";
+        ROUNDS_EVERY "rounds-every" "Rounds at least every": Time => "0s",
+            "Shortens `monitoring_interval` to this, so that a need is seen sooner. 0 leaves it.";
         KEEP_FREE "keep-free" "Keep free (%)": Number { min: 0.0, max: 50.0 } => "0",
             "The share of memory that leaves at or above their guarantees must leave free, as far as other guarantees are unused.";
 
@@ -106,15 +108,16 @@ settings! {
 }
 
 /// What `preset = "headroom"` stands for.
-pub static HEADROOM: [(&Setting, &str); 8] = [
+pub static HEADROOM: [(&Setting, &str); 9] = [
     (&SELECTOR, "request-aware"),
     (&REVOKE, "true"),
     (&VICTIMS, "youngest"),
     (&CLEARING, "least-work"),
     (&REACH, "borrowed"),
     (&WHOLE_DEBT, "true"),
-    (&SPARE_AFTER, "3m"),
-    (&KEEP_FREE, "5"),
+    (&SPARE_AFTER, "140s"),
+    (&ROUNDS_EVERY, "1s"),
+    (&KEEP_FREE, "6"),
 ];
 
 /// The value that a preset gives a switch, if presets have a say in it.

@@ -246,6 +246,7 @@ pub static DEBATES: [Debate; 5] = [
                 "headroom" Ours "Clears nodes for requests at once, with young victims only, and keeps a little room unlent."
             }
             policy::KEEP_FREE {}
+            policy::ROUNDS_EVERY where PREEMPTION {}
             policy::SPARE_AFTER where REQUEST_AWARE {}
             policy::PATIENCE where REQUEST_AWARE {}
             policy::WHOLE_DEBT where REQUEST_AWARE {

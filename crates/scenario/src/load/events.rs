@@ -206,7 +206,8 @@ impl Running {
                 false => event.report(own::SET.key, problem),
             }
         }
-        let settings = Settings { policy: amend_policy(event, settings.policy), ..settings };
+        let policy = amend_policy(event, settings.policy.clone());
+        let settings = settings.under(policy);
         if let Some(reason) = refusal {
             return Err(reason);
         }

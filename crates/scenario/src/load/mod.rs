@@ -165,7 +165,7 @@ fn read(
     let unheard = &mut Problems::default();
     let listener = if top.problems.errors() == errors_elsewhere { &mut *top.problems } else { unheard };
     let (settings, heartbeat_interval) = configure(&mut properties, &cluster, &workload, listener);
-    let mut settings = Settings { policy: scheduler_policy, ..settings };
+    let mut settings = settings.under(scheduler_policy);
     let is_configured = top.problems.errors() == errors_elsewhere;
     node_policy::apply(&mut top, workload.apps.iter().any(|(_, app)| app.has_profile()), &mut settings.node_manager);
 

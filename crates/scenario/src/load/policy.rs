@@ -76,6 +76,7 @@ pub(super) fn amend(entries: &mut Entries<'_, '_>, mut amended: SchedulerPolicy)
     ] {
         switches.throw(setting, flag);
     }
+    switches.read(&policy::ROUNDS_EVERY, &mut amended.rounds_every, |it, text| Ok(it.whole(text)? as Millis));
     switches.throw(&policy::BALANCING, &mut amended.always_balances);
     switches.throw(&policy::APP_FAIR, &mut amended.app_fair);
     switches.throw(&policy::RAW_PENDING, &mut amended.raw_pending);

@@ -25,6 +25,8 @@ pub struct Policy {
     pub clearing: Clearing,
     /// The percentage of a partition's memory that is not lent while guarantees are unused.
     pub keep_free: f64,
+    /// Rounds are at most this far apart, unless it is 0.
+    pub rounds_every: Millis,
 }
 
 impl Policy {
@@ -119,7 +121,7 @@ pub struct Clearing {
     pub weighs_work: bool,
     /// For a leaf below its guarantee, any borrowed container is a candidate from the first.
     pub reaches_far: bool,
-    /// There is no dead zone and no budget.
+    /// There is no dead zone and no budget, and a leaf may have the container that takes it past its share.
     pub takes_whole_debt: bool,
     /// A container that would be older than this when it died is spared; 0 means that none is.
     pub spare_after: Millis,
@@ -129,7 +131,7 @@ pub struct Clearing {
 
 impl Default for Clearing {
     fn default() -> Self {
-        Self { weighs_work: false, reaches_far: false, takes_whole_debt: false, spare_after: 0, patience: 300_000 }
+        Self { weighs_work: false, reaches_far: false, takes_whole_debt: false, spare_after: 0, patience: 600_000 }
     }
 }
 

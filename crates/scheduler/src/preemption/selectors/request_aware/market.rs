@@ -16,6 +16,8 @@ pub(super) struct Market {
     pub giving_apps: Vec<AppId>,
     givers: BTreeMap<Party, Giver>,
     is_between_apps: bool,
+    /// The most of a container that must fit within its taker's share, if not all of it must.
+    counted: Option<Resources>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +55,7 @@ pub(super) enum Reach {
 impl Market {
     pub fn between_queues(scheduler: &Scheduler, round: &Round, partition: PartitionId) -> Self {
         let mut market = Self::new(partition, scheduler.partition_scale(partition), false);
+        market.counted = scheduler.settings.policy.takes_whole_debt().then_some(scheduler.settings.minimum_allocation);
         let mut leaves: Vec<_> =
             round.tree.iter().copied().filter(|&it| scheduler.queues[it].leaf.active.len() > 0).collect();
         let utilization = |&leaf: &QueueId| scheduler.utilization(leaf, partition);
@@ -99,7 +102,15 @@ impl Market {
     }
 
     fn new(partition: PartitionId, scale: Scale, is_between_apps: bool) -> Self {
-        Self { partition, scale, takers: Vec::new(), giving_apps: Vec::new(), givers: BTreeMap::new(), is_between_apps }
+        Self {
+            partition,
+            scale,
+            takers: Vec::new(),
+            giving_apps: Vec::new(),
+            givers: BTreeMap::new(),
+            counted: None,
+            is_between_apps,
+        }
     }
 
     #[inline]
@@ -119,7 +130,7 @@ impl Market {
 
     /// How far a taker may reach for one more container, if it may have one.
     pub fn reach(&self, taker: usize, size: Resources) -> Option<Reach> {
-        let taker = &self.takers[taker];
+        let (taker, size) = (&self.takers[taker], self.counted.map_or(size, |most| size.each_min(most)));
         let is_within = |bound| !self.scale.greater(taker.held + size, bound);
         is_within(taker.due).then(|| if is_within(taker.guarantee) { Reach::Borrowed } else { Reach::Excess })
     }
