@@ -84,6 +84,7 @@ test("the pictures can be read as tables, at every scale", async ({ page }) => {
   await page.keyboard.press("Enter");
   const nodes = page.getByRole("table", { name: "Nodes at 2:06.8" });
   await expect(nodes.getByRole("row", { name: /^n9 / })).toContainText("train #5, 6 GB, just granted");
+  await expect(nodes.getByRole("row", { name: /^n9 / })).toContainText("index #16, 2 GB, killed");
   await expect(page.getByRole("table", { name: /^The run/ })).toContainText("Kills");
   await expectAccessible(page);
   await page.keyboard.press("Escape");
@@ -107,4 +108,16 @@ test("captions are announced at rest, and at a speaking pace in play", async ({ 
   await button(page, "Play").click();
   await expect(caption(page)).toHaveAttribute("aria-live", "off");
   await expect(page.locator(".announcer[aria-live=polite]")).toHaveText(/^\d:\d\d.* \w+/);
+});
+
+test("on a phone the menu opens each dialog, and gets out of its way", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await visit(page);
+  for (const name of ["Glossary", "Search", "Share", "Gallery"]) {
+    const menu = await openMenu(page);
+    await menu.locator(".menu-actions").getByRole("button", { name }).click();
+    await expect(dialog(page, name)).toBeInViewport();
+    await expect(menu).toBeHidden();
+    await dialog(page, name).getByRole("button", { name: "Close", exact: true }).click();
+  }
 });

@@ -64,27 +64,16 @@ fn nodes(frame: &Frame) -> Html {
             node.label.clone(),
             node.absence.clone().unwrap_or_else(|| axis.write(node.size)),
             axis.write(node.free),
-            axis.write(node.killable),
+            axis.write(node.free + node.killable),
             node.meter.map(|meter| percent(meter.used)).unwrap_or_default(),
             list(&node.containers),
             list(node.reservation.as_slice()),
             line(node),
-            list(&node.just_killed),
+            node.just_killed.iter().map(|block| describe_gone(block, axis)).collect::<Vec<_>>().join("; "),
         ]
     };
-    let headings = [
-        "Node",
-        "Rack",
-        "Label",
-        "Size",
-        "Free",
-        "Killable",
-        "Real use",
-        "Containers",
-        "Reserved",
-        "In line",
-        "Just gone",
-    ];
+    let headings =
+        ["Node", "Rack", "Label", "Size", "Free", "Room", "Real use", "Containers", "Reserved", "In line", "Just gone"];
     table(format!("Nodes at {}", clock(frame.moment.at)), &headings, frame.cluster.nodes.iter().map(row).collect())
 }
 
@@ -111,6 +100,14 @@ fn describe(block: &Block, axis: Axis) -> String {
     };
     let words = [&block.name(), &axis.write(block.size), kind, state];
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// A preempted container still has the state in which it died.
+fn describe_gone(block: &Block, axis: Axis) -> String {
+    match block.state {
+        BlockState::HandedBack | BlockState::Evicted | BlockState::Shed | BlockState::Refused => describe(block, axis),
+        _ => describe(&Block { state: BlockState::Running, ..block.clone() }, axis) + ", killed",
+    }
 }
 
 fn some(number: u32) -> String {

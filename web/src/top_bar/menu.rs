@@ -110,7 +110,7 @@ fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
                 {action("Open files…", choose_files.clone())}
                 {action("Save as file", save)}
                 for (name, dialog) in [("Gallery", "gallery"), ("Glossary", "glossary"), ("Search…", "search"), ("Share…", "share")] {
-                    <button class="button" popovertarget={ID} data-opens={dialog}>{name}</button>
+                    <button class="button" popovertarget={ID} popovertargetaction="hide" data-opens={dialog}>{name}</button>
                 }
                 for original in revision.origin.originals.clone() {
                     {action(&format!("Save the original {}", original.name()), (move |_| original.save()).into())}
