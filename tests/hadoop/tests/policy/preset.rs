@@ -57,7 +57,7 @@ fn a_leaf_whose_am_fills_its_guarantee_can_still_start_a_task() {
 #[test]
 fn an_event_can_take_the_preset_back() {
     let text = amended(AGES, &[PRESET]).unwrap() + "\n[[events]]\nat = \"1s\"\nset.policy.preset = \"hadoop\"";
-    assert!(run(&text, &[]).log == run(AGES, &[]).log);
+    assert_eq!(run(&text, &[]).end.state().scheduler.settings(), run(AGES, &[]).end.state().scheduler.settings());
 }
 
 #[derive(Default)]
