@@ -19,8 +19,8 @@ pub(crate) struct Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     priority: Reverse<i32>,
-    /// The bits of a float that is not negative.
-    load: u64,
+    /// The bits of a float, negated if it is negative, as it is after a false refund.
+    load: i64,
     started: Millis,
     wants_nothing: bool,
     app: AppId,
@@ -34,7 +34,8 @@ impl Place {
         };
         let Standing { used, demand, .. } = app.attempt.standing;
         let load = fair_load(used, demand, size_based_weight);
-        Self { load: load.to_bits(), started: app.attempt.started, wants_nothing: demand == 0, ..first_come }
+        let load = load.abs().to_bits() as i64 * if load < 0.0 { -1 } else { 1 };
+        Self { load, started: app.attempt.started, wants_nothing: demand == 0, ..first_come }
     }
 }
 

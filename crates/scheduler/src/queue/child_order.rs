@@ -31,15 +31,16 @@ impl Scheduler {
         let unguaranteed = capacity == 0.0;
         let used =
             if unguaranteed { self.absolute_utilization(queue, partition) } else { self.utilization(queue, partition) };
-        // The bits of floats that are not negative sort as the floats do.
+        // The bits of floats that are not negative sort as the floats do. Use is negative after a false refund.
+        let used_bits = if used < 0.0 { !used.to_bits() } else { used.abs().to_bits() | 1 << 31 };
         Rank::default()
             .then(1, !self.queues[queue].settings.shares[partition].accessible)
             .then(1, unguaranteed)
             .then(1, used >= 1.0)
             .then(32, i32::MAX.abs_diff(self.priority_among_siblings(queue)))
-            .then(31, used.abs().to_bits())
+            .then(32, used_bits)
             .then(31, i32::MAX as u32 - capacity.abs().to_bits())
-            .then(31, queue.0)
+            .then(29, queue.0)
     }
 
     pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {

@@ -163,7 +163,7 @@ impl Simulation {
 
     /// Restarts the apps that the last step cost their ApplicationMaster, and starts those that it granted one.
     #[inline]
-    pub(super) fn settle_masters(&mut self, observer: &mut impl Observer) {
+    pub(super) fn settle_masters(&mut self, was_round: bool, observer: &mut impl Observer) {
         if self.workload.lost_master.is_empty() && self.workload.granted_master.is_empty() {
             return;
         }
@@ -176,7 +176,8 @@ impl Simulation {
         for app in std::mem::take(&mut self.workload.granted_master) {
             self.collect_containers(app, observer);
             if !self.master_joined_line(app) {
-                self.agenda.masters.start(self.now, app);
+                // A round comes after all the heartbeats of its millisecond.
+                self.agenda.masters.start(self.now + Millis::from(was_round), app);
             }
         }
     }

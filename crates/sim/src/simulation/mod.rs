@@ -110,7 +110,7 @@ impl Simulation {
             }
             Step::Cycle => return true,
         }
-        self.settle_masters(observer);
+        self.settle_masters(step == Step::Round, observer);
         if self.nodes.managers.are_on() {
             self.flush_ended(observer);
             if let Step::NodeHeartbeat(node) = step {

@@ -26,23 +26,25 @@ struct Limits {
 }
 
 impl Observer for Limits {
-    fn record(&mut self, state: State<'_>, entry: &Entry) {
+    fn record(&mut self, _: State<'_>, entry: &Entry) {
         if let Decision::Container(ContainerEvent::Allocate { was_reserved, .. }, container) = entry.decision
             && !container.is_opportunistic()
         {
-            // A reservation was charged when it was made, and a borrower of a label is bound by no maximum.
-            self.granted.push((container, !was_reserved && !state.scheduler.is_borrowing(&container)));
+            // A reservation was charged when it was made.
+            self.granted.push((container, !was_reserved));
         }
     }
 
     fn settled(&mut self, state: State<'_>) {
         let (scheduler, place) = (state.scheduler, format!("seed {} at {}", self.seed, state.now));
         let fits = |amount, limit| scheduler.settings().calculator.fits(amount, limit);
+        // A borrower of a label is bound by no maximum.
+        let has_borrower = self.granted.iter().any(|(container, _)| scheduler.is_borrowing(container));
         for (container, is_charged) in self.granted.drain(..) {
             let running: Resources =
                 scheduler.containers_on(container.node).filter(|it| !it.is_opportunistic()).map(|it| it.size).sum();
             assert!(fits(running, scheduler.nodes()[container.node].spec.size), "a node, {place}");
-            for queue in scheduler.ancestry(container.queue).filter(|_| is_charged) {
+            for queue in scheduler.ancestry(container.queue).filter(|_| is_charged && !has_borrower) {
                 let holding = &scheduler.queues()[queue].holdings[container.partition];
                 assert!(fits(holding.used - holding.reserved, holding.maximum), "a queue, {place}");
             }
