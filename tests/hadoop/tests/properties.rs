@@ -57,7 +57,9 @@ fn picture(state: State<'_>) -> String {
 fn skipping_changes_nothing() {
     // In 1893, a round grants an ApplicationMaster its container.
     let count = std::env::var("HEADROOM_SEEDS").map_or(300, |count| count.parse().unwrap());
-    for (seed, scenario) in scenarios(1000..1000 + count).chain(with_node_policy(500_000..500_000 + count / 3)) {
+    for (seed, scenario) in
+        scenarios(1000..1000 + count).chain(scenarios(1893..1894)).chain(with_node_policy(500_000..500_000 + count / 3))
+    {
         let [skipping, plodding] = [true, false].map(|skips| {
             let (mut simulation, mut log) = (simulation(&scenario, skips), Vec::new());
             simulation.run(&mut log);

@@ -6,7 +6,7 @@ use super::{Scope, Setting, Support};
 settings! {
     Modelled in Policy {
         PRESET "preset" "Preset": Word(&["hadoop", "headroom"]) => "hadoop",
-            "`headroom` turns on the switches that together halve lost work and starvation. A switch that is written still wins.";
+            "`headroom` turns on the switches that together cut both lost work and starvation. A switch that is written still wins.";
         CLEARING "clearing" "Cheapest node": Word(&["least-memory", "least-work"]) => "least-memory",
             "What the request-aware selector counts when it compares nodes: its victims' memory, or that times their age.";
         REACH "reach" "Victims come from": Word(&["excess", "borrowed"]) => "excess",
