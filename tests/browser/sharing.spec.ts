@@ -49,7 +49,10 @@ test("a cluster built from the forms steps to a mark and a kill, and its link sh
   await expect(page).toHaveURL(link);
   await strangersPage.goto(link);
   for (const place of [caption, details]) {
-    await expect(place(strangersPage)).toHaveText(`${await place(page).textContent()}`);
+    // Fixes stream in on both pages.
+    await expect(async () => {
+      expect(await place(strangersPage).textContent()).toBe(await place(page).textContent());
+    }).toPass();
   }
   await expect(strangersPage.getByRole("option", { name: /just killed/, selected: true })).toBeVisible();
   await expect(button(strangersPage, "Play")).toBeVisible();
