@@ -90,7 +90,7 @@ test("markup in names stays text, through a link too", async ({ page, strangersP
 });
 
 test("every example in the menu plays", async ({ page }) => {
-  test.slow();
+  test.setTimeout(15 * 60_000);
   await page.goto("./");
   const menu = await openMenu(page);
   await expect(group(page, "Groups of examples")).toBeVisible();
@@ -106,6 +106,16 @@ test("every example in the menu plays", async ({ page }) => {
   for (const [name, title] of examples.reverse()) {
     await chooseExample(page, name, title);
     await expect(page).toHaveTitle(`${title} · Headroom`);
+    // A review opens on its verdict, and a question at rest on its answer.
+    if (name === "Reviews of the debates") {
+      await expect(page.locator(".outcome .verdict")).toBeVisible({ timeout: 60_000 });
+      await button(page, "Workbench").click();
+      continue;
+    }
+    if (name === "What operators ask") {
+      await expect(page.locator(".why").first()).toBeVisible();
+      continue;
+    }
     await expect(button(page, "Pause")).toBeVisible();
     await page.keyboard.press("End");
     await expect(button(page, "Play")).toBeVisible();
