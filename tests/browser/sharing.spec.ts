@@ -106,14 +106,14 @@ test("every example in the menu plays", async ({ page }) => {
   for (const [name, title] of examples.reverse()) {
     await chooseExample(page, name, title);
     await expect(page).toHaveTitle(`${title} · Headroom`);
-    // A review opens on its verdict, and a question at rest on its answer.
-    if (name === "Reviews of the debates") {
-      await expect(page.locator(".outcome .verdict")).toBeVisible({ timeout: 60_000 });
-      await button(page, "Workbench").click();
-      continue;
-    }
+    // A question opens at rest on its answer, and a scenario with variants under Compare.
     if (name === "What operators ask") {
       await expect(page.locator(".why").first()).toBeVisible();
+      continue;
+    }
+    if (name === "Reviews of the debates" || title === "Tuning preemption") {
+      await expect(button(page, "Compare")).toHaveAttribute("aria-pressed", "true");
+      await button(page, "Workbench").click();
       continue;
     }
     await expect(button(page, "Pause")).toBeVisible();
