@@ -1,30 +1,18 @@
 //! The Compare view's inputs: which two sides, what differs, and the workload that they share.
 
-use std::rc::Rc;
-
 use headroom_analysis::units::{clock, count, grouped, memory};
-use headroom_review::{Plan, Scope, Variant};
+use headroom_review::Scope;
 use headroom_scenario::Scenario;
 use headroom_scenario::catalog::{Setting, workload};
 use yew::prelude::*;
 
-use super::changes::Changes;
+use super::changes::{Changes, Props};
 use super::words::{badge, tint};
 use crate::controls::{Select, assign};
 use crate::editor::Editor;
 use crate::forms::{Form, Workloads};
-use crate::watch::ByPointer;
 
 const MOST_APPS: usize = 8;
-
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub form: Form,
-    pub offered: ByPointer<Vec<Variant>>,
-    pub sides: [usize; 2],
-    pub plan: Option<Rc<Plan>>,
-    pub choose: Callback<[usize; 2]>,
-}
 
 #[component]
 pub fn Policies(Props { form, offered, sides, plan, choose }: &Props) -> Html {
