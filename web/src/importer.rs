@@ -1,6 +1,7 @@
 //! Reads Hadoop's files for the page, in a worker.
 
-use headroom_scenario::import::{Merged, Placed, Source, merge};
+use headroom_import::{Imported, Options};
+use headroom_scenario::merge::{Merged, Placed, Source};
 use headroom_scenario::{Loaded, Problem, load};
 use headroom_wasm::{Context, Job};
 use serde::{Deserialize, Serialize};
@@ -35,18 +36,20 @@ impl Job for Request {
 /// A second queue tree is another cluster.
 fn import(Request { mut files, earlier }: Request) -> Report {
     let has_queues = |text: &String| load(text).supplied.queues.is_none();
-    let mut merged = merge(&files);
+    let merge = |files: &[Source]| headroom_import::import(files, &Options::default());
+    let Imported { mut merged, files: read, .. } = merge(&files);
     let joined =
         earlier.filter(|earlier| merged.text.as_ref().is_some_and(|new| !(has_queues(new) && has_queues(earlier))));
     let joins_earlier = joined.is_some();
     if let Some(text) = joined {
         files.insert(0, Source { name: "The scenario".into(), text });
-        merged = merge(&files);
+        merged = merge(&files).merged;
     }
     let loaded = merged.text.as_deref().map(load);
     let found = loaded.into_iter().flat_map(|Loaded { problems, .. }| problems).map(|problem| merged.place(problem));
     let problems = merged.problems.iter().cloned().chain(found).map(|placed| locate(&merged, placed)).collect();
-    Report { text: merged.text, summary: merged.summary, joins_earlier, problems }
+    let summary = Some(read.iter().map(|file| &*file.read).collect::<Vec<_>>().join(" "));
+    Report { text: merged.text, summary, joins_earlier, problems }
 }
 
 fn locate(merged: &Merged, Placed { source, problem }: Placed) -> (Option<String>, Problem) {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::{stated_metrics, variants};
-use headroom_scenario::import::Placed;
+use headroom_scenario::merge::Placed;
 use headroom_scenario::{Field, ProblemKind, Scenario, Section};
 use headroom_scheduler::{PartitionId, Queue, QueueId};
 use serde::Serialize;
@@ -104,8 +104,8 @@ fn table(queues: &[QueueSize]) -> String {
 }
 
 /// A run would supply queues to a capacity-scheduler.xml that has none, but a ResourceManager would not.
-fn require_queues(Reading { merged, scenario, supplied, .. }: &mut Reading) {
-    if merged.has_scheduler_file && supplied.queues.is_some() {
+fn require_queues(Reading { merged, has_scheduler_file, scenario, supplied, .. }: &mut Reading) {
+    if *has_scheduler_file && supplied.queues.is_some() {
         *scenario = None;
         merged.problems.retain(|placed| placed.problem.kind != ProblemKind::Supplied);
         let mut problem =

@@ -19,15 +19,20 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
-        let Valid { mut text, supplied, problems, .. } = self.input.load(out)?;
+        let Valid { mut text, files, supplied, problems, .. } = self.input.load(out)?;
         if self.complete {
             let mut document = Document::parse(&text).map_err(|problem| self.input.fail(out, problem.to_string()))?;
             document.write_supplied(&supplied);
             text = document.to_string();
         }
         match self.input.json {
-            true => writeln!(out, "{}", json!({ "ok": true, "problems": problems, "scenario": text }))?,
-            false => out.write_all(text.as_bytes())?,
+            true => writeln!(out, "{}", json!({ "ok": true, "files": files, "problems": problems, "scenario": text }))?,
+            false => {
+                for file in &files {
+                    _ = writeln!(anstream::stderr(), "read {} ({}): {}", file.name, file.format, file.read);
+                }
+                out.write_all(text.as_bytes())?;
+            }
         }
         Ok(())
     }

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use headroom_import::{FileReport, Imported, Options, import};
 use headroom_review::{View, sides};
-use headroom_scenario::import::{self, Merged, Placed, Source};
 use headroom_scenario::link::{self, Link};
+use headroom_scenario::merge::{Merged, Placed, Source};
 use headroom_scenario::{Loaded, Problem, ProblemKind, Scenario, Supplied, limits, load};
 use serde_json::json;
 
@@ -32,6 +33,8 @@ pub struct Input {
 pub struct Reading {
     /// Its `problems` are all of them, errors first.
     pub merged: Merged,
+    pub files: Vec<FileReport>,
+    pub has_scheduler_file: bool,
     pub scenario: Option<Scenario>,
     pub supplied: Supplied,
     /// That of the last link among the files.
@@ -43,6 +46,8 @@ pub struct Valid {
     pub scenario: Scenario,
     /// The files and overrides as one scenario.
     pub text: String,
+    /// What was imported.
+    pub files: Vec<FileReport>,
     pub supplied: Supplied,
     pub selection: Option<String>,
     /// The warnings and notes, for a command's JSON.
@@ -69,7 +74,7 @@ impl Input {
 
     /// Takes these in place of its files. `problems` are those of getting them.
     pub fn read_sources(&self, sources: &[Source], mut problems: Vec<Placed>) -> Reading {
-        let mut merged = import::merge(sources);
+        let Imported { mut merged, files, has_scheduler_file } = import(sources, &Options::default());
         for unreadable in problems.iter().filter(|placed| placed.problem.is_error()) {
             merged.text = None;
             merged.problems.retain(|placed| placed.source != unreadable.source);
@@ -98,7 +103,7 @@ impl Input {
             (problem.severity(), *source, problem.span.as_ref().map(|span| span.start))
         });
         merged.problems = problems;
-        Reading { merged, scenario, supplied, selection: None }
+        Reading { merged, files, has_scheduler_file, scenario, supplied, selection: None }
     }
 
     fn chosen_variant(&self, text: &str) -> Result<Option<String>, Vec<Problem>> {
@@ -114,11 +119,11 @@ impl Input {
 
     /// The same, for what has been read.
     pub fn accept(&self, reading: Reading, out: &mut impl Write) -> Result<Valid, Failure> {
-        let Reading { mut merged, scenario, supplied, selection } = reading;
+        let Reading { mut merged, files, scenario, supplied, selection, .. } = reading;
         problems::print(&merged);
         let problems = problems::to_json(&merged);
         match scenario.zip(merged.text.take()) {
-            Some((scenario, text)) => Ok(Valid { scenario, text, supplied, selection, problems }),
+            Some((scenario, text)) => Ok(Valid { scenario, text, files, supplied, selection, problems }),
             None => Err(self.refuse(out, problems)),
         }
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use headroom_scenario::import::{Merged, Placed, Source};
+use headroom_scenario::merge::{Merged, Placed, Source};
 use headroom_scenario::{Problem, Severity};
 use serde_json::{Value, json};
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use headroom_analysis::units::count;
 use headroom_lessons::Lesson;
 use headroom_review::expect::{Checked, Claim, Expectation, Suite, expectations};
-use headroom_scenario::import::{Merged, Placed, Source};
+use headroom_scenario::merge::{Merged, Placed, Source};
 use headroom_scenario::{LESSON, Problem, ProblemKind, has_lesson};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -143,7 +143,7 @@ impl File {
     fn read(path: PathBuf) -> Self {
         let (source, _, mut problems) = source_of(&path);
         // Broken TOML may be hiding expectations, so it must not be taken for a file to share.
-        if !headroom_scenario::import::is_importable(&source.text) {
+        if headroom_import::is_scenario(&source) {
             problems.extend(headroom_scenario::check_syntax(&source.text).err());
         }
         let expectations = expectations(&source.text).map_err(|errors| problems.extend(errors)).unwrap_or_default();
@@ -153,7 +153,7 @@ impl File {
     /// A lesson is proved as it is written, with nothing merged into it.
     fn prove_lesson(&self) -> Result<Vec<Checked>, Problem> {
         let text = &self.source.text;
-        if !text.contains(LESSON) || headroom_scenario::import::is_importable(text) {
+        if !text.contains(LESSON) || !headroom_import::is_scenario(&self.source) {
             return Ok(Vec::new());
         }
         Lesson::read(text)?.map_or(Ok(Vec::new()), |lesson| lesson.prove())

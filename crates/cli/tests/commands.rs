@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-const SCHEDULER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/files/capacity-scheduler.xml");
-const SITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/files/yarn-site.xml");
+const SCHEDULER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../import/tests/files/capacity-scheduler.xml");
+const SITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../import/tests/files/yarn-site.xml");
 const SCENARIO: &str = "# Mine\n[[nodes]]\ncount = 2\n\n[queues.\"root.a\"]\ncapacity = 100\n";
 
 struct Outcome {

@@ -1,8 +1,8 @@
 //! Scenarios, from text to types and back.
 //!
 //! [`load`] turns TOML into a [`Scenario`] and reports every [`Problem`] in it. The [`catalog`] describes each key.
-//! [`edit`] changes the text and keeps its comments, [`link`] packs it into a URL, and [`import`] makes it from
-//! Hadoop's own files. Nothing else depends on those three, so a program pays only for the ones that it calls.
+//! [`edit`] changes the text and keeps its comments, [`link`] packs it into a URL, and [`merge`] makes one of
+//! several. Nothing else depends on those three, so a program pays only for the ones that it calls.
 //!
 //! ```
 //! let loaded = headroom_scenario::load("[[nodes]]\ncount = 4\nmemroy = \"8GB\"");
@@ -15,10 +15,10 @@ pub mod dice;
 pub mod edit;
 mod field;
 mod hadoop;
-pub mod import;
 pub mod limits;
 pub mod link;
 mod load;
+pub mod merge;
 mod model;
 mod order;
 mod problem;
@@ -27,7 +27,7 @@ pub mod rule;
 pub mod units;
 
 pub use field::{Field, Section};
-pub use load::{EXPECT, LESSON, Loaded, SWEEP, Supplied, check_syntax, has_lesson, load, load_with_seed};
+pub use load::{EXPECT, LESSON, Loaded, SWEEP, Supplied, check_size, check_syntax, has_lesson, load, load_with_seed};
 pub use model::*;
 pub use order::sort_by_rank;
 pub use problem::{Problem, ProblemKind, Severity, did_you_mean, quoted};

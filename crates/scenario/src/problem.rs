@@ -70,11 +70,11 @@ impl Problem {
         Self { hint: hint.into(), ..self }
     }
 
-    pub(crate) fn at(self, span: impl Into<Option<Range<usize>>>) -> Self {
+    pub fn at(self, span: impl Into<Option<Range<usize>>>) -> Self {
         Self { span: span.into(), ..self }
     }
 
-    pub(crate) fn about(self, field: Field) -> Self {
+    pub fn about(self, field: Field) -> Self {
         Self { field: Some(field), ..self }
     }
 }

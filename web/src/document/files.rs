@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use headroom_scenario::import::{Source, is_importable};
+use headroom_scenario::merge::{Source, opens_as_scenario};
 use headroom_scenario::{check_syntax, limits, link};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ClipboardEvent, Element, FileList, HtmlAnchorElement};
@@ -113,7 +113,9 @@ pub fn use_drop_and_paste(revision: &Revision, dispatch: &Callback<Action>) -> (
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
             let is_in = |selector| target.as_ref().is_some_and(|target| target.matches(selector) == Ok(true));
             // A phone can paste only into a box, so the TOML tab hands whole XML files on.
-            if is_in("input") || is_in("textarea") && !(is_importable(&text) && text.contains("<property")) {
+            if is_in("input")
+                || is_in("textarea") && !(text.trim_start().starts_with('<') && text.contains("<property"))
+            {
                 return;
             }
             event.prevent_default();
@@ -153,7 +155,7 @@ fn open(sources: Vec<Source>, originals: Vec<Original>, current: &Revision, disp
             Ok(opened) => Action::open(opened),
             Err(cause) => Action::Notify(Some(Notice::bad_link(cause))),
         }),
-        [only] if !is_importable(&only.text) => dispatch.emit(open_scenario(only)),
+        [only] if opens_as_scenario(&only.text) || only.name.ends_with(".toml") => dispatch.emit(open_scenario(only)),
         _ => import::start(sources, originals, current, dispatch),
     }
 }

@@ -1,7 +1,7 @@
 //! Hands Hadoop's files to the importer, and words its report.
 
 use headroom_scenario::ProblemKind;
-use headroom_scenario::import::Source;
+use headroom_scenario::merge::Source;
 use headroom_wasm::{Order, Pool};
 use yew::Callback;
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use headroom_analysis::units::grouped;
 use headroom_scenario::edit::Document;
-use headroom_scenario::import::{Source, merge};
+use headroom_scenario::merge::Merged;
 use headroom_scenario::{load_with_seed, quoted};
 use serde::{Deserialize, Serialize};
 
@@ -103,7 +103,7 @@ impl Sweep {
 
     /// `text` with a point's values written into it. Unlike a run's, it keeps its variants.
     pub fn write_point(&self, point: usize, text: &str) -> Result<String, String> {
-        let mut merged = merge(&[Source { name: String::new(), text: text.into() }]);
+        let mut merged = Merged::of_scenario(text);
         merged.apply_overrides(&self.overrides(point));
         merged.text.ok_or_else(|| merged.problems.first().map(|placed| placed.problem.to_string()).unwrap_or_default())
     }

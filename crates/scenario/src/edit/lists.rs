@@ -57,6 +57,12 @@ impl Document {
         tree::length(tree::section(self.root(), &section).and_then(|section| section.get(key)))
     }
 
+    /// How many nodes its groups add up to.
+    pub fn node_count(&self) -> usize {
+        let count = |group| self.get(&own::NODE_COUNT.of(Section::Nodes(group)))?.parse::<u32>().ok();
+        (0..self.count(List::Nodes)).map(|group| count(group).unwrap_or(1) as usize).fold(0, usize::saturating_add)
+    }
+
     /// Appends an entry that runs as it is: an app gets a fresh name, a leaf queue and some tasks.
     pub fn add(&mut self, list: List) -> Section {
         let entry = match list {

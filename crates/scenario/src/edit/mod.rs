@@ -141,7 +141,7 @@ impl Document {
     }
 
     /// Adds another scenario: its lists follow ours, and its values replace ours.
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         let their_queues = other.root().get("queues").and_then(Item::as_table_like);
         for (path, _) in their_queues.iter().flat_map(|queues| queues.iter()) {
             self.declare_queue(path);

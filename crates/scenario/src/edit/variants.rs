@@ -9,8 +9,8 @@ use toml_edit::{Item, Key, Value};
 use super::tree::{self, Style};
 use super::{Document, EditError, List, Override, properties};
 use crate::catalog::{self, own, workload};
-use crate::import::{Source, merge};
 use crate::load::{EXPECT, SWEEP, TABLES, VARIANTS, WORKLOADS, syntax_error};
+use crate::merge::Merged;
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind, Section, load};
 
@@ -106,7 +106,7 @@ fn apply(text: &str, overrides: &[String]) -> Result<String, Vec<(Option<usize>,
     if overrides.iter().any(|text| Override::parse(text).is_ok_and(|change| change.part() == "nodes")) {
         document.pin_loads(text);
     }
-    let mut merged = merge(&[Source { name: String::new(), text: document.to_string() }]);
+    let mut merged = Merged::of_scenario(&document.to_string());
     merged.apply_overrides(overrides);
     let found = merged.text.iter().flat_map(|text| load(text).problems).map(|problem| merged.place(problem));
     let errors = merged.problems.iter().cloned().chain(found).filter(|placed| placed.problem.is_error());

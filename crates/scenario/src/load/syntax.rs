@@ -12,7 +12,7 @@ pub(super) fn parse(text: &str) -> Result<DeTable<'_>, Problem> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| syntax_error(text, error.message(), error.span()))
 }
 
-pub(crate) fn check_size(text: &str) -> Result<(), Problem> {
+pub fn check_size(text: &str) -> Result<(), Problem> {
     if text.len() > limits::FILE_BYTES {
         return Err(ProblemKind::BadInput.because(format!("A file may have at most {} MB.", limits::FILE_BYTES >> 20)));
     }

@@ -2,12 +2,12 @@
 
 use headroom_scenario::catalog::{own, queue};
 use headroom_scenario::edit::{Document, List};
+use headroom_scenario::merge::{Merged, Source};
 use headroom_scenario::{Section, load};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::edit::SAMPLE;
-use crate::import::{SCHEDULER, merged, problems};
 
 const SCRAPS: &[&str] = &[
     "",
@@ -78,11 +78,13 @@ proptest! {
     }
 
     #[test]
-    fn a_merge_gives_toml_or_a_reason(xml in damaged(SCHEDULER), scenario in damaged(SAMPLE)) {
-        for files in [&[SCHEDULER, &xml], &[SAMPLE, &xml], &[SCHEDULER, &scenario], &[&scenario, SAMPLE]] {
-            let merged = merged(files.as_slice());
-            let problems = problems(&merged);
-            prop_assert!(merged.text.map_or(!problems.is_empty(), |text| Document::parse(&text).is_ok()));
+    fn a_merge_gives_toml_or_a_reason(scenario in damaged(SAMPLE)) {
+        for texts in [[SAMPLE, &scenario], [&scenario, SAMPLE]] {
+            let mut merged = Merged::of(&texts.map(|text| Source { name: String::new(), text: text.into() }));
+            let mut document = None;
+            (0..2).for_each(|source| merged.add_scenario(source, &mut document));
+            merged.finish(document.unwrap_or_default().to_string());
+            prop_assert!(merged.text.map_or(!merged.problems.is_empty(), |text| Document::parse(&text).is_ok()));
         }
     }
 }

@@ -5,7 +5,6 @@ mod damage;
 mod debates;
 mod edit;
 mod edit_shares;
-mod import;
 mod link;
 mod load;
 mod opportunistic;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
-use headroom_scenario::import::{Source, merge};
+use headroom_scenario::merge::Merged;
 use headroom_scheduler::{AppEvent, AppId, Millis, RequestKey, Table};
 use headroom_sim::{Simulation, State};
 use serde::{Deserialize, Serialize};
@@ -49,7 +49,7 @@ struct Rerun {
 
 /// The scenario's text with overrides applied, exactly as `--set` would.
 pub fn amend(text: &str, set: &[String]) -> Result<String, String> {
-    let mut merged = merge(&[Source { name: "scenario".into(), text: text.into() }]);
+    let mut merged = Merged::of_scenario(text);
     merged.apply_overrides(set);
     merged.text.ok_or_else(|| merged.problems.iter().map(|placed| placed.problem.to_string()).collect())
 }

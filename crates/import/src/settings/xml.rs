@@ -2,31 +2,20 @@
 
 use std::ops::Range;
 
+use headroom_scenario::merge::concerns_scheduling;
+use headroom_scenario::{Problem, ProblemKind, quoted};
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use crate::load::check_size;
-use crate::problem::quoted;
-use crate::{Problem, ProblemKind};
+use super::Entry;
+use crate::file::File;
+use crate::formats::{Format, Stage};
+use crate::found::Found;
 
-pub(super) struct XmlProperty {
-    pub name: String,
-    /// Hadoop takes an empty value for none.
-    pub value: Option<String>,
-    /// Later files cannot replace it.
-    pub is_final: bool,
-    pub name_span: Range<usize>,
-    pub value_span: Range<usize>,
-    /// Its value holds an element, as that of an unexpanded template does.
-    pub is_template: bool,
-}
+pub(crate) const FORMAT: Format =
+    Format { name: "Hadoop XML", stage: Stage::Settings, recognises: |file| file.is_xml(), read };
 
-pub(super) struct XmlFile {
-    pub properties: Vec<XmlProperty>,
-    pub warnings: Vec<Problem>,
-}
-
-pub(super) fn read(text: &str) -> Result<XmlFile, Problem> {
-    check_size(text)?;
+fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
+    let text = file.text;
     // Entities can make a small file enormous, so a document type is welcome only without them.
     let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| malformed(text, &error))?;
@@ -44,12 +33,12 @@ pub(super) fn read(text: &str) -> Result<XmlFile, Problem> {
         }
     }
 
-    let mut file = XmlFile { properties: Vec::new(), warnings: Vec::new() };
+    let mut entries = Vec::new();
     let mut stack = vec![root];
     while let Some(node) = stack.pop() {
         match node.tag_name().name() {
-            "property" => file.properties.extend(property(node)),
-            "include" => file.warnings.push(
+            "property" => entries.extend(property(node, found)),
+            "include" => found.report(
                 ProblemKind::Doubtful
                     .because("This file includes another, which Headroom does not open.")
                     .with_hint("Give that file too.".to_owned())
@@ -58,18 +47,18 @@ pub(super) fn read(text: &str) -> Result<XmlFile, Problem> {
             _ => stack.extend(node.children().rev().filter(Node::is_element)),
         }
     }
-    let of_hadoop_1 = file.properties.iter().find(|property| property.name.starts_with("mapred.capacity-scheduler."));
-    match of_hadoop_1.filter(|_| !file.properties.iter().any(|property| property.name.starts_with("yarn."))) {
+    let of_hadoop_1 = entries.iter().find(|property| property.name.starts_with("mapred.capacity-scheduler."));
+    match of_hadoop_1.filter(|_| !entries.iter().any(|property| property.name.starts_with("yarn."))) {
         Some(property) => Err(ProblemKind::BadInput
             .because("This file is for the scheduler of Hadoop 1 (MRv1), not for YARN.")
             .with_hint("YARN's keys start with `yarn.scheduler.capacity.`".to_owned())
             .at(property.name_span.clone())),
-        None => Ok(file),
+        None => super::add(file, entries, found),
     }
 }
 
 /// Each part may be an attribute or an element, and the last element that has text wins.
-fn property(node: Node<'_, '_>) -> Option<XmlProperty> {
+fn property(node: Node<'_, '_>, found: &mut Found) -> Option<Entry> {
     let elements = |part: &'static str| node.children().filter(move |child| child.tag_name().name() == part);
     let part = |part: &'static str| {
         let texts = elements(part).map(|element| (text_of(element), element.range()));
@@ -78,13 +67,17 @@ fn property(node: Node<'_, '_>) -> Option<XmlProperty> {
     };
     let (name, name_span) = part("name")?;
     let (value, value_span) = part("value").unzip();
-    Some(XmlProperty {
+    let template = elements("value").find(|value| value.first_element_child().is_some());
+    if let Some(template) = template.filter(|_| concerns_scheduling(name.trim())) {
+        let message = "has an element in its value, as a template does. Only the text counts.";
+        found.report(ProblemKind::Doubtful.because(format!("{} {message}", quoted(name.trim()))).at(template.range()));
+    }
+    Some(Entry {
         name: name.trim().into(),
         value,
         is_final: part("final").is_some_and(|(text, _)| text == "true"),
         value_span: value_span.unwrap_or(name_span.clone()),
         name_span,
-        is_template: elements("value").any(|value| value.first_element_child().is_some()),
     })
 }
 

@@ -9,7 +9,7 @@ use crate::edit::{properties, tree};
 use crate::{Field, Section};
 
 #[derive(Clone, Debug)]
-pub(super) struct Origin {
+pub struct Origin {
     pub source: usize,
     pub key: Range<usize>,
     pub value: Range<usize>,
@@ -18,7 +18,7 @@ pub(super) struct Origin {
 /// What one step of a merge contributed.
 #[derive(Clone, Debug)]
 pub(super) enum Layer {
-    /// From XML or an override.
+    /// From an imported file or an override.
     Fields(HashMap<Field, Origin>),
     Scenario {
         source: usize,
@@ -31,7 +31,13 @@ pub(super) enum Layer {
 impl Layer {
     pub fn find(&self, field: &Field) -> Option<Origin> {
         match self {
-            Self::Fields(origins) => origins.get(field).cloned(),
+            Self::Fields(origins) => {
+                let entry = match field.section {
+                    Section::Tasks(app, _) => Section::App(app),
+                    ref other => other.clone(),
+                };
+                origins.get(field).or_else(|| origins.get(&Field::new(entry, ""))).cloned()
+            }
             Self::Scenario { source, toml, after } => {
                 let span = span_in(toml.as_item(), field, *after)?;
                 Some(Origin { source: *source, key: span.clone(), value: span })

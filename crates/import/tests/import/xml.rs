@@ -1,27 +1,11 @@
-use headroom_scenario::import::{Merged, Source, merge};
-use headroom_scenario::{Severity, load};
+use headroom_import::{Options, import};
+use headroom_scenario::merge::Source;
 
-use crate::{TWO_QUEUES, valid};
+use crate::{merged, problems, valid};
 
+const TWO_QUEUES: &str = "[queues.\"root.a\"]\ncapacity = 50\n[queues.\"root.b\"]\ncapacity = 50\n";
 pub const SCHEDULER: &str = include_str!("../files/capacity-scheduler.xml");
 const SITE: &str = include_str!("../files/yarn-site.xml");
-
-pub fn merged(texts: &[&str]) -> Merged {
-    let source = |(index, text): (usize, &&str)| Source { name: format!("file{index}"), text: text.to_string() };
-    merge(&texts.iter().enumerate().map(source).collect::<Vec<_>>())
-}
-
-/// The errors and warnings of merging and then loading, as `FILE:LINE message`.
-pub fn problems(merged: &Merged) -> Vec<String> {
-    let loaded = merged.text.iter().flat_map(|text| load(text).problems).map(|problem| merged.place(problem));
-    let all = merged.problems.iter().cloned().chain(loaded).filter(|it| it.problem.severity() != Severity::Note);
-    all.map(|placed| {
-        let source = placed.source.map(|source| &merged.sources[source]);
-        let place = source.map(|source| format!("{}:{}", source.name, placed.problem.line(&source.text).unwrap_or(0)));
-        format!("{} {}", place.unwrap_or_default(), placed.problem.message)
-    })
-    .collect()
-}
 
 fn xml(properties: &[(&str, &str)]) -> String {
     let lines = properties
@@ -52,7 +36,6 @@ enabled = true
         let merged = merged(&files);
         assert_eq!(merged.text.as_deref(), Some(expected));
         assert_eq!(problems(&merged), [""; 0]);
-        assert_eq!(merged.summary.unwrap(), "Settings that bear on scheduling: 7 of 11. Queues below root: 2.");
     }
 }
 
@@ -107,7 +90,7 @@ fn an_override_reaches_a_supplied_part() {
 
 #[test]
 fn an_empty_file_is_never_taken_in_silence() {
-    let empty = |name: &str| merge(&[Source { name: name.into(), text: "\n".into() }]);
+    let empty = |name: &str| import(&[Source { name: name.into(), text: "\n".into() }], &Options::default()).merged;
     assert_eq!(problems(&empty("a.toml")), ["a.toml:0 This file is empty."]);
     assert!(empty("a.toml").text.is_some() && empty("capacity-scheduler.xml").text.is_none());
 }

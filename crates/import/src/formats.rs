@@ -1,0 +1,49 @@
+//! Every format that can be imported, and how a file's is told from its content.
+
+use headroom_scenario::merge::opens_as_scenario;
+use headroom_scenario::{Problem, ProblemKind};
+
+use crate::file::File;
+use crate::found::Found;
+use crate::settings;
+
+pub(crate) struct Format {
+    /// For the report.
+    pub name: &'static str,
+    pub stage: Stage,
+    /// Should hold for a broken file of this format too, so that its reader can say what is wrong.
+    pub recognises: fn(&File<'_>) -> bool,
+    /// Returns what it read, in a sentence.
+    pub read: fn(&File<'_>, &mut Found) -> Result<String, Problem>,
+}
+
+/// Files are read in this order, so that a reader can use what earlier stages found.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Settings,
+    Nodes,
+    Apps,
+}
+
+/// The first that recognises a file reads it.
+static FORMATS: &[Format] = &[
+    settings::xml::FORMAT, //
+];
+
+/// `None` for a scenario.
+pub(crate) fn of(file: &File<'_>) -> Result<Option<&'static Format>, Problem> {
+    if file.text.trim().is_empty() && file.has_extension("xml") {
+        // An empty scenario is valid, but an empty XML file stops a ResourceManager.
+        return Err(ProblemKind::BadInput.because("This file is empty."));
+    }
+    if opens_as_scenario(file.text) {
+        return Ok(None);
+    }
+    match FORMATS.iter().find(|format| (format.recognises)(file)) {
+        None if file.is_json() => Err(match serde_json::from_str::<serde::de::IgnoredAny>(file.text) {
+            Ok(_) => ProblemKind::BadInput.because("This JSON is none of the kinds that Headroom reads."),
+            Err(error) => file.bad_json(&error),
+        }),
+        format => Ok(format),
+    }
+}

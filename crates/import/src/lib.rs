@@ -1,0 +1,137 @@
+//! A cluster's own files as one scenario.
+//!
+//! [`import`] tells each file's format by its content. Each format's reader adds to what has been found: settings,
+//! nodes and apps. That is then written as a scenario, and merged with any scenarios among the files.
+//!
+//! Only settings that concern scheduling are taken, so addresses and passwords stay behind.
+
+#![allow(dead_code, reason = "the readers of nodes and apps use the rest")]
+
+mod file;
+mod formats;
+mod found;
+mod parts;
+mod settings;
+
+use headroom_scenario::edit::{Document, List};
+use headroom_scenario::merge::{Merged, Origin, Source};
+use headroom_scenario::{Field, ProblemKind, check_size, limits};
+use serde::{Deserialize, Serialize};
+
+use self::file::File;
+use self::formats::{Format, Stage};
+use self::found::Found;
+
+/// What the user may say about files whose content leaves a choice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {}
+
+#[derive(Clone, Debug, Default)]
+pub struct Imported {
+    /// The scenario, and the problems of reading it.
+    pub merged: Merged,
+    /// Each file that was read and is not a scenario already.
+    pub files: Vec<FileReport>,
+    /// Whether one of them is a capacity-scheduler.xml, in which Hadoop needs a queue tree.
+    pub has_scheduler_file: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileReport {
+    pub name: String,
+    /// What it is, as in "Hadoop XML".
+    pub format: String,
+    /// What was taken from it, in a sentence or two.
+    pub read: String,
+}
+
+/// Whether a file is a scenario, and so needs no importing.
+pub fn is_scenario(source: &Source) -> bool {
+    matches!(formats::of(&File::new(source, &Options::default())), Ok(None))
+}
+
+/// Later values replace earlier ones, and later lists are appended.
+///
+/// All files that are not scenarios make one cluster, which takes its turn where the last of them stands.
+pub fn import(sources: &[Source], options: &Options) -> Imported {
+    let mut merged = Merged::of(sources);
+    let (mut scenarios, mut foreign) = (Vec::new(), Vec::new());
+    for (index, source) in sources.iter().enumerate() {
+        let file = File::new(source, options);
+        match check_size(file.text).and_then(|()| formats::of(&file)) {
+            Ok(Some(format)) => foreign.push((index, file, format)),
+            Ok(None) if file.text.trim().is_empty() => {
+                merged.report(index, ProblemKind::Doubtful.because("This file is empty."));
+                scenarios.push(index);
+            }
+            Ok(None) => scenarios.push(index),
+            Err(problem) => merged.report(index, problem),
+        }
+        if scenarios.last() != Some(&index) {
+            merged.sources[index].text = file.text.into();
+        }
+    }
+    if let ([only], [_]) = (sources, &scenarios[..]) {
+        merged.text = Some(only.text.clone());
+        return Imported { merged, ..Imported::default() };
+    }
+
+    let turn = foreign.last().map(|&(index, ..)| index);
+    let (before, after) = scenarios.split_at(scenarios.partition_point(|&index| Some(index) < turn));
+    let mut document = None;
+    before.iter().for_each(|&index| merged.add_scenario(index, &mut document));
+    let (mut found, files) = read(foreign);
+    let mut lists = String::new();
+    if turn.is_some() {
+        let empty = || Document::parse(&format!("version = {}\n", limits::VERSION)).unwrap_or_default();
+        lists = write(&mut found, document.get_or_insert_with(empty), &mut merged);
+    }
+    // A long trace is much cheaper to append as text, which is safe while no scenario has lists of its own.
+    if let Some(document) = document.as_mut().filter(|_| !scenarios.is_empty()) {
+        match Document::parse(&std::mem::take(&mut lists)) {
+            Ok(lists) => document.merge(lists),
+            Err(problem) => merged.report(turn.unwrap_or_default(), problem.at(None)),
+        }
+    }
+    after.iter().for_each(|&index| merged.add_scenario(index, &mut document));
+    merged.finish(document.unwrap_or_default().to_string() + &lists);
+    Imported { merged, files, has_scheduler_file: found.settings.has_scheduler_file }
+}
+
+fn read(mut files: Vec<(usize, File<'_>, &Format)>) -> (Found, Vec<FileReport>) {
+    files.sort_by_key(|(.., format)| format.stage);
+    let (mut found, mut reports) = (Found::default(), Vec::new());
+    for (index, file, format) in files {
+        if format.stage > Stage::Settings {
+            found.settle();
+        }
+        found.source = index;
+        match (format.read)(&file, &mut found) {
+            Ok(read) => reports.push(FileReport { name: file.name.into(), format: format.name.into(), read }),
+            Err(problem) => found.report(problem),
+        }
+        found.close_file();
+    }
+    found.settle();
+    (found, reports)
+}
+
+/// Writes the settings into the document, and returns the nodes and apps as TOML.
+fn write(found: &mut Found, document: &mut Document, merged: &mut Merged) -> String {
+    let mut unreadable = Vec::new();
+    let (kept, mut origins) = found.settings.scheduling(&mut unreadable);
+    let doubts = document.adopt_settings(&kept);
+    let lists = parts::write(found, document);
+    for (list, places) in [(List::Nodes, &lists.node_places), (List::Apps, &lists.app_places)] {
+        let first = document.count(list);
+        origins.extend(places.iter().enumerate().map(|(index, &(source, at))| {
+            (Field::new(list.section(first + index), ""), Origin { source, key: at..at, value: at..at })
+        }));
+    }
+    merged.add_origins(origins);
+    merged.problems.append(&mut found.problems);
+    for problem in unreadable.into_iter().chain(doubts) {
+        merged.problems.push(merged.place(problem));
+    }
+    lists.text
+}
