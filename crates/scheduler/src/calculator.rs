@@ -156,8 +156,8 @@ impl Scale {
 
     fn compare_shares(self, a: Resources, b: Resources) -> Ordering {
         let is_empty = self.whole == Resources::NONE;
-        let difference =
-            (a - b).zip(self.whole, |difference, whole| if whole != 0 || is_empty { difference } else { 0 });
+        // An ideal share can be negative, and then more of that resource is a smaller share of it.
+        let difference = if is_empty { a - b } else { (a - b).zip(self.whole, |more, whole| more * whole.signum()) };
         let (has_more, has_less) = (!difference.is_within(Resources::NONE), !Resources::NONE.is_within(difference));
         // Shares are needed only if each amount has more of something, which is the rare case.
         if !(has_more && has_less) || is_empty {
@@ -245,5 +245,11 @@ mod tests {
         let scale = Calculator::Dominant.against(Resources::new(1000, 10));
         assert!(scale.less(Resources::new(400, 1), Resources::new(100, 5)));
         assert!(scale.greater(Resources::new(500, 2), Resources::new(100, 5)));
+    }
+
+    #[test]
+    fn more_of_a_negative_whole_is_a_smaller_share() {
+        let scale = Calculator::Dominant.against(Resources::new(2048, -1));
+        assert!(scale.less(Resources::new(2048, 4), Resources::new(2048, -1)));
     }
 }

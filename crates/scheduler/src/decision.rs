@@ -30,6 +30,8 @@ pub struct Container {
     /// Whether it is an opportunistic one that serves a request for a guaranteed one, out of what its node leaves unused.
     pub is_of_second_round: bool,
     pub is_master: bool,
+    /// Another queue had its leaf's short name when it was made, so Hadoop could not note the leaf's path on it.
+    pub has_ambiguous_queue: bool,
     pub is_reservation: bool,
     /// When it was granted or, for a reservation, first made.
     pub since: Millis,
@@ -50,6 +52,11 @@ impl Container {
     /// Hadoop notes no queue on a container that the scheduler did not grant, so some selectors cannot place it.
     pub(crate) fn lacks_queue_name(&self) -> bool {
         self.is_opportunistic() && self.request.promotes.is_none() || self.is_promoted
+    }
+
+    /// Whether the selectors that go by a container's own note of its queue find no such queue.
+    pub(crate) fn hides_its_queue(&self) -> bool {
+        self.lacks_queue_name() || self.has_ambiguous_queue
     }
 }
 

@@ -19,6 +19,7 @@ Usage: cargo xtask COMMAND
   serve [TRUNK OPTIONS]   serve the page at http://127.0.0.1:8080
   dist                    build the page into dist/, for any static host
   test [rust|browser]     run every check and test, or one half of them
+  replay FOLDER           compare again with the logs that `compare --keep` has stored
   compare [OPTIONS]       run fresh random scenarios on Hadoop too, and shrink any that differ
   record NAME [OPTIONS]   store random scenarios with Hadoop's logs
   compare-node [OPTIONS]  as compare, with scripts for one node's queue
@@ -37,7 +38,7 @@ fn main() -> ExitCode {
         ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
         ["test", "rust"] => in_workspace(test::rust),
         ["test", "browser"] => in_workspace(test::browser),
-        ["compare" | "record" | "compare-node" | "record-node" | "generate", ..] => {
+        ["compare" | "replay" | "record" | "compare-node" | "record-node" | "generate", ..] => {
             in_workspace(|shell| proof::run(shell, &arguments))
         }
         ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),

@@ -8,6 +8,7 @@ use std::{fs, panic};
 use anyhow::{Result, anyhow, ensure};
 
 use crate::difference::{first_difference, lines};
+use crate::recordings::{self, Recording};
 use crate::{generator, load, reference};
 
 /// How many scenarios share one start of the JVM.
@@ -17,26 +18,26 @@ const BATCH: u64 = 1000;
 const SHRINK_BATCH: usize = 150;
 
 /// Fails if any scenario differs. Those that do are left in `folder`, the first `shrink` of them cut down too.
-pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path) -> Result<()> {
+///
+/// With `keep`, all the scenarios are stored there with Hadoop's logs, for [`replay`].
+pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path, keep: Option<&Path>) -> Result<()> {
     let (mut same, mut thrown, mut different) = (0, 0, Vec::new());
     let mut decisions: BTreeMap<String, u64> = BTreeMap::new();
     for first in seeds.clone().step_by(BATCH as usize) {
         let batch = first..seeds.end.min(first + BATCH);
         let scenarios: Vec<String> = batch.clone().map(generator::scenario).collect();
-        for ((seed, text), log) in batch.zip(&scenarios).zip(reference::logs(&scenarios)?) {
-            match log.map(|log| (check(text, &log), log)) {
-                Ok((Ok(()), log)) => {
-                    same += 1;
-                    lines(&log).flatten().for_each(|line| *decisions.entry(line.event).or_default() += 1);
-                }
-                Ok((Err(difference), _)) => {
-                    println!("seed {seed}: {difference}");
-                    different.push((seed, text.clone()));
-                }
-                Err(exception) => {
-                    println!("seed {seed}: Hadoop throws {exception}");
-                    thrown += 1;
-                }
+        let recordings = recordings::with_logs("seed", batch, &scenarios)?;
+        if let Some(keep) = keep {
+            fs::create_dir_all(keep)?;
+            recordings::write(&keep.join(format!("{first}.jsonl.gz")), recordings.iter())?;
+        }
+        thrown += scenarios.len() - recordings.len();
+        for recording in recordings {
+            if is_same(&recording) {
+                same += 1;
+                lines(&recording.log).flatten().for_each(|line| *decisions.entry(line.event).or_default() += 1);
+            } else {
+                different.push(recording);
             }
         }
         println!(
@@ -50,13 +51,35 @@ pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path) -> Result<()> {
         "decisions compared: {}",
         decisions.iter().map(|(event, count)| format!("{count} {event}")).collect::<Vec<_>>().join(", ")
     );
+    leave(&different, shrink, folder)
+}
 
+/// Compares again what an earlier run has kept, without Java.
+pub fn replay(kept: &Path, folder: &Path) -> Result<()> {
+    let (mut count, mut different) = (0, Vec::new());
+    for entry in fs::read_dir(kept)? {
+        let recordings = recordings::read(&entry?.path())?;
+        count += recordings.len();
+        different.extend(recordings.into_iter().filter(|recording| !is_same(recording)));
+    }
+    println!("{} the same, {} different", count - different.len(), different.len());
+    leave(&different, 0, folder)
+}
+
+fn is_same(recording: &Recording) -> bool {
+    let outcome = check(&recording.scenario, &recording.log);
+    outcome.inspect_err(|difference| println!("{}: {difference}", recording.name)).is_ok()
+}
+
+fn leave(different: &[Recording], shrink: usize, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
-    for (position, (seed, text)) in different.iter().enumerate() {
-        fs::write(folder.join(format!("{seed}.toml")), text)?;
+    for (position, Recording { name, scenario, log }) in different.iter().enumerate() {
+        let seed = name.rsplit(' ').next().unwrap_or_default();
+        fs::write(folder.join(format!("{seed}.toml")), scenario)?;
+        fs::write(folder.join(format!("{seed}.jsonl")), log)?;
         if position < shrink {
             let file = folder.join(format!("{seed}-shrunk.toml"));
-            fs::write(&file, headroom_scenario::edit::shrink(text, SHRINK_BATCH, &|_| true, differ)?)?;
+            fs::write(&file, headroom_scenario::edit::shrink(scenario, SHRINK_BATCH, &|_| true, differ)?)?;
             println!("shrunk to {}", file.display());
         }
     }

@@ -1,6 +1,7 @@
 //! The commands behind `cargo xtask compare`, `record` and `bench`.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -19,7 +20,12 @@ enum Command {
         /// Shrink at most this many
         #[arg(long, default_value_t = 3)]
         shrink: usize,
+        /// Store the scenarios with Hadoop's logs in this folder
+        #[arg(long, value_name = "FOLDER")]
+        keep: Option<PathBuf>,
     },
+    /// Compare again what `compare --keep` has stored, without Java
+    Replay { folder: PathBuf },
     /// Store random scenarios with Hadoop's logs, as recordings/NAME.jsonl.gz
     Record {
         name: String,
@@ -65,7 +71,10 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let target = headroom_proof::home().ancestors().nth(2).expect("the crate is in the workspace").join("target");
     match Command::parse() {
-        Command::Compare { batch, shrink } => compare::run(batch.seeds()?, shrink, &target.join("differences"))?,
+        Command::Compare { batch, shrink, keep } => {
+            compare::run(batch.seeds()?, shrink, &target.join("differences"), keep.as_deref())?
+        }
+        Command::Replay { folder } => compare::replay(&folder, &target.join("differences"))?,
         Command::Record { name, batch } => recordings::record(&name, batch.seeds()?)?,
         Command::CompareNode { batch, shrink } => node::compare(batch.seeds()?, shrink, &target.join("differences"))?,
         Command::RecordNode(batch) => node::record(batch.seeds()?)?,

@@ -24,15 +24,19 @@ pub struct Recording {
 /// Writes `recordings/NAME.jsonl.gz`, leaving out the scenarios on which Hadoop throws.
 pub fn record(name: &str, seeds: Range<u64>) -> Result<()> {
     let scenarios: Vec<String> = seeds.clone().map(generator::scenario).collect();
-    let logs = reference::logs(&scenarios)?;
-    let recordings = seeds.zip(scenarios).zip(logs).filter_map(|((seed, scenario), log)| {
-        let log = log.inspect_err(|exception| println!("seed {seed}: Hadoop throws {exception}")).ok()?;
-        Some(Recording { name: format!("{name} {seed}"), scenario, log })
-    });
-    write(&home().join(format!("recordings/{name}.jsonl.gz")), recordings)
+    write(&home().join(format!("recordings/{name}.jsonl.gz")), with_logs(name, seeds, &scenarios)?.iter())
 }
 
-pub(crate) fn write(path: &Path, recordings: impl Iterator<Item = Recording>) -> Result<()> {
+/// Runs the scenarios on Hadoop. Those on which it throws are printed and left out.
+pub(crate) fn with_logs(name: &str, seeds: Range<u64>, scenarios: &[String]) -> Result<Vec<Recording>> {
+    let recordings = seeds.zip(scenarios).zip(reference::logs(scenarios)?).filter_map(|((seed, scenario), log)| {
+        let log = log.inspect_err(|exception| println!("seed {seed}: Hadoop throws {exception}")).ok()?;
+        Some(Recording { name: format!("{name} {seed}"), scenario: scenario.clone(), log })
+    });
+    Ok(recordings.collect())
+}
+
+pub(crate) fn write(path: &Path, recordings: impl Iterator<Item = impl Serialize>) -> Result<()> {
     let mut file = GzEncoder::new(File::create(path)?, Compression::best());
     for recording in recordings {
         writeln!(file, "{}", serde_json::to_string(&recording)?)?;

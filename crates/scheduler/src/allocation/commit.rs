@@ -108,6 +108,7 @@ impl Scheduler {
     /// Numbers a container and charges it to its user and queues, as a reservation until it is granted.
     #[inline]
     pub(super) fn create_container(&mut self, now: Millis, offer: &Offer, proposal: Proposal) -> Slot {
+        let has_ambiguous_queue = self.queues[self.live_app(proposal.app).queue].shares_name;
         let app = self.live_app_mut(proposal.app);
         app.attempt.last_container += 1;
         let request = &app.attempt.requests[proposal.request];
@@ -123,6 +124,7 @@ impl Scheduler {
             is_promoted: false,
             is_of_second_round: false,
             is_master: request.key == RequestKey::MASTER,
+            has_ambiguous_queue,
             is_reservation: matches!(proposal.fit, Fit::Reserve { .. }),
             since: now,
             marked_at: None,
@@ -160,6 +162,7 @@ impl Scheduler {
         let record = &mut self.containers[slot];
         (record.stage, record.proximity) = (Stage::Granted, proposal.proximity);
         (record.container.is_reservation, record.container.since) = (false, now);
+        record.container.has_ambiguous_queue = self.queues[record.container.queue].shares_name;
         let container = record.container;
         let rack = self.nodes[container.node].spec.rack;
 

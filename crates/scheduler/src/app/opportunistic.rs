@@ -145,6 +145,7 @@ impl Scheduler {
             is_promoted: false,
             is_of_second_round: false,
             is_master: false,
+            has_ambiguous_queue: false,
             is_reservation: false,
             since: now,
             marked_at: None,

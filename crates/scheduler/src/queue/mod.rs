@@ -33,6 +33,8 @@ pub struct Queue {
 
     pub holdings: Table<PartitionId, Holding>,
     pub(crate) leaf: Leaf,
+    /// Whether another queue has the same short name.
+    pub(crate) shares_name: bool,
 }
 
 /// What a queue may have, has and wants of one partition.

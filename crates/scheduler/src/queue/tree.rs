@@ -33,6 +33,7 @@ impl Scheduler {
         for (id, queue) in self.queues.entries() {
             names.entry(queue.name().to_owned()).and_modify(|only| *only = None).or_insert(Some(id));
         }
+        self.queues.iter_mut().for_each(|queue| queue.shares_name = names.get(queue.name()) == Some(&None));
         names.extend(self.queues.entries().map(|(id, queue)| (queue.path.to_string(), Some(id))));
         self.queue_names = Arc::new(names);
         self.resize_queues();
@@ -65,6 +66,7 @@ impl Scheduler {
 
             holdings: self.partitions.iter().map(|_| Holding::default()).collect(),
             leaf: Leaf { users: Users::new(self.partitions.len()), ..Leaf::default() },
+            shares_name: false,
         })
     }
 }

@@ -105,7 +105,8 @@ impl Users {
         let &User { active_apps, held_back_apps, .. } = self.get(member);
         if active_apps + held_back_apps == 0 {
             self.count_apps(member, -active_apps, -held_back_apps);
-            self.members[member.0].holdings.iter_mut().for_each(|holding| holding.masters = Resources::NONE);
+            // What false refunds have left on its books goes with the user, but stays in the leaf's sums.
+            self.members[member.0].holdings.iter_mut().for_each(|holding| *holding = UserHolding::default());
             self.set_sharing(member, false);
             self.present.retain(|&other| other != member);
         }

@@ -32,7 +32,7 @@ impl Scheduler {
         let settings = self.settings.preemption.by_queue_priority;
         let mut reservations: Vec<Slot> = (self.reserved_nodes.iter())
             .filter_map(|node| self.nodes[node].reservation)
-            .filter(|&slot| self.outranks_any(self.container(slot).queue))
+            .filter(|&slot| !self.container(slot).hides_its_queue() && self.outranks_any(self.container(slot).queue))
             .collect();
         tie_order::sort(&mut reservations, |a, b| self.by_priority_then_age(a, b));
 
@@ -84,7 +84,7 @@ impl Scheduler {
     }
 
     fn compare_queues_of(&self, a: &Container, b: &Container) -> Ordering {
-        let is_unknown = a.lacks_queue_name() || b.lacks_queue_name();
+        let is_unknown = a.hides_its_queue() || b.hides_its_queue();
         if is_unknown { Ordering::Equal } else { self.compare_priority(a.queue, b.queue) }
     }
 

@@ -79,7 +79,7 @@ impl Scheduler {
         };
         let mut candidates: Vec<_> = (node.containers.iter().filter(|slot| !given_up.contains(slot)))
             .map(|&slot| self.container(slot))
-            .filter(|container| !container.is_master && !container.lacks_queue_name() && !self.is_exempt(container))
+            .filter(|container| !container.is_master && !container.hides_its_queue() && !self.is_exempt(container))
             .collect();
         crate::sort::by_key(&mut candidates, |container| Reverse(container.id));
 
