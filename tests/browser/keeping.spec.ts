@@ -15,6 +15,23 @@ test("a reload keeps a draft with a mistake, and its last good cluster", async (
   await expect((await openMenu(page)).getByRole("list", { name: "Drafts" }).getByRole("listitem")).toHaveCount(1);
 });
 
+test("a reload keeps the draft although the address changes while it is under way", async ({ page }) => {
+  await visit(page);
+  await box(page, "Maximum of ml").fill("80");
+  await expectStored(page, "maximum-capacity = 80");
+  const before = await copyLink(page);
+  await box(page, "Maximum of ml").fill("90");
+  await expectStored(page, "maximum-capacity = 90");
+  await expect(page).not.toHaveURL(before);
+  await page.evaluate((older) => {
+    const latest = location.href;
+    history.replaceState(history.state, "", older);
+    addEventListener("beforeunload", () => setTimeout(() => history.replaceState(history.state, "", latest)));
+  }, before);
+  await page.reload();
+  await expect(box(page, "Maximum of ml")).toHaveValue("90");
+});
+
 test("a later visit goes on with the latest draft", async ({ page }) => {
   await visit(page);
   await box(page, "Maximum of ml").fill("80");

@@ -4,7 +4,8 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
 use headroom_analysis::view::Moment;
 use headroom_scenario::link::{self, Link, LinkError};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{NavigationType, PerformanceNavigationTiming};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -19,6 +20,7 @@ const SETTLE_IN_PLAY_MS: u32 = 1000;
 const LONGEST_TEXT_IN_PLAY: usize = 100_000;
 /// Firefox opens no address over 1 MB, and Chromium none over 2.
 const LONGEST_LINK: usize = 1_000_000;
+const DRAFT_KEY: &str = "headroom-draft";
 
 /// The page's own address, without a fragment.
 pub fn base() -> String {
@@ -83,6 +85,17 @@ pub fn remember_draft(id: Option<&str>) {
     if remembered_draft().as_deref() != id {
         history().replace_state(&id.map_or(JsValue::NULL, JsValue::from_str), "").ok();
     }
+    if let Ok(Some(storage)) = window().session_storage() {
+        storage.set_item(DRAFT_KEY, id.unwrap_or_default()).ok();
+    }
+}
+
+/// Chromium drops the history's state if the address changes while a reload is under way, so a copy restores it.
+pub fn recall_draft_after_reload() -> Option<()> {
+    let arrival: PerformanceNavigationTiming =
+        window().performance()?.get_entries_by_type("navigation").get(0).dyn_into().ok()?;
+    let id = window().session_storage().ok()??.get_item(DRAFT_KEY).ok()??;
+    (arrival.type_() == NavigationType::Reload && !id.is_empty()).then(|| remember_draft(Some(&id)))
 }
 
 /// Keeps the address current. A scenario too big for a link leaves it bare.

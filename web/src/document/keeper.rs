@@ -31,6 +31,7 @@ impl Keeper {
             // What a reader tries in someone's article is not their work.
             return Self(Rc::new(Err(String::new())));
         }
+        address::recall_draft_after_reload();
         Self(Rc::new(Drafts::open().await.map_err(|cause| cause.to_string())))
     }
 
@@ -80,7 +81,8 @@ pub fn use_keeper(keeper: &Keeper, revision: &Revision, dispatch: &Callback<Acti
     let has_complained = use_mut_ref(is_embedded);
     // The draft that was resumed goes with the first save only: later, another tab may have put it back.
     let replaced = use_mut_ref(Vec::<String>::new);
-    use_effect_with(revision.clone(), {
+    // An effect would wait until the whole page is drawn, and a reload meanwhile would lose the edit.
+    use_memo(revision.clone(), {
         let (keeper, dispatch) = (keeper.clone(), dispatch.clone());
         move |Revision { text, last_good, origin }| {
             let draft = (origin.borrowed.as_ref() != Some(text)).then(|| Draft {
