@@ -1,5 +1,6 @@
 //! Splits a release of the page into its first file and its parts. Trunk runs it, through `cargo xtask pack`.
 
+mod arrange;
 mod offline;
 mod shrink;
 
@@ -25,7 +26,7 @@ fn main() -> Result<()> {
 
     let parts = split(&shell, &whole, &site)?;
     let first = site.join("headroom-web_bg.wasm");
-    shell.write_file(&first, without_names(&shell.read_binary_file(&first)?)?)?;
+    shell.write_file(&first, arrange::arranged(&without_names(&shell.read_binary_file(&first)?)?)?)?;
 
     // A part fits only its own build, so a tab from before a new release must fail to find it.
     let mut build = DefaultHasher::new();
