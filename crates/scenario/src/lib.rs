@@ -24,6 +24,7 @@ mod order;
 mod problem;
 mod profile;
 pub mod rule;
+pub mod trace;
 pub mod units;
 
 pub use field::{Field, Section};

@@ -62,7 +62,7 @@ impl Search {
             apps: None,
         });
         let own = without(&document.to_string(), &[headroom_scenario::EXPECT, headroom_scenario::SWEEP, "ghost"]);
-        let mut drawn = vec!["apps", "workloads", "events", "variants"];
+        let mut drawn = vec!["apps", "traces", "workloads", "events", "variants"];
         drawn.extend([&workload::SEED, &workload::VARY, &workload::SEEDS, &workload::MEASURES].map(|it| it.key));
         drawn.extend((!keeps_nodes).then_some(["nodes", "labels"]).into_iter().flatten());
         let mut settings = without(&own, &drawn);

@@ -71,6 +71,7 @@ pub enum Scope {
     Event,
     /// A class of jobs, which also takes the keys of an app.
     Workload,
+    Trace,
     Variant,
     /// Behaviour that Hadoop has no property for.
     Policy,

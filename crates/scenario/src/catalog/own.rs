@@ -10,6 +10,8 @@ settings! {
             "The version of the file format.";
         DURATION "duration" "Duration": Time => "1h",
             "The run ends at this time, or sooner if every app has ended.";
+        IMPORTED_NAMES "imported-names" "Imported names": Choice(&["replace", "keep"]),
+            "Set by an import: whether links and reports replace the names of users, groups, racks and apps.";
     }
     Modelled in Nodes {
         NODE_COUNT "count" "Nodes": Whole { min: 0, max: limits::NODES as i64 } => "1",

@@ -2,13 +2,14 @@
 
 use super::{Kind, PREEMPTION_PREFIX, RELEASE, SCHEDULER_PREFIX, Scope, Setting, Support, all, in_scope};
 
-const SCOPES: [(Scope, &str, &str); 15] = [
+const SCOPES: [(Scope, &str, &str); 16] = [
     (Scope::Top, "The top of the file", ""),
     (Scope::Nodes, "`[[nodes]]`", ""),
     (Scope::Label, "`[labels.NAME]`", ""),
     (Scope::App, "`[[apps]]`", ""),
     (Scope::Tasks, "`[[apps.tasks]]`", ""),
     (Scope::Workload, "`[[workloads]]`", ""),
+    (Scope::Trace, "`[[traces]]`", ""),
     (Scope::Variant, "`[[variants]]`", ""),
     (Scope::Event, "`[[events]]`", ""),
     (Scope::Policy, "`[policy]`", ""),

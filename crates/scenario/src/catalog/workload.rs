@@ -30,6 +30,9 @@ settings! {
             "The share by which the rate rises and falls over a day.";
         DAILY_PEAK "daily-peak" "Daily peak": Time => "14h", "When the rate is highest.";
     }
+    Modelled in Trace {
+        TRACE_JOBS "jobs" "Jobs": Text, "A row for each task group, under a row that names the columns.";
+    }
     Modelled in Variant {
         VARIANT_NAME "name" "Name": Text, "Required, and different for each variant.";
         VARIANT_SET "set" "Set": Text, "Its overrides, with the keys that `--set` takes.";

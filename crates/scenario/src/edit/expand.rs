@@ -8,13 +8,14 @@ use crate::catalog::{self, Kind, Scope, Setting, own, workload};
 use crate::load::{PRESETS, VARIANTS, WORKLOADS};
 use crate::{App, Loaded, Problem, Scenario, Section, load_with_seed, units};
 
-/// The scenario without seeds, workloads or variants, and with the same run. A seed that is given replaces its own.
+/// The scenario without seeds, traces, workloads or variants, and with the same run. A seed that is given replaces its own.
 pub fn expand(text: &str, seed: Option<u32>) -> Result<String, Vec<Problem>> {
     let Loaded { scenario, problems, supplied } = load_with_seed(text, seed);
     let scenario = scenario.ok_or(problems)?;
     let mut document = Document::parse(text).map_err(|problem| vec![problem])?;
     // Real Hadoop is supplied with nothing.
     document.write_supplied(&supplied);
+    document.write_out_traces();
 
     let written: std::collections::HashMap<_, _> = document.app_names().flatten().zip(0..).collect();
     for app in scenario.apps.iter() {

@@ -12,6 +12,7 @@ pub(crate) mod properties;
 mod queues;
 mod shrink;
 mod siblings;
+mod traces;
 pub(crate) mod tree;
 mod variants;
 

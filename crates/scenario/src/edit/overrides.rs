@@ -81,6 +81,9 @@ impl Document {
 
     fn override_own(&mut self, change: &Override<'_>) -> Result<Field, EditError> {
         let keys: Vec<_> = change.keys.iter().map(String::as_str).collect();
+        if let ["apps", app, _, ..] = keys[..] {
+            self.write_out_job(app);
+        }
         let (section, rest) = match keys[..] {
             ["nodes", index, ref rest @ ..] => (self.entry(List::Nodes, index)?, rest),
             ["events", index, ref rest @ ..] => (self.entry(List::Events, index)?, rest),

@@ -167,14 +167,17 @@ impl Document {
     /// Points the apps of `old`, and of the queues below it, at `new`.
     fn move_apps(&mut self, old: &str, new: &str, was_leaf: bool) -> Result<(), EditError> {
         let (old_name, new_name) = (old.rsplit('.').next(), shortest_name(&self.queues(), new));
+        let moved = |written: &str| {
+            let written = if written.is_empty() { own::APP_QUEUE.default.unwrap_or_default() } else { written };
+            let by_path = below(written, old).map(|rest| [new, rest].concat());
+            by_path.or_else(|| (was_leaf && Some(written) == old_name).then(|| new_name.clone()))
+        };
         for field in (0..self.count(List::Apps)).map(|app| own::APP_QUEUE.of(Section::App(app))) {
-            let written = self.get(&field).or(own::APP_QUEUE.default.map(String::from)).unwrap_or_default();
-            if let Some(rest) = below(&written, old) {
-                self.set(&field, &[new, rest].concat())?;
-            } else if was_leaf && Some(written.as_str()) == old_name {
-                self.set(&field, &new_name)?;
+            if let Some(queue) = moved(&self.get(&field).unwrap_or_default()) {
+                self.set(&field, &queue)?;
             }
         }
+        self.rewrite_traced_jobs(&mut |[_, queue, ..]| moved(queue).into_iter().for_each(|moved| *queue = moved));
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use toml_edit::{Item, Key, Value};
 use super::tree::{self, Style};
 use super::{Document, EditError, List, Override, properties};
 use crate::catalog::{self, own, workload};
+use crate::trace::TRACES;
 use crate::load::{EXPECT, SWEEP, TABLES, VARIANTS, WORKLOADS, syntax_error};
 use crate::merge::Merged;
 use crate::problem::quoted;
@@ -162,7 +163,7 @@ impl Document {
         let mut add = |section: Section, path: Vec<String>| {
             for (keys, value) in tree::section(self.root(), &section).map(tree::leaves).unwrap_or_default() {
                 let elsewhere = [
-                    VARIANTS, WORKLOADS, "nodes", "apps", "events", "tasks", "policy", "labels", "ghost", EXPECT, SWEEP,
+                    VARIANTS, WORKLOADS, "nodes", "apps", "events", "tasks", "policy", "labels", "ghost", EXPECT, SWEEP, TRACES,
                 ];
                 let is_top = section == Section::Top;
                 let is_elsewhere = (is_top || keys[0] == "tasks") && elsewhere.contains(&&*keys[0])
@@ -222,7 +223,7 @@ pub fn differences(a: &str, b: &str) -> Vec<Difference> {
             found[position].values[side] = Some(value);
         }
     }
-    let only_compare = [&workload::SEEDS, &workload::MEASURES, &workload::SIZED_FOR];
+    let only_compare = [&workload::SEEDS, &workload::MEASURES, &workload::SIZED_FOR, &own::IMPORTED_NAMES];
     found.retain(|Difference { field, values: [a, b], .. }| {
         let setting = catalog::describe(field);
         let amount = |text: &Option<String>| {

@@ -16,7 +16,7 @@ use crate::{App, MasterKind, ProblemKind, Profile, Section, TaskGroup, limits};
 
 #[derive(Default)]
 pub(super) struct Workload {
-    /// In file order, each with its position there, or that of its workload.
+    /// In file order, each with its position there, or that of its workload. A trace's jobs count from [`limits::APPS`].
     pub apps: Vec<(usize, App)>,
     pub users: Names<UserId>,
     pub names: HashSet<String>,
@@ -64,10 +64,10 @@ impl Workload {
         workload
     }
 
-    /// By submit time, then file order. Generated apps come after written ones, class by class.
+    /// By submit time, then file order. Written apps come first, then those of traces, then generated ones by class.
     pub fn sort(&mut self) {
         sort_by_rank(&mut self.apps, |(position, app)| {
-            (app.submit, app.class.map_or(*position, |it| limits::APPS + it))
+            (app.submit, app.class.map_or(*position, |it| 2 * limits::APPS + it))
         });
     }
 
@@ -97,7 +97,7 @@ impl Workload {
         }
     }
 
-    fn task_group(&mut self, group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> TaskGroup {
+    pub fn task_group(&mut self, group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> TaskGroup {
         group.allow_only(Scope::Tasks, &[]);
         let count = group.whole(&own::TASK_COUNT) as u32;
         let was_within_limit = self.tasks <= limits::TASKS;
@@ -230,7 +230,7 @@ fn racks(group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> Vec<RackId> {
     without_repeats(racks)
 }
 
-fn without_repeats<I: Copy + Eq + Hash>(mut ids: Vec<I>) -> Vec<I> {
+pub(super) fn without_repeats<I: Copy + Eq + Hash>(mut ids: Vec<I>) -> Vec<I> {
     if ids.len() > 1 {
         let mut seen = HashSet::with_capacity(ids.len());
         ids.retain(|&id| seen.insert(id));

@@ -181,15 +181,16 @@ impl Workload {
 
     /// Varies the written apps by up to `share`: their task counts and durations, and the gaps between submissions.
     ///
-    /// They must be in order of submission, which stays as it is.
-    pub fn jitter(&mut self, share: f64, seed: Seed) {
+    /// They must be in order of submission, which stays as it is. Imported ones go by position and not by name, so that
+    /// a link which replaces their names has the same runs.
+    pub fn jitter(&mut self, share: f64, seed: Seed, are_imported: bool) {
         let (mut written_before, mut drawn_before) = (0, 0);
-        for (_, app) in self.apps.iter_mut().filter(|(_, app)| app.class.is_none()) {
+        for (position, app) in self.apps.iter_mut().filter(|(_, app)| app.class.is_none()) {
             let vary = |amount: u64, seed: Seed| {
                 let varied = amount as f64 * (1.0 + share * (2.0 * seed.dice().fraction() - 1.0));
                 ((varied + 0.5) as u64).max(amount.min(1))
             };
-            let seed = seed.of(&app.name);
+            let seed = if are_imported { seed.at(*position) } else { seed.of(&app.name) };
             drawn_before += vary(app.submit - written_before, seed.of(own::APP_SUBMIT.key));
             written_before = std::mem::replace(&mut app.submit, drawn_before.min(limits::TIME_MS as Millis));
             for (group, tasks) in app.tasks.iter_mut().enumerate() {

@@ -230,7 +230,7 @@ fn not_a_list(setting: &Setting) -> Problem {
     ProblemKind::BadInput.because(format!("`{}` must be a list of names, such as [\"n1\", \"n2\"].", setting.key))
 }
 
-fn checked_name<'a>(setting: &Setting, name: Cow<'a, str>) -> Result<Cow<'a, str>, Problem> {
+pub(super) fn checked_name<'a>(setting: &Setting, name: Cow<'a, str>) -> Result<Cow<'a, str>, Problem> {
     let fault = if name.len() > limits::NAME_BYTES {
         format!("is longer than {} bytes", limits::NAME_BYTES)
     } else if name.contains(char::is_control) {

@@ -15,6 +15,9 @@ mod properties;
 mod resources;
 mod supply;
 mod syntax;
+mod traces;
+
+use std::collections::HashSet;
 
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{AppId, Millis, Table};
@@ -36,6 +39,7 @@ use crate::dice::Seed;
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::order::set_of;
 use crate::problem::{Problems, quoted};
+use crate::trace::TRACES;
 use crate::{Action, App, JobClass, Problem, ProblemKind, Scenario, Section, limits};
 use resources::CustomResources;
 
@@ -45,7 +49,7 @@ pub const EXPECT: &str = "expect";
 pub const SWEEP: &str = "sweep";
 /// Only `headroom_lessons` reads it.
 pub const LESSON: &str = "lesson";
-pub(crate) const TOP_TABLES: [&str; 15] = [
+pub(crate) const TOP_TABLES: [&str; 16] = [
     "hadoop",
     "scheduler",
     "preemption",
@@ -56,6 +60,7 @@ pub(crate) const TOP_TABLES: [&str; 15] = [
     "events",
     "policy",
     WORKLOADS,
+    TRACES,
     VARIANTS,
     GHOST,
     LESSON,
@@ -148,6 +153,10 @@ fn read(
     cluster.read_labels(&mut top);
     let written_apps = top.list("apps", "apps", limits::APPS);
     let mut workload = Workload::read(written_apps.unwrap_or_default(), &mut cluster, top.problems);
+    let traces = top.list(TRACES, TRACES, limits::WORKLOADS);
+    if let Some(traces) = traces {
+        workload.read_traces(traces, &mut cluster, top.problems);
+    }
     let written_classes = top.list(WORKLOADS, WORKLOADS, limits::WORKLOADS);
     if let Some(classes) = written_classes {
         Drawing { workload: &mut workload, cluster: &mut cluster, duration, seed, draws: limits::DRAWS }
@@ -170,7 +179,7 @@ fn read(
     let is_configured = top.problems.errors() == errors_elsewhere;
     node_policy::apply(&mut top, workload.apps.iter().any(|(_, app)| app.has_profile()), &mut settings.node_manager);
 
-    if written_apps.or(written_classes).is_none() && is_configured {
+    if written_apps.or(traces).or(written_classes).is_none() && is_configured {
         let text = supplied.apps.insert(supply::apps(&settings, &cluster.nodes, top.problems));
         workload =
             read_supplied(text, "apps", top.problems, |apps, problems| Workload::read(apps, &mut cluster, problems));
@@ -179,8 +188,9 @@ fn read(
         workload.spread_over_leaves(&settings, seed);
     }
     workload.sort();
+    let is_imported = !top.choice(&own::IMPORTED_NAMES).is_empty();
     if seed != Seed(0) {
-        workload.jitter(vary, seed);
+        workload.jitter(vary, seed, is_imported);
         workload.sort();
     }
     let (positions, apps): (Vec<usize>, Vec<App>) = workload.apps.into_iter().unzip();
@@ -210,9 +220,14 @@ fn read(
         events,
     };
     if is_configured {
-        let (mut apps, mut queues) = (Vec::new(), Vec::new());
+        let (mut apps, mut queues, mut traced_queues) = (Vec::new(), Vec::new(), HashSet::new());
         for (app, &position) in scenario.apps.iter().zip(&positions).filter(|(app, _)| app.class.is_none()) {
-            let Some(value) = written_apps.and_then(|written| written.get(position)) else { break };
+            let Some(value) = written_apps.and_then(|written| written.get(position)) else {
+                // Of a trace's many jobs, the first in each queue speaks for the rest.
+                let trace = traces.and_then(<[_]>::first).filter(|_| traced_queues.insert(app.queue.as_str()));
+                queues.extend(trace.map(|trace| (&app.queue, &app.name, Section::Top, trace)));
+                continue;
+            };
             apps.push((app, Section::App(position), value));
             queues.push((&app.queue, &app.name, Section::App(position), value));
         }
