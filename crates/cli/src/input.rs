@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use headroom_import::table::Meaning;
 use headroom_import::{FileReport, Imported, Options, import};
 use headroom_review::{View, sides};
 use headroom_scenario::link::{self, Link};
@@ -24,9 +25,20 @@ pub struct Input {
     /// Apply this one of the scenario's variants, after the overrides
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
+    /// Say what a column of a table of jobs means, as in 'Runtime=duration:min' or 3=ignore
+    #[arg(long = "column", value_name = "HEADER=MEANING", value_parser = column)]
+    columns: Vec<(String, Meaning)>,
+    /// Replace the nodes that have no label by this many equal ones, in racks of 40
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::NODES as i64))]
+    nodes: Option<u32>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+}
+
+fn column(text: &str) -> Result<(String, Meaning), String> {
+    let (header, meaning) = text.rsplit_once('=').ok_or("write it as HEADER=MEANING")?;
+    Ok((header.into(), meaning.parse()?))
 }
 
 /// All that came of reading the input.
@@ -74,7 +86,9 @@ impl Input {
 
     /// Takes these in place of its files. `problems` are those of getting them.
     pub fn read_sources(&self, sources: &[Source], mut problems: Vec<Placed>) -> Reading {
-        let Imported { mut merged, files, has_scheduler_file } = import(sources, &Options::default());
+        let nodes = self.nodes.map(|nodes| nodes as usize);
+        let options = Options { columns: self.columns.clone(), nodes, ..Options::default() };
+        let Imported { mut merged, files, has_scheduler_file, .. } = import(sources, &options);
         for unreadable in problems.iter().filter(|placed| placed.problem.is_error()) {
             merged.text = None;
             merged.problems.retain(|placed| placed.source != unreadable.source);

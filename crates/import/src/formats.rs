@@ -5,7 +5,7 @@ use headroom_scenario::{Problem, ProblemKind};
 
 use crate::file::File;
 use crate::found::Found;
-use crate::settings;
+use crate::{settings, workloads};
 
 pub(crate) struct Format {
     /// For the report.
@@ -27,7 +27,15 @@ pub(crate) enum Stage {
 
 /// The first that recognises a file reads it.
 static FORMATS: &[Format] = &[
-    settings::xml::FORMAT, //
+    settings::xml::FORMAT,
+    workloads::sls_jobs::FORMAT,
+    workloads::synth::FORMAT,
+    workloads::rumen::FORMAT,
+    workloads::dynoyarn::FORMAT,
+    workloads::sls_nodes::FORMAT,
+    // Any text with commas could be a table, so these come last.
+    workloads::swim::FORMAT,
+    workloads::table::FORMAT,
 ];
 
 /// `None` for a scenario.

@@ -5,6 +5,7 @@ use headroom_scenario::{Problem, ProblemKind, limits};
 
 use crate::parts::{App, Node};
 use crate::settings::Configuration;
+use crate::workloads::Traces;
 
 #[derive(Default)]
 pub(crate) struct Found {
@@ -15,6 +16,7 @@ pub(crate) struct Found {
     pub extra: String,
     /// How long the run must be, in ms, if the default will not do.
     pub duration: Option<u64>,
+    pub traces: Traces,
     pub problems: Vec<Placed>,
     /// The file being read.
     pub source: usize,

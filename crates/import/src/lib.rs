@@ -11,7 +11,11 @@ mod file;
 mod formats;
 mod found;
 mod parts;
+mod rows;
 mod settings;
+mod workloads;
+
+use std::collections::HashMap;
 
 use headroom_scenario::edit::{Document, List};
 use headroom_scenario::merge::{Merged, Origin, Source};
@@ -21,10 +25,18 @@ use serde::{Deserialize, Serialize};
 use self::file::File;
 use self::formats::{Format, Stage};
 use self::found::Found;
+pub use self::workloads::{swim, table};
 
 /// What the user may say about files whose content leaves a choice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Options {}
+pub struct Options {
+    /// What columns of a table of jobs mean, each by its header or its number from 1.
+    pub columns: Vec<(String, table::Meaning)>,
+    /// How many equal nodes take the place of those that have no label.
+    pub nodes: Option<usize>,
+    /// Whether a trace's jobs replace the apps of any scenario among the files, or join them.
+    pub replaces_workload: bool,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Imported {
@@ -34,6 +46,9 @@ pub struct Imported {
     pub files: Vec<FileReport>,
     /// Whether one of them is a capacity-scheduler.xml, in which Hadoop needs a queue tree.
     pub has_scheduler_file: bool,
+    /// Whether one of them is a trace of jobs.
+    pub has_trace: bool,
+    pub previews: Vec<table::Preview>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,20 +86,30 @@ pub fn import(sources: &[Source], options: &Options) -> Imported {
             merged.sources[index].text = file.text.into();
         }
     }
-    if let ([only], [_]) = (sources, &scenarios[..]) {
+    if let ([only], [_], None) = (sources, &scenarios[..], options.nodes) {
         merged.text = Some(only.text.clone());
         return Imported { merged, ..Imported::default() };
     }
 
     let turn = foreign.last().map(|&(index, ..)| index);
-    let (before, after) = scenarios.split_at(scenarios.partition_point(|&index| Some(index) < turn));
+    let (before, mut after) = scenarios.split_at(scenarios.partition_point(|&index| Some(index) < turn));
     let mut document = None;
     before.iter().for_each(|&index| merged.add_scenario(index, &mut document));
     let (mut found, files) = read(foreign);
-    let mut lists = String::new();
+    let empty = || Document::parse(&format!("version = {}\n", limits::VERSION)).unwrap_or_default();
     if turn.is_some() {
-        let empty = || Document::parse(&format!("version = {}\n", limits::VERSION)).unwrap_or_default();
-        lists = write(&mut found, document.get_or_insert_with(empty), &mut merged);
+        write_settings(&mut found, document.get_or_insert_with(empty), &mut merged);
+    }
+    let has_trace = found.apps.iter().any(|app| app.is_from_trace);
+    if has_trace || options.nodes.is_some() {
+        // Its jobs are put on the cluster that all other files make.
+        std::mem::take(&mut after).iter().for_each(|&index| merged.add_scenario(index, &mut document));
+    }
+    let mut lists = String::new();
+    if turn.is_some() || options.nodes.is_some() {
+        let document = document.get_or_insert_with(empty);
+        workloads::fit(&mut found, document, options);
+        lists = write_lists(&mut found, document, &mut merged);
     }
     // A long trace is much cheaper to append as text, which is safe while no scenario has lists of its own.
     if let Some(document) = document.as_mut().filter(|_| !scenarios.is_empty()) {
@@ -95,7 +120,8 @@ pub fn import(sources: &[Source], options: &Options) -> Imported {
     }
     after.iter().for_each(|&index| merged.add_scenario(index, &mut document));
     merged.finish(document.unwrap_or_default().to_string() + &lists);
-    Imported { merged, files, has_scheduler_file: found.settings.has_scheduler_file }
+    let (has_scheduler_file, previews) = (found.settings.has_scheduler_file, found.traces.previews);
+    Imported { merged, files, has_scheduler_file, has_trace, previews }
 }
 
 fn read(mut files: Vec<(usize, File<'_>, &Format)>) -> (Found, Vec<FileReport>) {
@@ -116,12 +142,20 @@ fn read(mut files: Vec<(usize, File<'_>, &Format)>) -> (Found, Vec<FileReport>) 
     (found, reports)
 }
 
-/// Writes the settings into the document, and returns the nodes and apps as TOML.
-fn write(found: &mut Found, document: &mut Document, merged: &mut Merged) -> String {
+fn write_settings(found: &mut Found, document: &mut Document, merged: &mut Merged) {
     let mut unreadable = Vec::new();
-    let (kept, mut origins) = found.settings.scheduling(&mut unreadable);
+    let (kept, origins) = found.settings.scheduling(&mut unreadable);
     let doubts = document.adopt_settings(&kept);
-    let lists = parts::write(found, document);
+    merged.add_origins(origins);
+    merged.problems.append(&mut found.problems);
+    for problem in unreadable.into_iter().chain(doubts) {
+        merged.problems.push(merged.place(problem));
+    }
+}
+
+/// Returns the nodes and apps as TOML.
+fn write_lists(found: &mut Found, document: &mut Document, merged: &mut Merged) -> String {
+    let (lists, mut origins) = (parts::write(found, document), HashMap::new());
     for (list, places) in [(List::Nodes, &lists.node_places), (List::Apps, &lists.app_places)] {
         let first = document.count(list);
         origins.extend(places.iter().enumerate().map(|(index, &(source, at))| {
@@ -130,8 +164,5 @@ fn write(found: &mut Found, document: &mut Document, merged: &mut Merged) -> Str
     }
     merged.add_origins(origins);
     merged.problems.append(&mut found.problems);
-    for problem in unreadable.into_iter().chain(doubts) {
-        merged.problems.push(merged.place(problem));
-    }
     lists.text
 }

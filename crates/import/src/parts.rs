@@ -1,6 +1,6 @@
 //! Nodes and apps as readers find them, and their TOML.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use headroom_scenario::catalog::own;
@@ -9,6 +9,7 @@ use headroom_scenario::units::{format_size, format_time};
 use toml_writer::ToTomlValue;
 
 use crate::found::Found;
+use crate::rows::{self, Rows};
 
 /// Sizes are in MB and times in ms. What is `None` or empty is left to its default.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +42,8 @@ pub(crate) struct App {
     /// Memory and vcores.
     pub master: Option<(i64, i64)>,
     pub is_unmanaged: bool,
+    /// Then it is fitted to the cluster, and may be written as rows.
+    pub is_from_trace: bool,
     pub tasks: Vec<Tasks>,
     pub at: usize,
 }
@@ -83,18 +86,22 @@ pub(crate) fn write(found: &Found, document: &mut Document) -> Lists {
 
     let hosts = found.nodes.iter().zip(document.node_count() + 1..).map(|(node, number)| (&*node.host, number));
     let hosts: HashMap<_, _> = hosts.collect();
-    let (mut names, mut repeats) = (HashSet::new(), HashMap::<&str, usize>::new());
-    for app in &found.apps {
+    let (mut names, mut repeats) = (document.all_app_names(), HashMap::<&str, usize>::new());
+    let (mut app_places, mut rows) = (Vec::new(), Rows::default());
+    for (app, &source) in found.apps.iter().zip(&found.app_sources) {
         let mut name = app.name.clone();
         while !names.insert(name.clone()) {
             let repeat = repeats.entry(&app.name).and_modify(|repeat| *repeat += 1).or_insert(2);
             name = format!("{}-{repeat}", app.name);
         }
+        if found.apps.len() > rows::MOST_TABLES && rows.add(&name, app, &hosts) {
+            continue;
+        }
+        app_places.push((source, app.at));
         out.app(&name, app);
         app.tasks.iter().for_each(|tasks| out.tasks(tasks, &hosts));
     }
-    let app_places = found.app_sources.iter().zip(&found.apps).map(|(&source, app)| (source, app.at)).collect();
-    Lists { text: out.0 + &found.extra, node_places, app_places }
+    Lists { text: out.0 + &found.extra + &rows.toml(), node_places, app_places }
 }
 
 struct Toml(String);

@@ -1,10 +1,9 @@
 //! The benchmark scenarios. Another seed gives other inputs of the same shapes.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
+use headroom_import::swim;
 
 use crate::dice::Dice;
-
-const MB: i64 = 1 << 20;
 
 /// Each shape's name and scenario.
 pub fn synthetic(seed: u64) -> Vec<(&'static str, String)> {
@@ -160,23 +159,13 @@ accessible-node-labels.ml.capacity = 100
     })
 }
 
-/// The first `hours` of a SWIM trace on 3,000 nodes: a map per 256 MB read, a reduce per 1 GB shuffled.
-///
-/// The trace has no durations, so they are drawn.
+/// The first `hours` of a SWIM trace on 3,000 nodes.
 pub fn swim(seed: u64, trace: &str, hours: i64) -> Result<String> {
-    let mut jobs = Vec::new();
-    for (index, line) in trace.lines().enumerate() {
-        let column = |at: usize| line.split('\t').nth(at).and_then(|text| text.trim().parse::<i64>().ok());
-        let job = column(1).zip(column(3)).zip(column(4));
-        jobs.push(job.with_context(|| format!("line {} is not a job of a SWIM trace", index + 1))?);
-    }
-    jobs.retain(|&((submit, _), _)| submit < hours * 3600);
+    let mut jobs = swim::jobs(trace).map_err(|it| anyhow!("line {}: {it}", it.line(trace).unwrap_or(1)))?;
+    jobs.retain(|job| job.submit_seconds < hours * 3600);
     Ok(Cluster::new(&format!("{hours}h"), 3000, 20).with_jobs(&mut Dice::new(seed), jobs.len(), |dice, number| {
-        let ((submit, read), shuffled) = jobs[number];
-        let mut groups = tasks((read / (256 * MB) + 1).min(20_000), 2, dice.between(20..=90), 1);
-        if shuffled > 0 {
-            groups += &tasks((shuffled / (1024 * MB) + 1).min(2000), 4, dice.between(60..=300), 2);
-        }
-        (submit * 1000, groups)
+        let phases = jobs[number].phases(|range| dice.between(range));
+        let groups = phases.iter().map(|it| tasks(it.count, it.gigabytes, it.seconds, it.stage.into()));
+        (jobs[number].submit_seconds * 1000, groups.collect())
     }))
 }

@@ -1,5 +1,7 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
+mod tables;
+mod traces;
 mod xml;
 
 use headroom_import::{Imported, Options, import};

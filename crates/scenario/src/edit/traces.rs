@@ -1,11 +1,12 @@
 //! Changing the jobs of `[[traces]]`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use toml_edit::{Item, Table, Value};
 
 use super::{Document, List, tree};
 use crate::catalog::{Setting, own, workload};
+use crate::load::{EXPECT, GHOST, LESSON, SWEEP, VARIANTS, WORKLOADS};
 use crate::trace::{self, COLUMNS, Cells, JOB_COLUMNS, TRACES};
 use crate::{Field, Section};
 
@@ -21,6 +22,19 @@ impl Document {
             // Left out, they would be supplied.
             self.toml.insert("apps", toml_edit::Array::new().into());
         }
+    }
+
+    /// Leaves the cluster and its settings: all that makes apps goes, and all that may speak of them or of their times.
+    pub fn remove_workload(&mut self) {
+        let keys = [&own::DURATION, &workload::SEED, &workload::SEEDS, &workload::MEASURES].map(|setting| setting.key);
+        let tables = ["apps", TRACES, WORKLOADS, "events", VARIANTS, GHOST, LESSON, EXPECT, SWEEP];
+        keys.into_iter().chain(tables).for_each(|key| _ = self.toml.remove(key));
+        self.heading.clear();
+    }
+
+    /// Those of `[[apps]]` and of traces.
+    pub fn all_app_names(&self) -> HashSet<String> {
+        self.app_names().flatten().chain(self.traced_jobs().iter().map(|rows| rows[0][0].into())).collect()
     }
 
     fn trace_texts(&self) -> impl Iterator<Item = &str> {
@@ -96,7 +110,8 @@ fn app(rows: &[Cells<&str>]) -> Table {
     let fill = |table: &mut Item, columns: &[(&str, &Setting)], cells: &[&str]| {
         for ((_, setting), cell) in columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
             let is_list = setting.key == own::TASK_HOSTS.key;
-            let value = if is_list { cell.split_ascii_whitespace().collect() } else { tree::typed(Some(setting), cell) };
+            let value =
+                if is_list { cell.split_ascii_whitespace().collect() } else { tree::typed(Some(setting), cell) };
             match setting.key.split_once('.') {
                 Some((outer, key)) => table[outer][key] = value.into(),
                 None => table[setting.key] = value.into(),

@@ -9,10 +9,10 @@ use toml_edit::{Item, Key, Value};
 use super::tree::{self, Style};
 use super::{Document, EditError, List, Override, properties};
 use crate::catalog::{self, own, workload};
-use crate::trace::TRACES;
 use crate::load::{EXPECT, SWEEP, TABLES, VARIANTS, WORKLOADS, syntax_error};
 use crate::merge::Merged;
 use crate::problem::quoted;
+use crate::trace::TRACES;
 use crate::{Field, Problem, ProblemKind, Section, load};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -163,7 +163,8 @@ impl Document {
         let mut add = |section: Section, path: Vec<String>| {
             for (keys, value) in tree::section(self.root(), &section).map(tree::leaves).unwrap_or_default() {
                 let elsewhere = [
-                    VARIANTS, WORKLOADS, "nodes", "apps", "events", "tasks", "policy", "labels", "ghost", EXPECT, SWEEP, TRACES,
+                    VARIANTS, WORKLOADS, "nodes", "apps", "events", "tasks", "policy", "labels", "ghost", EXPECT,
+                    SWEEP, TRACES,
                 ];
                 let is_top = section == Section::Top;
                 let is_elsewhere = (is_top || keys[0] == "tasks") && elsewhere.contains(&&*keys[0])

@@ -45,6 +45,10 @@ impl Workload {
                 problems.push(problem.at(row.map_or(span, |(row, start)| start + row.start..start + row.end)));
             }
         }
+        // Those that stand in for a job take its place, which decides the order of queues that are supplied.
+        if !self.apps.is_sorted_by_key(|(position, _)| *position) {
+            crate::sort_by_rank(&mut self.apps, |&(position, _)| (0, position));
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod opportunistic;
 mod policy;
 mod problems;
 mod refresh;
+mod traces;
 
 use headroom_scenario::{Scenario, Severity, load};
 
