@@ -36,6 +36,7 @@ mod ranking;
 mod real_use;
 mod recording;
 mod scene;
+mod shares;
 mod steps;
 #[cfg(test)]
 mod tests;

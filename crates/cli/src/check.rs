@@ -5,9 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::{stated_metrics, variants};
 use headroom_scenario::merge::Placed;
-use headroom_scenario::{Field, ProblemKind, Scenario, Section};
-use headroom_scheduler::{PartitionId, Queue, QueueId};
-use serde::Serialize;
+use headroom_scenario::{ProblemKind, QueueSize, Scenario};
 use serde_json::json;
 
 use crate::input::{Input, Reading, placed_in};
@@ -34,7 +32,7 @@ impl Check {
     }
 
     fn print(&self, Reading { merged, scenario, .. }: &Reading, out: &mut impl Write) -> io::Result<()> {
-        let queues = scenario.as_ref().map(sizes).unwrap_or_default();
+        let queues = scenario.as_ref().map(Scenario::queue_sizes).unwrap_or_default();
         if self.input.json {
             let problems = problems::to_json(merged);
             return writeln!(out, "{}", json!({ "ok": scenario.is_some(), "problems": problems, "queues": queues }));
@@ -56,30 +54,6 @@ fn check_variants(Reading { merged, scenario, .. }: &mut Reading) {
         merged.problems.splice(0..0, placed);
         *scenario = None;
     }
-}
-
-/// What a queue comes to on the nodes without a label.
-#[derive(Serialize)]
-#[serde(rename_all = "kebab-case")]
-struct QueueSize {
-    path: String,
-    guaranteed_mb: i64,
-    maximum_mb: i64,
-}
-
-/// Root first, and each parent before its children.
-fn sizes(scenario: &Scenario) -> Vec<QueueSize> {
-    let scheduler = scenario.scheduler();
-    let queues = scheduler.subtree(QueueId::ROOT).into_iter().map(|id| &scheduler.queues()[id]);
-    let size = |queue: &Queue| {
-        let holding = &queue.holdings[PartitionId::DEFAULT];
-        QueueSize {
-            path: queue.path.to_string(),
-            guaranteed_mb: holding.guarantee.memory,
-            maximum_mb: holding.maximum.memory,
-        }
-    };
-    queues.map(size).collect()
 }
 
 fn table(queues: &[QueueSize]) -> String {
@@ -105,12 +79,9 @@ fn table(queues: &[QueueSize]) -> String {
 
 /// A run would supply queues to a capacity-scheduler.xml that has none, but a ResourceManager would not.
 fn require_queues(Reading { merged, has_scheduler_file, scenario, supplied, .. }: &mut Reading) {
-    if *has_scheduler_file && supplied.queues.is_some() {
+    if *has_scheduler_file && let Err(problem) = supplied.refuse_queues() {
         *scenario = None;
         merged.problems.retain(|placed| placed.problem.kind != ProblemKind::Supplied);
-        let mut problem =
-            ProblemKind::Refused.because("`yarn.scheduler.capacity.root.queues` is not set, so there are no queues.");
-        problem.field = Some(Field::new(Section::Top, "queues"));
         merged.problems.insert(0, Placed { source: Some(0).filter(|_| merged.sources.len() == 1), problem });
     }
 }

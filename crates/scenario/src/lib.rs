@@ -26,6 +26,7 @@ mod profile;
 pub mod rule;
 pub mod trace;
 pub mod units;
+mod verdict;
 
 pub use field::{Field, Section};
 pub use load::{EXPECT, LESSON, Loaded, SWEEP, Supplied, check_size, check_syntax, has_lesson, load, load_with_seed};
@@ -33,3 +34,4 @@ pub use model::*;
 pub use order::sort_by_rank;
 pub use problem::{Problem, ProblemKind, Severity, did_you_mean, quoted};
 pub use profile::Profile;
+pub use verdict::QueueSize;

@@ -34,6 +34,11 @@ impl Calculator {
         Scale { calculator: self, whole }
     }
 
+    /// Whether `a` is the greater in terms of shares of `whole`.
+    pub fn exceeds(self, whole: Resources, a: Resources, b: Resources) -> bool {
+        self.against(whole).greater(a, b)
+    }
+
     /// Applies `f` to each resource that counts.
     #[inline]
     fn each(self, a: Resources, b: Resources, f: impl Fn(i64, i64) -> i64) -> Resources {

@@ -24,6 +24,7 @@ mod release;
 mod resources;
 mod scheduler;
 pub mod settings;
+mod share;
 pub mod sort;
 mod tie_order;
 mod usage;
@@ -42,7 +43,7 @@ pub use node_set::NodeSet;
 pub use observer::{Observer, Subject};
 pub use preemption::{Beneficiaries, Claim, Debt, Ledger, Lineup, trace};
 pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
-pub use resources::{CUSTOM_KINDS, Resources};
+pub use resources::{CUSTOM_KINDS, KINDS, Resources};
 pub use scheduler::Scheduler;
 pub use usage::Usage;
 

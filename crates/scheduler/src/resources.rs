@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 /// How many custom resources, such as GPUs, a cluster may have.
 pub const CUSTOM_KINDS: usize = 2;
-pub(crate) const KINDS: usize = 2 + CUSTOM_KINDS;
+/// With memory and vcores.
+pub const KINDS: usize = 2 + CUSTOM_KINDS;
 
 /// An amount of every resource. Differences may be negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,12 +28,12 @@ impl Resources {
     }
 
     #[inline]
-    pub(crate) fn amounts(self) -> [i64; KINDS] {
+    pub fn amounts(self) -> [i64; KINDS] {
         [self.memory, self.vcores, self.custom[0], self.custom[1]]
     }
 
     #[inline]
-    pub(crate) fn from_fn(mut amount: impl FnMut(usize) -> i64) -> Self {
+    pub fn from_fn(mut amount: impl FnMut(usize) -> i64) -> Self {
         Self { memory: amount(0), vcores: amount(1), custom: [amount(2), amount(3)] }
     }
 

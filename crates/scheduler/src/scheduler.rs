@@ -168,7 +168,7 @@ impl Scheduler {
 
     /// Roughly the bytes that a clone takes.
     pub fn footprint(&self) -> usize {
-        let per_queue = 400 + 300 * self.partitions.len();
+        let per_queue = 400 + 320 * self.partitions.len();
         200 * (self.nodes.len() + self.containers.capacity())
             + per_queue * self.queues.len()
             + 8 * self.apps.len()

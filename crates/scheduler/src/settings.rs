@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::policy::Policy;
+pub use crate::share::{Basis, Capacity, Part, QueueMode, Share, Vector};
 use crate::{Millis, PartitionId, Resources, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub struct Settings {
     pub placement: Placement,
     pub node_manager: NodeManager,
     pub policy: Policy,
+    pub queue_mode: QueueMode,
+    /// The paths of stopped queues that a refresh to these settings may remove or convert only once they have no apps.
+    pub must_drain: Vec<String>,
     pub root: QueueSettings,
 }
 
@@ -238,7 +242,13 @@ pub struct QueueSettings {
     /// `default-node-label-expression`
     pub default_label: Option<String>,
     pub state: QueueState,
+    /// Bookings are not modelled, so such a leaf stands for the one child in which Hadoop runs unbooked apps.
+    pub is_reservable: bool,
     pub priority: i32,
+    /// Its own or its parent's, and at most the cluster's.
+    pub maximum_allocation: Resources,
+    /// Whether it writes that as one list of all resources, which overrules the keys for single ones.
+    pub lists_allocation: bool,
     pub preemption_disabled: bool,
     /// The queue's own key or its parent's, regardless of `preemption_disabled`.
     pub intra_queue_preemption_disabled: bool,
@@ -252,26 +262,6 @@ pub struct QueueSettings {
     /// The queue's own `maximum-am-resource-percent`, else the global one. A fraction, despite its name.
     pub maximum_am_share: f32,
     pub maximum_applications: Option<i32>,
-}
-
-/// What a queue may have of one partition.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Share {
-    /// By `accessible-node-labels`. The default partition always is.
-    pub accessible: bool,
-    pub capacity: Capacity,
-    /// In percent of the parent's maximum, with Hadoop's -1 already read as 100.
-    pub maximum_percent: f32,
-    /// The label's own `maximum-am-resource-percent`, else the queue's.
-    pub maximum_am_share: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Capacity {
-    /// Of the parent's guarantee.
-    Percent(f32),
-    /// Against the weights of its siblings.
-    Weight(f32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

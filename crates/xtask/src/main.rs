@@ -16,17 +16,19 @@ use xshell::Shell;
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
-  serve [TRUNK OPTIONS]   serve the page at http://127.0.0.1:8080
-  dist                    build the page into dist/, for any static host
-  test [rust|browser]     run every check and test, or one half of them
-  replay FOLDER           compare again with the logs that `compare --keep` has stored
-  compare [OPTIONS]       run fresh random scenarios on Hadoop too, and shrink any that differ
-  record NAME [OPTIONS]   store random scenarios with Hadoop's logs
-  compare-node [OPTIONS]  as compare, with scripts for one node's queue
-  record-node [OPTIONS]   as record, with such scripts
-  bench [OPTIONS]         time `headroom run` beside Hadoop
+  serve [TRUNK OPTIONS]     serve the page at http://127.0.0.1:8080
+  dist                      build the page into dist/, for any static host
+  test [rust|browser]       run every check and test, or one half of them
+  replay FOLDER             compare again with the logs that `compare --keep` has stored
+  compare [OPTIONS]         run fresh random scenarios on Hadoop too, and shrink any that differ
+  record NAME [OPTIONS]     store random scenarios with Hadoop's logs
+  compare-node [OPTIONS]    as compare, with scripts for one node's queue
+  record-node [OPTIONS]     as record, with such scripts
+  compare-queues [OPTIONS]  give random configurations to Hadoop and to `headroom check`
+  record-queues [OPTIONS]   store such configurations with Hadoop's verdicts
+  bench [OPTIONS]           time `headroom run` beside Hadoop
 
-The last five need Java 17 and Maven, and take --help.";
+The last seven need Java 17 and Maven, and take --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -38,9 +40,11 @@ fn main() -> ExitCode {
         ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
         ["test", "rust"] => in_workspace(test::rust),
         ["test", "browser"] => in_workspace(test::browser),
-        ["compare" | "replay" | "record" | "compare-node" | "record-node" | "generate", ..] => {
-            in_workspace(|shell| proof::run(shell, &arguments))
-        }
+        [
+            "compare" | "replay" | "record" | "compare-node" | "record-node" | "compare-queues" | "record-queues"
+            | "generate",
+            ..,
+        ] => in_workspace(|shell| proof::run(shell, &arguments)),
         ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

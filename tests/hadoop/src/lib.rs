@@ -8,6 +8,7 @@ pub mod generator;
 pub mod node;
 pub mod recordings;
 pub mod reference;
+pub mod verdicts;
 mod workloads;
 
 use std::path::Path;

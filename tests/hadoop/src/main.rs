@@ -8,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use clap::{Args, Parser};
 use headroom_proof::bench::Bench;
-use headroom_proof::{compare, generator, node, recordings};
+use headroom_proof::{compare, generator, node, recordings, verdicts};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -42,6 +42,10 @@ enum Command {
     },
     /// Store random node scripts with Hadoop's output, as node-scripts/random.jsonl.gz
     RecordNode(Batch),
+    /// Load random configurations, valid and not, in Hadoop and as `headroom check` does
+    CompareQueues(Batch),
+    /// Store random configurations with Hadoop's verdicts, as verdicts.jsonl.gz
+    RecordQueues(Batch),
     /// Print one random scenario
     Generate { seed: u64 },
     /// Time `headroom run` beside Hadoop
@@ -78,6 +82,8 @@ fn run() -> Result<()> {
         Command::Record { name, batch } => recordings::record(&name, batch.seeds()?)?,
         Command::CompareNode { batch, shrink } => node::compare(batch.seeds()?, shrink, &target.join("differences"))?,
         Command::RecordNode(batch) => node::record(batch.seeds()?)?,
+        Command::CompareQueues(batch) => verdicts::compare(batch.seeds()?, &target.join("differences"))?,
+        Command::RecordQueues(batch) => verdicts::record(batch.seeds()?)?,
         Command::Generate { seed } => print!("{}", generator::scenario(seed)),
         Command::Bench(bench) => bench.run(&target.join("bench"))?,
     }

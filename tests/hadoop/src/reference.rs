@@ -46,6 +46,22 @@ pub fn node_outputs(scripts: &[String]) -> Result<Vec<String>> {
     Ok(files.iter().map(fs::read_to_string).collect::<Result<_, _>>()?)
 }
 
+/// Hadoop's verdict on each `capacity-scheduler.xml`, as a line of JSON.
+pub fn verdicts(configurations: &[String]) -> Result<Vec<String>> {
+    let folder = tempfile::tempdir()?;
+    let files: Vec<PathBuf> =
+        (0..configurations.len()).map(|index| folder.path().join(format!("{index}.xml"))).collect();
+    files.iter().zip(configurations).try_for_each(|(file, text)| fs::write(file, text))?;
+    let mut verdicts = Vec::new();
+    for batch in files.chunks(1000) {
+        let output = driver("--queues", batch).output().context("cannot start the Java driver")?;
+        ensure!(output.status.success(), "the Java driver failed:\n{}", String::from_utf8_lossy(&output.stderr));
+        verdicts.extend(String::from_utf8(output.stdout)?.lines().map(String::from));
+    }
+    ensure!(verdicts.len() == files.len(), "the Java driver gave {} verdicts on {} files", verdicts.len(), files.len());
+    Ok(verdicts)
+}
+
 /// The seconds that each of `runs` runs takes in one JVM, without its start, the set-up or a log.
 pub fn seconds(file: &Path, runs: usize) -> Result<Vec<f64>> {
     let output = driver("--time", &vec![file.to_owned(); runs]).output().context("cannot start the Java driver")?;

@@ -1,8 +1,8 @@
 //! Headroom decides what Hadoop was recorded to decide.
 
 use headroom_proof::compare::check;
-use headroom_proof::node;
 use headroom_proof::recordings::{self, Recording};
+use headroom_proof::{node, verdicts};
 
 fn assert_all_match(recordings: &[Recording], at_least: usize, check: fn(&str, &str) -> anyhow::Result<()>) {
     assert!(recordings.len() >= at_least, "only {} recordings", recordings.len());
@@ -25,6 +25,11 @@ fn the_examples_of_node_queues() {
 #[test]
 fn random_scenarios() {
     assert_all_match(&recordings::random().unwrap(), 300, check);
+}
+
+#[test]
+fn verdicts_on_random_configurations() {
+    assert_all_match(&verdicts::recordings().unwrap(), 300, verdicts::check);
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! A queue.
 
-use headroom_scheduler::settings::{AppOrder, Capacity, ChildOrder, QueueState};
+use headroom_scheduler::settings::{AppOrder, Basis, ChildOrder, QueueState};
 use headroom_scheduler::{AppId, Decision, PartitionId, QueueId, Resources};
 
 use super::{figure, list, row, section, tinted_row};
 use crate::journal::Record;
 use crate::phrase;
 use crate::scene::Scene;
+use crate::shares::Configured;
 use crate::view::{Details, Row, Section, Subject};
+use crate::why::number;
 
 impl Scene<'_> {
     pub(super) fn queue_details(&self, id: QueueId) -> Details {
@@ -51,7 +53,12 @@ impl Scene<'_> {
             title: queue.name().to_owned(),
             subtitle: format!("queue {}", queue.path),
             tint: Some(self.words.queue_tint(id)),
-            status: (queue.settings.state == QueueState::Stopped).then(|| "Stopped".into()),
+            status: match queue.settings.state {
+                _ if queue.is_removed => Some("Removed".into()),
+                QueueState::Stopped if used != Resources::NONE => Some("Draining".into()),
+                QueueState::Stopped => Some("Stopped".into()),
+                QueueState::Running => None,
+            },
             headline: phrase![standing, wish],
             figures: [(used, "used"), (guarantee, "guarantee"), (queue.total(|holding| holding.maximum), "maximum")]
                 .map(|(amount, label)| figure(self.words.size(amount), label))
@@ -87,8 +94,19 @@ impl Scene<'_> {
                 row(format!("Used by {name}"), format!("{} of a limit of {limit}", self.words.size(used)))
             }));
         }
-        if let Capacity::Weight(weight) = queue.settings.shares[partition].capacity {
-            rows.push(row("Weight", weight.to_string()));
+        let (settings, share) = (self.scheduler.settings(), &queue.settings.shares[partition]);
+        let (guarantee, maximum) = (Configured::guarantee(settings, share), Configured::maximum(settings, share));
+        match guarantee.plain() {
+            Some((weight, Basis::Weight)) => rows.push(row("Weight", number(weight))),
+            Some(_) => {}
+            None => rows.push(row("Guarantee as set", guarantee.describe(settings))),
+        }
+        let given = queue.holdings[partition].guarantee.memory;
+        if let Some(asked) = guarantee.absolute_memory().filter(|&asked| asked > given + 1) {
+            rows.push(row("Cut down to fit", format!("{}% of its memory", given * 100 / asked)));
+        }
+        if maximum.plain().is_none() {
+            rows.push(row("Maximum as set", maximum.describe(settings)));
         }
         let title = match self.scheduler.partitions()[partition].label.as_str() {
             "" if has_labels => "On nodes without a label".to_owned(),
@@ -119,6 +137,8 @@ impl Scene<'_> {
                 .as_deref()
                 .filter(|label| !label.is_empty())
                 .map(|label| row("Default label", label)),
+            (settings.maximum_allocation != self.scheduler.settings().maximum_allocation)
+                .then(|| row("Largest container", self.words.full_size(settings.maximum_allocation))),
             settings.preemption_disabled.then(|| row("Preempted", "never")),
         ];
         section("Rules", rows.into_iter().flatten())

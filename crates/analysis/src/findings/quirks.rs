@@ -136,7 +136,8 @@ fn check_overdraft(state: State<'_>, granted: &Container, found: &mut Found) {
 /// Looks for a queue that has more of its parent than its percentage says.
 fn check_weights(state: State<'_>, found: &mut Found) {
     let queues = state.scheduler.queues();
-    for (id, queue) in queues.entries() {
+    let is_legacy = state.scheduler.settings().queue_mode.is_legacy;
+    for (id, queue) in queues.entries().filter(|(_, queue)| is_legacy && !queue.is_removed) {
         for (partition, holding) in queue.holdings.entries() {
             let (Some(parent), Capacity::Percent(written)) = (queue.parent, queue.settings.shares[partition].capacity)
             else {

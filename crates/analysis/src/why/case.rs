@@ -37,7 +37,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn leaves(self) -> impl Iterator<Item = QueueId> {
-        self.scheduler.queues().entries().filter(|(_, queue)| queue.is_leaf()).map(|(id, _)| id)
+        self.scheduler.queues().entries().filter(|(_, queue)| queue.is_leaf() && !queue.is_removed).map(|(id, _)| id)
     }
 
     pub fn user(self, app: AppId) -> &'a str {
@@ -113,7 +113,7 @@ pub(super) fn sum(axis: Axis, terms: &[(Resources, &str)], (bound, label): (Reso
 }
 
 /// With at most three decimals, and without the code that prints floats.
-pub(super) fn number(value: impl Into<f64>) -> String {
+pub(crate) fn number(value: impl Into<f64>) -> String {
     let thousandths = (value.into() * 1000.0).round() as i64;
     let text = format!(
         "{}{}.{:03}",

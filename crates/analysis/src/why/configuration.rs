@@ -1,10 +1,9 @@
 //! Will this configuration load, and what does each queue come to?
 
 use headroom_scenario::Action;
-use headroom_scheduler::settings::Capacity;
 use headroom_scheduler::{PartitionId, QueueId};
 
-use super::case::{Case, many, number};
+use super::case::{Case, many};
 use super::{Explanation, Line, Mark, Table};
 use crate::phrase;
 use crate::view::{Moment, Phrase};
@@ -43,10 +42,7 @@ impl Case<'_> {
     fn sizes_table(self) -> Table {
         let (partition, queues) = (PartitionId::DEFAULT, self.scheduler.subtree(QueueId::ROOT));
         let row = |&queue: &QueueId| {
-            let written = match self.queue_settings(queue).shares[partition].capacity {
-                Capacity::Percent(percent) => number(percent) + "%",
-                Capacity::Weight(weight) => format!("weight {}", number(weight)),
-            };
+            let written = self.guarantee_of(queue, partition).describe(self.settings());
             let holding = self.holding(queue, partition);
             let figures = [written, self.words.size(holding.guarantee), self.words.size(holding.maximum)];
             let cells = [self.words.queue(queue)].into_iter().chain(figures.map(Phrase::from)).collect();

@@ -1,11 +1,11 @@
 //! Settings as an answer names them, and as a fix changes them.
 
 use headroom_scenario::catalog::{self, Scope, Setting, queue};
-use headroom_scheduler::settings::Capacity;
 use headroom_scheduler::{AppId, PartitionId, QueueId};
 
-use super::case::{Case, number};
+use super::case::Case;
 use super::{Change, Key, Remedy};
+use crate::shares::Configured;
 
 /// One setting, of one queue if it is a queue's.
 #[derive(Clone)]
@@ -78,11 +78,20 @@ impl Case<'_> {
         self.share_knob(queue, partition, &queue::MAXIMUM_AM_SHARE, &queue::LABEL_AM_SHARE)
     }
 
+    pub fn guarantee_of(self, queue: QueueId, partition: PartitionId) -> Configured {
+        Configured::guarantee(self.settings(), &self.queue_settings(queue).shares[partition])
+    }
+
+    pub fn maximum_of(self, queue: QueueId, partition: PartitionId) -> Configured {
+        Configured::maximum(self.settings(), &self.queue_settings(queue).shares[partition])
+    }
+
     pub fn capacity_key(self, queue: QueueId, partition: PartitionId) -> Key {
-        self.capacity_knob(queue, partition).is(match self.queue_settings(queue).shares[partition].capacity {
-            Capacity::Percent(percent) => number(percent),
-            Capacity::Weight(weight) => number(weight) + "w",
-        })
+        self.capacity_knob(queue, partition).is(self.guarantee_of(queue, partition).value(self.settings()))
+    }
+
+    pub fn maximum_key(self, queue: QueueId, partition: PartitionId) -> Key {
+        self.maximum_knob(queue, partition).is(self.maximum_of(queue, partition).value(self.settings()))
     }
 
     /// A change to an app itself.

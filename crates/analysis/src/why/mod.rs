@@ -18,6 +18,7 @@ mod round;
 mod victim;
 mod waiting;
 
+pub(crate) use case::number;
 pub use explanation::{Explanation, Filling, Key, Line, Mark, Milestone, Table, Vessel};
 pub use fixes::{Aim, Change, Effect, Fixes, Goal, Lead, Outcome, Quest, Remedy, Trial, amend};
 use headroom_scheduler::{AppId, ContainerEvent, ContainerId, Decision, NodeId, QueueId, RequestKey};

@@ -8,7 +8,7 @@ use super::explanation::line;
 use super::fixes::{Aim, Goal};
 use super::keys::{Knob, quoted};
 use super::waiting::Cause;
-use super::{Explanation, Mark, Table};
+use super::{Change, Explanation, Key, Mark, Table};
 use crate::phrase;
 use crate::units::grouped;
 use crate::view::Axis;
@@ -96,7 +96,7 @@ impl Case<'_> {
 
     fn invalid(self, app: AppId, leaf: QueueId, request: InvalidRequest, told: Explanation) -> Cause {
         match request {
-            InvalidRequest::TooLarge { asked, maximum } => self.too_large(app, asked, maximum, told),
+            InvalidRequest::TooLarge { asked, maximum } => self.too_large((app, leaf), asked, maximum, told),
             InvalidRequest::LabelDenied(partition) => {
                 let is_barred = |&queue: &QueueId| !self.queue_settings(queue).shares[partition].accessible;
                 self.no_access(self.scheduler.ancestry(leaf).filter(is_barred).last().unwrap_or(leaf), partition)
@@ -108,7 +108,13 @@ impl Case<'_> {
         }
     }
 
-    fn too_large(self, app: AppId, asked: Resources, maximum: Resources, told: Explanation) -> Cause {
+    fn too_large(
+        self,
+        (app, leaf): (AppId, QueueId),
+        asked: Resources,
+        maximum: Resources,
+        told: Explanation,
+    ) -> Cause {
         let axis = Axis::all(self.settings()).find(|axis| axis.of(asked) > axis.of(maximum)).unwrap_or_default();
         let write =
             |amount: i64| if axis == Axis::Memory { grouped(amount as u64) + " MB" } else { axis.write(amount) };
@@ -117,6 +123,7 @@ impl Case<'_> {
         let largest =
             self.scheduler.nodes().iter().filter(|node| node.is_up()).map(|node| axis.of(node.spec.size)).max();
         let (asked, permitted) = (axis.of(asked), axis.of(maximum));
+        let of_queue = Some(axis.of(self.queue_settings(leaf).maximum_allocation)).filter(|&own| own < configured);
         let rounded = (asked + step - 1) / step * step;
         let mark = |bound: i64| if bound == permitted { Mark::Binds } else { Mark::of(bound >= asked) };
         let rows = [
@@ -125,6 +132,7 @@ impl Case<'_> {
                 .then(|| line(Mark::Plain, format!("Rounded up to steps of {}", write(step)), write(rounded))),
             matches!(axis, Axis::Memory | Axis::Vcores)
                 .then(|| line(mark(configured), "The configured maximum", write(configured))),
+            of_queue.map(|own| line(mark(own), "The queue’s maximum", write(own))),
             largest.map(|largest| line(mark(largest), "The largest node", write(largest))),
         ];
         let spec = &self.words.scenario.apps[app];
@@ -132,8 +140,9 @@ impl Case<'_> {
         let asker = if is_master { "Its AM" } else { "One of its tasks" };
         let told = Explanation {
             answer: format!(
-                "{asker} asks for {}, and no container may have more than {}.",
+                "{asker} asks for {}, and no container{} may have more than {}.",
                 write(asked),
+                if of_queue == Some(permitted) { " of its queue" } else { "" },
                 write(permitted)
             )
             .into(),
@@ -148,6 +157,9 @@ impl Case<'_> {
         if is_configured {
             told = told.key(knob.is(configured));
         }
+        let raises = of_queue.filter(|&own| own < asked).map(|_| self.raise_allocation(leaf, axis, rounded));
+        let (keys, raises): (Vec<_>, Vec<_>) = raises.into_iter().flatten().unzip();
+        told = keys.into_iter().fold(told, Explanation::key);
         if largest.is_some_and(|largest| largest < asked) {
             told = told.note("The largest node caps the maximum, whatever is configured, so no setting will help.");
         }
@@ -156,6 +168,29 @@ impl Case<'_> {
         let shrink = self.app_change(app, &key, format!("\"{permitted}MB\""), format!("Ask for {}", write(permitted)));
         Cause::new("", told)
             .lead(is_configured.then(|| knob.to(rounded, format!("Allow containers of {}", write(rounded)))))
+            .lead(raises.into_iter().filter(|_| !is_configured))
             .lead((axis == Axis::Memory).then_some(shrink))
+    }
+
+    /// The key that sets a leaf's largest container, and the change that lets it have `amount` of one resource.
+    fn raise_allocation(self, leaf: QueueId, axis: Axis, amount: i64) -> Option<(Key, Change)> {
+        let own = self.queue_settings(leaf).maximum_allocation;
+        let owner = self.scheduler.ancestry(leaf).take_while(|&it| self.queue_settings(it).maximum_allocation == own);
+        let owner = owner.last()?;
+        let title = format!("Allow containers of {} in {}", axis.write(amount), self.words.queue_name(owner));
+        if !self.queue_settings(owner).lists_allocation {
+            let setting = if axis == Axis::Memory { &queue::MAXIMUM_MEMORY } else { &queue::MAXIMUM_VCORES };
+            let knob = self.knob(owner, setting);
+            return Some((knob.is(axis.of(own)), knob.to(amount, title)));
+        }
+        let list = |raised: Option<Axis>| {
+            let names =
+                ["memory-mb", "vcores"].into_iter().chain(self.settings().custom_resources.iter().map(|it| &**it));
+            let amounts = Axis::all(self.settings()).map(|it| if Some(it) == raised { amount } else { it.of(own) });
+            let pairs = names.zip(amounts).filter(|&(_, amount)| amount > 0);
+            pairs.map(|(name, amount)| format!("{name}={amount}")).collect::<Vec<_>>().join(",")
+        };
+        let knob = self.knob(owner, &queue::MAXIMUM_ALLOCATION);
+        Some((knob.is(list(None)), knob.to(quoted(&list(Some(axis))), title)))
     }
 }

@@ -59,8 +59,9 @@ impl Wording<'_> {
 
 /// The most striking thing that a refresh does.
 fn change(old: &Settings, new: &Settings) -> String {
-    match first_addition(&old.root, &new.root) {
-        Some(name) => format!("adds the queue {name}"),
+    let proviso = if new.must_drain.len() > old.must_drain.len() { ", provided that its apps have ended" } else { "" };
+    match reshaping(&old.root, &new.root) {
+        Some(change) => change + proviso,
         None if new.preemption.enabled && !old.preemption.enabled => "turns preemption on".into(),
         None if old.preemption.enabled && !new.preemption.enabled => "turns preemption off".into(),
         None if old.policy != new.policy => "changes the policy".into(),
@@ -70,8 +71,15 @@ fn change(old: &Settings, new: &Settings) -> String {
     }
 }
 
-fn first_addition<'a>(old: &QueueSettings, new: &'a QueueSettings) -> Option<&'a str> {
+/// The first queue that is added, removed or converted.
+fn reshaping(old: &QueueSettings, new: &QueueSettings) -> Option<String> {
+    if old.children.is_empty() != new.children.is_empty() {
+        return Some(format!("makes a {} of {}", if new.children.is_empty() { "leaf" } else { "parent" }, new.name));
+    }
     // A refresh keeps the old children first, and in their order.
-    let added = new.children.get(old.children.len()).map(|queue| queue.name.as_str());
-    added.or_else(|| old.children.iter().zip(&new.children).find_map(|(old, new)| first_addition(old, new)))
+    let is_gone = |&(at, child): &(usize, &QueueSettings)| new.children.get(at).is_none_or(|it| it.name != child.name);
+    let removed = old.children.iter().enumerate().find(is_gone).map(|(_, it)| format!("removes the queue {}", it.name));
+    removed
+        .or_else(|| new.children.get(old.children.len()).map(|queue| format!("adds the queue {}", queue.name)))
+        .or_else(|| old.children.iter().zip(&new.children).find_map(|(old, new)| reshaping(old, new)))
 }

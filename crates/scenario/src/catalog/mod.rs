@@ -101,7 +101,7 @@ pub enum Kind {
     },
     /// A time with a unit.
     Time,
-    /// A percentage, or a weight such as `2w`.
+    /// A percentage, a weight such as `2w`, or amounts in brackets.
     Capacity,
     /// One of these, exactly.
     Choice(&'static [&'static str]),

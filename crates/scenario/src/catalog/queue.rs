@@ -6,9 +6,15 @@ use super::{FACTOR, FRACTION, INT, Scope, Setting, Support};
 settings! {
     Modelled in Queue {
         CAPACITY "capacity" "Capacity (%)": Capacity => "0",
-            "Its guarantee, in percent of its parent's; siblings add up to 100. Or a weight, such as `2w`.";
-        MAXIMUM_CAPACITY "maximum-capacity" "Maximum (%)": FACTOR => "100",
-            "The most that it may use, in percent of its parent's maximum. -1 means 100.";
+            "Its guarantee, in percent of its parent's; siblings add up to 100. Or a weight, such as `2w`, or amounts, \
+             such as `[memory=64Gi,vcores=16]`.";
+        MAXIMUM_CAPACITY "maximum-capacity" "Maximum (%)": Capacity => "100",
+            "The most that it may use, in percent of its parent's maximum. -1 means 100. Or amounts, as for `capacity`.";
+        MAXIMUM_MEMORY "maximum-allocation-mb" "Largest container (MB)": INT => "-1",
+            "The most memory that one container may ask for, up to the cluster's. -1 means as its parent.";
+        MAXIMUM_VCORES "maximum-allocation-vcores" "Largest container (vcores)": INT => "-1", "The same, for vcores.";
+        MAXIMUM_ALLOCATION "maximum-allocation" "Largest container": Text,
+            "Replaces those two, as in `memory-mb=4096,vcores=2`. No container may have a resource that it leaves out.";
         STATE "state" "State": Word(&["RUNNING", "STOPPED"]),
             "A stopped queue rejects new apps. Without it, as its parent.";
         PRIORITY "priority" "Priority": INT => "0", "Higher goes first, under a parent with `priority-utilization`.";
@@ -22,7 +28,7 @@ settings! {
             "The partition for requests that name none. Inherited if it may use all of its parent's labels.";
         LABEL_CAPACITY "accessible-node-labels.*.capacity" "Capacity of the label (%)": Capacity => "0",
             "Its guarantee in this partition.";
-        LABEL_MAXIMUM "accessible-node-labels.*.maximum-capacity" "Maximum of the label (%)": FACTOR => "100",
+        LABEL_MAXIMUM "accessible-node-labels.*.maximum-capacity" "Maximum of the label (%)": Capacity => "100",
             "Its maximum in this partition.";
         LABEL_AM_SHARE "accessible-node-labels.*.maximum-am-resource-percent" "AM share of the label": FACTOR,
             "Its AM share in this partition. Without it, the queue's.";
@@ -52,10 +58,6 @@ settings! {
         SUBMIT_ACL "acl_submit_applications" "Access control lists": Text => "*",
             "Who may submit apps. It restricts only if root's does, and only then is it reported.";
         PRIORITY_ACL "acl_application_max_priority" "Access control lists": Text => "*", "Who may use which priority.";
-        MAXIMUM_ALLOCATION "maximum-allocation" "A queue's own largest container": Text,
-            "Lowers the largest container for this queue.";
-        MAXIMUM_MEMORY "maximum-allocation-mb" "A queue's own largest container": INT => "-1", "The same, for memory.";
-        MAXIMUM_VCORES "maximum-allocation-vcores" "A queue's own largest container": INT => "-1", "The same, for vcores.";
         MAXIMUM_LIFETIME "maximum-application-lifetime" "App lifetimes": INT => "-1",
             "Kills apps this many seconds after submission.";
         DEFAULT_LIFETIME "default-application-lifetime" "App lifetimes": INT => "-1",

@@ -42,8 +42,7 @@ pub fn reference_page() -> String {
         }
     }
     page += "\n## Not modelled\n\nThese would change a real cluster's decisions. Headroom warns when one is set, and \
-             runs without it. Absolute capacities, such as `[memory=10240,vcores=4]`, are not modelled either, and a \
-             scenario that has one does not run.\n\n";
+             runs without it.\n\n";
     page += &list(Support::Unmodelled);
     page += "\n## Without effect\n\nThese change no decision of a run, or only tune something above. Headroom accepts \
              them in silence, and leaves them out of an import.\n\n";
@@ -70,7 +69,7 @@ fn type_of(setting: &Setting) -> String {
         Kind::Number { .. } => "number".into(),
         Kind::Size { .. } => "size".into(),
         Kind::Time => "time".into(),
-        Kind::Capacity => "number or weight".into(),
+        Kind::Capacity => "number, weight or amounts".into(),
         Kind::Choice(choices) | Kind::Word(choices) => format!("`{}`", choices.join("` or `")),
         Kind::Rule(orders) => format!("`{}` or a rule", orders.join("` or `")),
         Kind::List => "list".into(),

@@ -44,6 +44,8 @@ settings! {
             "Reservation age (ms)": MILLIS => "60000", "How old a reservation must be before that happens.";
         MOVE_RESERVATIONS "ordering-policy.priority-utilization.underutilized-preemption.allow-move-reservation"
             "Move reservations": Flag => "false", "Lets it move the reservation to a node that is cheaper to clear.";
+        LEGACY_MODE "legacy-queue-mode.enabled" "Legacy queue mode": Flag => "true",
+            "If false, siblings and the resources of one queue may mix percentages, weights and absolute amounts.";
     }
     Unmodelled in Scheduler {
         ASYNCHRONOUS "schedule-asynchronously.enable" "Asynchronous scheduling": Flag => "false",
@@ -52,8 +54,6 @@ settings! {
             "Weighs many nodes for each request, not only the one that reports.";
         SKIP_RESERVED_NODES "skip-allocate-on-nodes-with-reserved-containers" "Skipping reserved nodes":
             Flag => "false", "Makes multi-node placement pass over nodes that hold a reservation.";
-        LEGACY_MODE "legacy-queue-mode.enabled" "Mixed capacity modes": Flag => "true",
-            "If false, siblings may mix percentages, weights and absolute amounts.";
         MAPPINGS "queue-mappings" "Queue mappings": List, "Places apps in queues by user or group.";
         JSON_MAPPINGS "mapping-rule-json" "Queue mappings": Text, "Places apps in queues by rules in JSON.";
         JSON_MAPPINGS_FILE "mapping-rule-json-file" "Queue mappings": Text, "Reads those rules from a file.";

@@ -9,6 +9,10 @@ pub fn capacity_field(path: &str, label: &str) -> Field {
     if label.is_empty() { queue::CAPACITY.of_queue(path) } else { queue::LABEL_CAPACITY.of_label(path, label) }
 }
 
+pub fn maximum_field(path: &str, label: &str) -> Field {
+    if label.is_empty() { queue::MAXIMUM_CAPACITY.of_queue(path) } else { queue::LABEL_MAXIMUM.of_label(path, label) }
+}
+
 impl Document {
     /// Gives every queue an equal part of its parent's share of a label.
     pub fn share_label(&mut self, label: &str) -> Result<(), EditError> {

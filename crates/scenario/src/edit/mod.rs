@@ -20,7 +20,7 @@ use std::fmt;
 
 use toml_edit::{DocumentMut, Item, Value};
 
-pub use self::capacities::capacity_field;
+pub use self::capacities::{capacity_field, maximum_field};
 pub use self::events::{NewEvent, added_nodes_field};
 pub use self::expand::expand;
 pub use self::fork::{Act, Ghost, NewApp, fork, ghost, may_have_ghost, restart_note};

@@ -169,6 +169,8 @@ pub(crate) fn typed(setting: Option<&Setting>, text: &str) -> Value {
     let value = match setting.map_or(Kind::Text, |setting| setting.kind) {
         Kind::Flag => trimmed.to_ascii_lowercase().parse::<bool>().ok().map(Value::from),
         Kind::Whole { .. } => whole(),
+        // Outside legacy mode, Hadoop takes `1e1`, or a number after a line break, for no capacity at all.
+        Kind::Capacity if !text.trim_end().chars().all(|it| it.is_ascii_digit() || " .-".contains(it)) => None,
         Kind::Number { .. } | Kind::Capacity => whole().or_else(decimal),
         // A bare number is easily taken for GB or seconds, so show what it means.
         Kind::Size { .. } => trimmed.parse::<u32>().ok().map(|size| units::format_size(size.into()).into()),

@@ -1,25 +1,46 @@
-//! A queue's capacities by label, and the sums on which Hadoop insists.
+//! A queue's capacities and maxima, by label.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use headroom_scheduler::settings::{Capacity, Share};
+use headroom_scheduler::Resources;
+use headroom_scheduler::settings::{Basis, Calculator, Capacity, Share};
 
-use super::{Config, Properties};
+use super::{Config, Properties, amounts};
 use crate::catalog::{SCHEDULER_PREFIX, Setting, queue};
-use crate::edit::capacity_field;
+use crate::edit::{capacity_field, maximum_field};
 use crate::problem::quoted;
-use crate::{Field, Problem, ProblemKind, limits};
+use crate::{Field, Partition, Problem, ProblemKind, limits};
 
-/// How far from 100% a sum may be, as a fraction.
-const TOLERANCE: f32 = 0.0005;
 const LARGEST_WEIGHT: f32 = 10_000.0;
-
-/// What Hadoop holds for a label that a queue has no key for.
-pub(super) const NO_SHARE: Share =
-    Share { accessible: false, capacity: Capacity::Percent(0.0), maximum_percent: 0.0, maximum_am_share: 0.0 };
 
 /// The labels for which each queue has a key. Root counts those of every path, declared or not.
 pub(super) type ConfiguredLabels<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+
+/// What the capacities of all queues are read against.
+pub(super) struct Ground<'a> {
+    pub labels: ConfiguredLabels<'a>,
+    pub is_legacy: bool,
+    pub calculator: Calculator,
+    pub resources: &'a [String],
+    pub maximum_allocation: Resources,
+    pub partitions: &'a [Partition],
+    /// Of each partition, by which the dominant calculator compares. At the start no node has registered yet.
+    pub sizes: &'a [Resources],
+}
+
+impl Ground<'_> {
+    pub fn size_of(&self, label: &str) -> Resources {
+        let mut sizes = self.partitions.iter().zip(self.sizes);
+        sizes.find(|(partition, _)| partition.label == label).map_or(Resources::NONE, |(_, &size)| size)
+    }
+
+    /// An amount for a message.
+    pub fn write(&self, amount: Resources) -> String {
+        let custom = self.resources.iter().zip(amount.custom).filter(|&(_, amount)| (1..i64::MAX).contains(&amount));
+        let custom: String = custom.map(|(name, amount)| format!(",{name}={amount}")).collect();
+        format!("`[memory={},vcores={}{custom}]`", amount.memory, amount.vcores)
+    }
+}
 
 pub(super) fn configured_labels<'a>(config: &mut Config<'a>) -> ConfiguredLabels<'a> {
     let properties: &Properties = config.properties;
@@ -47,150 +68,122 @@ pub(super) fn configured_labels<'a>(config: &mut Config<'a>) -> ConfiguredLabels
 
 /// One queue's shares of the labels that it has keys for, whether or not a node has them.
 pub(super) struct Capacities<'a> {
-    path: String,
+    pub path: String,
     /// The default partition is the empty label.
-    shares: BTreeMap<&'a str, Share>,
+    pub shares: BTreeMap<&'a str, Share>,
     /// Root has 100% whatever is written, but a weight there still loosens the check on its children.
-    weighted: bool,
+    pub is_weighted_root: bool,
     /// False once a value was reported, after which a complaint about sums would only mislead.
-    readable: bool,
+    pub readable: bool,
 }
 
 impl<'a> Capacities<'a> {
-    pub fn read(config: &mut Config<'_>, path: &str, labels: &ConfiguredLabels<'a>, am_share: f32) -> Self {
+    pub fn read(
+        config: &mut Config<'_>,
+        path: &str,
+        ground: &Ground<'a>,
+        parent: Option<&Self>,
+        am_share: f32,
+    ) -> Self {
         let errors = config.problems.errors();
-        let mut capacities = Self { path: path.into(), shares: BTreeMap::new(), weighted: false, readable: true };
-        for label in std::iter::once("").chain(labels.get(path).into_iter().flatten().copied()) {
-            let written = capacity(config, path, label);
-            capacities.weighted |= matches!(written, Capacity::Weight(_));
+        let mut own = Self { path: path.into(), shares: BTreeMap::new(), is_weighted_root: false, readable: true };
+        for label in std::iter::once("").chain(ground.labels.get(path).into_iter().flatten().copied()) {
+            let mut share = Share { is_written: true, maximum_percent: 100.0, ..Share::NONE };
+            for (field, read) in
+                [(capacity_field(path, label), capacity as Read), (maximum_field(path, label), maximum)]
+            {
+                let Some(text) = config.text(&field) else { continue };
+                if let Err(problem) = read(&mut share, text, (path == "root", label), ground.resources) {
+                    config.report(field, problem);
+                }
+            }
+            if path == "root" {
+                own.is_weighted_root |= matches!(share.capacity, Capacity::Weight(_));
+                let whole = Share::of(Capacity::Percent(100.0));
+                (share.capacity, share.vector) = (whole.capacity, whole.vector);
+            }
+            share.maximum_vector.take_if(|_| ground.is_legacy);
             let own_am_share = (!label.is_empty()).then(|| queue::LABEL_AM_SHARE.of_label(path, label));
             let own_am_share =
                 own_am_share.and_then(|field| config.read(&queue::LABEL_AM_SHARE, field, Setting::number));
-            let share = Share {
-                accessible: false,
-                capacity: if path == "root" { Capacity::Percent(100.0) } else { written },
-                maximum_percent: maximum(config, path, label, written),
-                maximum_am_share: own_am_share.unwrap_or(am_share),
-            };
-            capacities.shares.insert(label, share);
+            share.maximum_am_share = own_am_share.unwrap_or(am_share);
+            let ceiling = parent.map_or(Resources::NONE, |parent| parent.share(label).absolute_maximum);
+            if let Err(problem) = bound(&mut share, ceiling, ground, path) {
+                let written = Some(maximum_field(path, label)).filter(|field| config.text(field).is_some());
+                config.report(written.unwrap_or_else(|| capacity_field(path, label)), problem);
+            }
+            own.shares.insert(label, share);
         }
-        capacities.readable = config.problems.errors() == errors;
-        capacities
+        if config.problems.errors() == errors && ground.is_legacy && path != "root" {
+            own.check_one_kind(config);
+        }
+        own.readable = config.problems.errors() == errors;
+        own
     }
 
     pub fn share(&self, label: &str) -> Share {
-        self.shares.get(label).copied().unwrap_or(NO_SHARE)
+        self.shares.get(label).copied().unwrap_or(Share::NONE)
     }
 
-    fn fraction(&self, label: &str) -> f32 {
-        match self.share(label).capacity {
-            Capacity::Percent(percent) => percent / 100.0,
-            Capacity::Weight(_) => 0.0,
-        }
+    pub fn has_weight_as_maximum(&self, label: &str) -> bool {
+        let share = self.share(label);
+        share.vector.and(share.maximum_vector).iter().flatten().any(|part| part.basis == Basis::Weight)
     }
 
-    /// The checks of Hadoop's `AbstractParentQueue.setChildQueues`.
-    pub fn check_children(&self, config: &mut Config<'_>, children: &[Self]) {
-        let allow_zero = config.of_queue(&queue::ALLOW_ZERO_SUM, &self.path, Setting::flag).unwrap_or(false);
-        if !self.readable || children.iter().any(|child| !child.readable) {
-            return;
+    fn check_one_kind(&self, config: &mut Config<'_>) {
+        let is_absolute = |label: &str| self.share(label).capacity == Capacity::Absolute;
+        if let Some(label) = self.shares.keys().find(|label| is_absolute(label) != is_absolute("")) {
+            let (path, of_label) = (quoted(&self.path), of_label(label));
+            let message = format!("The capacity of {path} and that{of_label} must both be absolute, or neither.");
+            let field = capacity_field(&self.path, if is_absolute("") { "" } else { label });
+            config.report(field, ProblemKind::Refused.because(message).with_hint(super::siblings::mixing_hint()));
         }
-        if self.path != "root" {
-            self.check_one_mode(config, std::slice::from_ref(self));
-        }
-        if self.check_one_mode(config, children) {
-            return;
-        }
-        let strict = !self.weighted && !allow_zero;
-        for label in self.shares.keys() {
-            let sum: f32 = children.iter().map(|child| child.fraction(label)).sum();
-            let (own, path) = (self.fraction(label), quoted(&self.path));
-            let of_label = if label.is_empty() { String::new() } else { format!(" for label {}", quoted(label)) };
-            if (1.0 - sum).abs() <= TOLERANCE {
-                if strict && own <= 0.0 {
-                    let message = format!("{path} has no capacity{of_label}, so its children can have none either.");
-                    config.report(capacity_field(&self.path, label), ProblemKind::Refused.because(message));
-                }
-            } else if sum > TOLERANCE || (strict && own > TOLERANCE) {
-                let percent = (f64::from(sum) * 1e5).round() / 1e3;
-                let message = format!("The capacities{of_label} under {path} add up to {percent}, not 100.");
-                let fields = children.iter().rev().map(|child| capacity_field(&child.path, label));
-                let written =
-                    fields.chain([capacity_field(&self.path, label)]).find(|field| config.text(field).is_some());
-                let problem = ProblemKind::Refused.because(message).with_hint(breakdown(children, label));
-                config.report(written.unwrap_or_else(|| queue::CHILDREN.of_queue(&self.path)), problem);
+    }
+}
+
+pub(super) fn of_label(label: &str) -> String {
+    if label.is_empty() { String::new() } else { format!(" for label {}", quoted(label)) }
+}
+
+/// Reads one value into a share. It is told whether the queue is root, the label, and the custom resources.
+type Read = fn(&mut Share, &str, (bool, &str), &[String]) -> Result<(), Problem>;
+
+fn capacity(share: &mut Share, text: &str, (is_root, _): (bool, &str), custom: &[String]) -> Result<(), Problem> {
+    share.absolute = amounts::absolute(text, custom)?;
+    share.capacity = match text.strip_suffix('w') {
+        Some(weight) => match queue::CAPACITY.number(weight)? {
+            -1.0 => Capacity::Percent(0.0),
+            weight @ 0.0..=LARGEST_WEIGHT => Capacity::Weight(weight),
+            weight => {
+                let message = format!("A weight must be from 0 to {LARGEST_WEIGHT}, not {weight}.");
+                return Err(ProblemKind::Refused.because(message));
             }
-        }
-    }
-
-    /// Whether the queues use weights, over this parent's labels. They must not use percentages as well.
-    fn check_one_mode(&self, config: &mut Config<'_>, queues: &[Self]) -> bool {
-        let mut shares = queues.iter().flat_map(|queue| self.shares.keys().map(move |&label| (queue, label)));
-        let weighted = shares.clone().find(|(queue, label)| matches!(queue.share(label).capacity, Capacity::Weight(_)));
-        let Some((weighted, label)) = weighted else { return false };
-        if let Some((other, _)) = shares.find(|(queue, label)| queue.fraction(label) > 0.0) {
-            let (first, second) = (quoted(&weighted.path), quoted(&other.path));
-            let message =
-                format!("{first} has a weight and {second} a percentage. Siblings must all use one or the other.");
-            config.report(capacity_field(&weighted.path, label), ProblemKind::Refused.because(message));
-        }
-        true
-    }
+        },
+        None if amounts::is_absolute(text) => Capacity::Absolute,
+        None if is_root || amounts::is_vector(text) => Capacity::Percent(0.0),
+        None => Capacity::Percent(percentage(number(&queue::CAPACITY, text)?)?),
+    };
+    share.vector = if is_root { None } else { amounts::vector(text, custom)? };
+    Ok(())
 }
 
-fn breakdown(children: &[Capacities<'_>], label: &str) -> Option<String> {
-    let parts = children.iter().map(|child| {
-        let (Capacity::Percent(amount) | Capacity::Weight(amount)) = child.share(label).capacity;
-        format!("{} has {amount}", quoted(child.path.rsplit('.').next().unwrap_or_default()))
-    });
-    (children.len() <= 8).then(|| parts.collect::<Vec<_>>().join(", ") + ".")
+fn maximum(share: &mut Share, text: &str, (is_root, label): (bool, &str), custom: &[String]) -> Result<(), Problem> {
+    share.absolute_maximum = amounts::absolute(text, custom)?;
+    share.maximum_percent = match label {
+        _ if amounts::is_absolute(text) || amounts::is_vector(text) => 100.0,
+        "" => Some(number(&queue::MAXIMUM_CAPACITY, text)?).filter(|&percent| percent != -1.0).unwrap_or(100.0),
+        _ if is_root || text.ends_with('w') => 100.0,
+        _ => percentage(number(&queue::MAXIMUM_CAPACITY, text)?)?,
+    };
+    share.maximum_vector = if is_root { None } else { amounts::vector(text, custom)? };
+    Ok(())
 }
 
-fn capacity(config: &mut Config<'_>, path: &str, label: &str) -> Capacity {
-    let field = capacity_field(path, label);
-    let Some(text) = config.text(&field) else { return NO_SHARE.capacity };
-    let read = match text.strip_suffix('w') {
-        Some(weight) => queue::CAPACITY.number(weight).and_then(|weight| match weight {
-            -1.0 => Ok(NO_SHARE.capacity),
-            0.0..=LARGEST_WEIGHT => Ok(Capacity::Weight(weight)),
-            _ => {
-                Err(ProblemKind::Refused.because(format!("A weight must be from 0 to {LARGEST_WEIGHT}, not {weight}.")))
-            }
-        }),
-        None if path == "root" => Ok(NO_SHARE.capacity),
-        None if is_absolute(text) => Err(absolute(text)),
-        None => queue::CAPACITY.number(text).and_then(percentage).map(Capacity::Percent),
-    };
-    read.map_err(|problem| config.report(field, problem)).unwrap_or(NO_SHARE.capacity)
-}
-
-fn maximum(config: &mut Config<'_>, path: &str, label: &str, capacity: Capacity) -> f32 {
-    let field = match label {
-        "" => queue::MAXIMUM_CAPACITY.of_queue(path),
-        _ => queue::LABEL_MAXIMUM.of_label(path, label),
-    };
-    let Some(text) = config.text(&field) else { return 100.0 };
-    let read = match label {
-        _ if path == "root" && (!label.is_empty() || is_absolute(text)) => Ok(100.0),
-        _ if is_absolute(text) => Err(absolute(text)),
-        "" => queue::MAXIMUM_CAPACITY.number(text).map(|percent| if percent == -1.0 { 100.0 } else { percent }),
-        _ => queue::MAXIMUM_CAPACITY.number(text).and_then(percentage),
-    };
-    let percent = read.map_err(|problem| config.report(field.clone(), problem)).unwrap_or(100.0);
-    if percent < 0.0 {
-        config.report(
-            field,
-            ProblemKind::BadInput.because("A maximum cannot be negative, except for -1, which means 100."),
-        );
-    } else if matches!(capacity, Capacity::Percent(guaranteed) if guaranteed > percent)
-        && path.rfind('.') == Some("root".len())
-    {
-        // Further down, the two are percentages of different things.
-        let message =
-            format!("The maximum of {} is below its capacity, so it can never use its guarantee.", quoted(path));
-        config.report(field, ProblemKind::Doubtful.because(message));
-    }
-    percent
+fn number(setting: &Setting, text: &str) -> Result<f32, Problem> {
+    setting.number(text).map_err(|problem| match text.contains(['[', '=']) {
+        true => problem.with_hint("Or write amounts in brackets, as in `[memory=8Gi,vcores=4]`.".to_owned()),
+        false => problem,
+    })
 }
 
 fn percentage(percent: f32) -> Result<f32, Problem> {
@@ -200,12 +193,19 @@ fn percentage(percent: f32) -> Result<f32, Problem> {
     }
 }
 
-fn is_absolute(text: &str) -> bool {
-    text.trim_start().starts_with('[')
-}
-
-fn absolute(text: &str) -> Problem {
-    ProblemKind::BadInput
-        .because(format!("Not modelled: absolute capacities, such as {}. Hadoop has them.", quoted(text)))
-        .with_hint("To run this, write it as a percentage of the parent queue.".to_owned())
+/// Holds absolute amounts within the queue's absolute maximum, and that within its parent's, which it may inherit.
+fn bound(share: &mut Share, ceiling: Resources, ground: &Ground<'_>, path: &str) -> Result<(), Problem> {
+    let within = |what: &str, own: Resources, whose: &str, most: Resources| {
+        if most == Resources::NONE || !ground.calculator.exceeds(ground.sizes.iter().copied().sum(), own, most) {
+            return Ok(());
+        }
+        let (path, own, most) = (quoted(path), ground.write(own), ground.write(most));
+        Err(ProblemKind::Refused.because(format!("The {what} of {path} is {own}, above {whose} maximum of {most}.")))
+    };
+    within("maximum", share.absolute_maximum, "its parent's", ceiling)?;
+    if share.absolute_maximum == Resources::NONE && share.absolute != Resources::NONE {
+        share.absolute_maximum = ceiling;
+        return within("capacity", share.absolute, "its parent's", ceiling);
+    }
+    within("capacity", share.absolute, "its", share.absolute_maximum)
 }

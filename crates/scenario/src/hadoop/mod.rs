@@ -1,5 +1,7 @@
 //! From Hadoop properties to the scheduler's typed settings, with Hadoop's defaults, inheritance and refusals.
 
+mod allocation;
+pub(crate) mod amounts;
 mod audit;
 mod capacities;
 mod config;
@@ -7,6 +9,7 @@ mod properties;
 mod queues;
 mod refresh;
 mod settings;
+mod siblings;
 
 pub(crate) use audit::{Outline, audit, outline, restricts};
 pub(crate) use config::Config;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use headroom_scheduler::settings::{AppOrder, ChildOrder, QueueSettings, QueueState, Share};
-use headroom_scheduler::{Id, PartitionId};
+use headroom_scheduler::{Id, PartitionId, Resources};
 
 use super::Config;
-use super::capacities::{Capacities, ConfiguredLabels, configured_labels};
+use super::allocation::maximum_allocation;
+use super::capacities::{Capacities, Ground};
 use crate::catalog::{Setting, queue, scheduler};
 use crate::order::set_of;
 use crate::problem::quoted;
@@ -14,14 +15,14 @@ use crate::{Partition, Problem, ProblemKind, limits};
 
 const POLICY_PACKAGE: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.";
 
-pub(super) fn tree(config: &mut Config<'_>, partitions: &[Partition]) -> QueueSettings {
+pub(super) fn tree<'a>(config: &mut Config<'a>, ground: &Ground<'a>) -> QueueSettings {
     let mut builder = Builder {
-        labels: configured_labels(config),
+        ground,
         user_limit_factor: config.number(&scheduler::USER_LIMIT_FACTOR),
         minimum_user_limit_percent: config.number(&scheduler::MINIMUM_USER_LIMIT),
         maximum_am_share: config.number(&scheduler::MAXIMUM_AM_SHARE),
         queues: 0,
-        partitions,
+        partitions: ground.partitions,
         config,
     };
     let above_root = Heritage {
@@ -32,8 +33,9 @@ pub(super) fn tree(config: &mut Config<'_>, partitions: &[Partition]) -> QueueSe
         preemption_disabled: false,
         intra_queue_preemption_disabled: false,
         child_order: ChildOrder::Utilization,
+        maximum_allocation: ground.maximum_allocation,
     };
-    builder.queue("root", &above_root).0
+    builder.queue("root", &above_root, None).0
 }
 
 /// Every queue with its path, parents first.
@@ -60,12 +62,13 @@ struct Heritage<'a> {
     preemption_disabled: bool,
     intra_queue_preemption_disabled: bool,
     child_order: ChildOrder,
+    maximum_allocation: Resources,
 }
 
 struct Builder<'a, 'b> {
     config: &'b mut Config<'a>,
     partitions: &'b [Partition],
-    labels: ConfiguredLabels<'a>,
+    ground: &'b Ground<'a>,
     user_limit_factor: f32,
     minimum_user_limit_percent: f32,
     maximum_am_share: f32,
@@ -73,7 +76,12 @@ struct Builder<'a, 'b> {
 }
 
 impl<'a> Builder<'a, '_> {
-    fn queue(&mut self, path: &str, parent: &Heritage<'a>) -> (QueueSettings, Capacities<'a>) {
+    fn queue(
+        &mut self,
+        path: &str,
+        parent: &Heritage<'a>,
+        above: Option<&Capacities<'a>>,
+    ) -> (QueueSettings, Capacities<'a>) {
         let names = self.child_names(path, parent.depth);
         let is_leaf = names.as_ref().is_some_and(Vec::is_empty) && !self.creates_queues(path);
         if is_leaf && path == "root" {
@@ -82,14 +90,20 @@ impl<'a> Builder<'a, '_> {
                 "Declare one as [queues.\"root.default\"], or list them in `yarn.scheduler.capacity.root.queues`.";
             self.config.report(queue::CHILDREN.of_queue(path), problem.with_hint(hint.to_owned()));
         }
+        let is_reservable = self.config.of_queue(&queue::RESERVABLE, path, Setting::flag) == Some(true);
+        if is_reservable && !is_leaf {
+            let problem =
+                ProblemKind::Refused.because(format!("{} is a parent, so it cannot be reservable.", quoted(path)));
+            self.config.report(queue::RESERVABLE.of_queue(path), problem);
+        }
         let own = self.inherit(path, parent, is_leaf);
         let am_share = self.config.of_queue(&queue::MAXIMUM_AM_SHARE, path, Setting::number);
         let am_share = am_share.unwrap_or(self.maximum_am_share);
-        let capacities = Capacities::read(self.config, path, &self.labels, am_share);
+        let capacities = Capacities::read(self.config, path, self.ground, above, am_share);
         let (children, their_capacities): (Vec<_>, Vec<_>) =
-            names.iter().flatten().map(|name| self.queue(&[path, ".", name].concat(), &own)).unzip();
+            names.iter().flatten().map(|name| self.queue(&[path, ".", name].concat(), &own, Some(&capacities))).unzip();
         if !children.is_empty() {
-            capacities.check_children(self.config, &their_capacities);
+            capacities.check_children(self.config, self.ground, &their_capacities);
         }
         let share = |Partition { label, .. }: &Partition| Share {
             accessible: label.is_empty() || may_use(&own.labels, label),
@@ -101,7 +115,13 @@ impl<'a> Builder<'a, '_> {
             shares: self.partitions.iter().map(share).collect(),
             default_label: own.default_label.map(Into::into),
             state: own.state,
+            is_reservable,
             priority: self.config.of_queue(&queue::PRIORITY, path, Setting::whole).unwrap_or(0) as i32,
+            maximum_allocation: own.maximum_allocation,
+            lists_allocation: self
+                .config
+                .text(&queue::MAXIMUM_ALLOCATION.of_queue(path))
+                .is_some_and(|it| !it.is_empty()),
             preemption_disabled: own.preemption_disabled,
             intra_queue_preemption_disabled: own.intra_queue_preemption_disabled,
             child_order: own.child_order,
@@ -163,6 +183,7 @@ impl<'a> Builder<'a, '_> {
             intra_queue_preemption_disabled: flag(&queue::DISABLE_INTRA_QUEUE, parent.intra_queue_preemption_disabled),
             state: self.state(path, parent.state),
             child_order: if is_leaf { None } else { self.child_order(path) }.unwrap_or(parent.child_order),
+            maximum_allocation: maximum_allocation(self.config, self.ground, path, parent.maximum_allocation),
         }
     }
 
@@ -211,6 +232,8 @@ impl<'a> Builder<'a, '_> {
 
     fn read_leaf(&mut self, path: &str, leaf: &mut QueueSettings) {
         leaf.app_order = self.app_order(path);
+        // No run uses it, but Hadoop would not start if it were no number.
+        self.config.of_queue(&queue::DEFAULT_PRIORITY, path, Setting::whole);
         let mut number = |setting, global| self.config.of_queue(setting, path, Setting::number).unwrap_or(global);
         leaf.user_limit_factor = number(&queue::USER_LIMIT_FACTOR, leaf.user_limit_factor);
         leaf.minimum_user_limit_percent = number(&queue::MINIMUM_USER_LIMIT, leaf.minimum_user_limit_percent);

@@ -2,31 +2,31 @@
 
 use std::collections::BTreeMap;
 
+use headroom_scheduler::Resources;
 use headroom_scheduler::settings::{QueueSettings, QueueState, Settings};
 
 use super::queues::{running_under_stopped, written_state};
-use super::{Config, settings, walk};
+use super::{Config, allocation, settings, walk};
 use crate::catalog::{queue, yarn};
 use crate::order::sort_by_rank;
 use crate::problem::quoted;
 use crate::{Partition, ProblemKind};
 
-/// The settings after `config` replaces `old`. Meaningful only if no error was reported.
-pub(crate) fn refresh(config: &mut Config<'_>, partitions: &[Partition], old: &Settings) -> Settings {
-    let mut new = settings(config, partitions, &old.custom_resources);
+/// The settings after `config` replaces `old`, on partitions of these sizes. Meaningful only if no error was reported.
+pub(crate) fn refresh(
+    config: &mut Config<'_>,
+    partitions: &[Partition],
+    sizes: &[Resources],
+    old: &Settings,
+) -> Settings {
+    let mut new = settings::read(config, partitions, &old.custom_resources, Some((old, sizes)));
     if config.problems.errors() > 0 {
         return new;
     }
-    let (before, after) = (old.maximum_allocation, new.maximum_allocation);
-    for (setting, before, after) in
-        [(&yarn::MAXIMUM_MEMORY, before.memory, after.memory), (&yarn::MAXIMUM_VCORES, before.vcores, after.vcores)]
-    {
-        if after < before {
-            let message = format!("`{}` cannot be lowered without a restart.", setting.key);
-            config.report(setting.field(), ProblemKind::Refused.because(message));
-        }
-    }
-    carry_over(config, "root", &old.root, &mut new.root, QueueState::Running, false);
+    // A change that a draining queue held up stays in the file, so this refresh tries it again.
+    let must_drain = old.must_drain.iter().filter(|path| !is_written_stopped(config, path)).cloned().collect();
+    let mut carrier = Carrier { config, must_drain };
+    carrier.carry_over("root", &old.root, &mut new.root, QueueState::Running, false);
     Settings {
         calculator: old.calculator,
         minimum_allocation: old.minimum_allocation,
@@ -34,56 +34,82 @@ pub(crate) fn refresh(config: &mut Config<'_>, partitions: &[Partition], old: &S
         placement: old.placement,
         node_manager: old.node_manager,
         policy: old.policy.clone(),
+        must_drain: carrier.must_drain,
         ..new
     }
 }
 
-/// A queue that exists already keeps its place among its siblings, and its state unless that is written.
-fn carry_over(
-    config: &mut Config<'_>,
-    path: &str,
-    old: &QueueSettings,
-    new: &mut QueueSettings,
-    of_parent: QueueState,
-    stopped_from_above: bool,
-) {
-    let previous = if stopped_from_above { QueueState::Stopped } else { old.state };
-    new.state = written_state(config, path).unwrap_or(previous);
-    if (previous, new.state, of_parent) == (QueueState::Stopped, QueueState::Running, QueueState::Stopped) {
-        config.report(queue::STATE.of_queue(path), running_under_stopped(path));
-    }
-    if old.children.is_empty() != new.children.is_empty() {
-        let stopped = old.state == QueueState::Stopped || new.state == QueueState::Stopped;
-        let changed = if old.children.is_empty() { stopped } else { may_remove(config, path, &old.children) };
-        return reshaped(config, path, changed, format!("turn {} from a leaf into a parent or back", quoted(path)));
-    }
-    let stops = stopped_from_above || (old.state, new.state) == (QueueState::Running, QueueState::Stopped);
-    let mut places = BTreeMap::new();
-    places.extend(old.children.iter().enumerate().map(|(place, child)| (child.name.as_str(), place)));
-    sort_by_rank(&mut new.children, |child| (0, places.get(child.name.as_str()).copied().unwrap_or(usize::MAX)));
-    for (place, before) in old.children.iter().enumerate() {
-        let child_path = format!("{path}.{}", before.name);
-        match new.children.get_mut(place).filter(|after| after.name == before.name) {
-            Some(after) => carry_over(config, &child_path, before, after, new.state, stops),
-            None => {
-                let allowed = may_remove(config, path, std::slice::from_ref(before));
-                return reshaped(config, path, allowed, format!("remove {}", quoted(&child_path)));
+fn is_written_stopped(config: &Config<'_>, path: &str) -> bool {
+    config.text(&queue::STATE.of_queue(path)) == Some("STOPPED")
+}
+
+struct Carrier<'a, 'b> {
+    config: &'b mut Config<'a>,
+    must_drain: Vec<String>,
+}
+
+impl Carrier<'_, '_> {
+    /// A queue that exists already keeps its place among its siblings, and its state unless that is written.
+    fn carry_over(
+        &mut self,
+        path: &str,
+        old: &QueueSettings,
+        new: &mut QueueSettings,
+        of_parent: QueueState,
+        stopped_from_above: bool,
+    ) {
+        match (old.children.is_empty(), new.children.is_empty()) {
+            (true, false) if new.state == QueueState::Stopped => return,
+            (true, false) => return self.require_stopped(path, old, path, "make a parent of"),
+            (false, true) => return old.children.iter().for_each(|child| self.remove(path, child)),
+            (true, true) => self.check_allocation(path, old, new),
+            (false, false) => {}
+        }
+        let previous = if stopped_from_above { QueueState::Stopped } else { old.state };
+        new.state = written_state(self.config, path).unwrap_or(previous);
+        if (previous, new.state, of_parent) == (QueueState::Stopped, QueueState::Running, QueueState::Stopped) {
+            self.config.report(queue::STATE.of_queue(path), running_under_stopped(path));
+        }
+        let stops = stopped_from_above || (old.state, new.state) == (QueueState::Running, QueueState::Stopped);
+        let mut places = BTreeMap::new();
+        places.extend(old.children.iter().enumerate().map(|(place, child)| (child.name.as_str(), place)));
+        sort_by_rank(&mut new.children, |child| (0, places.get(child.name.as_str()).copied().unwrap_or(usize::MAX)));
+        let mut kept = new.children.iter_mut().peekable();
+        for before in &old.children {
+            match kept.next_if(|after| after.name == before.name) {
+                Some(after) => self.carry_over(&[path, ".", &before.name].concat(), before, after, new.state, stops),
+                None => self.remove(path, before),
             }
         }
     }
-}
 
-fn may_remove(config: &Config<'_>, parent: &str, queues: &[QueueSettings]) -> bool {
-    queues.iter().flat_map(walk).all(|(path, queue)| {
-        let written = config.text(&queue::STATE.of_queue(&format!("{parent}.{path}")));
-        queue.state == QueueState::Stopped || written == Some("STOPPED")
-    })
-}
+    fn remove(&mut self, parent: &str, top: &QueueSettings) {
+        for (path, queue) in walk(top) {
+            let path = [parent, ".", &path].concat();
+            if !is_written_stopped(self.config, &path) {
+                self.require_stopped(&path, queue, parent, "remove");
+            }
+        }
+    }
 
-fn reshaped(config: &mut Config<'_>, path: &str, hadoop_allows: bool, change: String) {
-    let problem = match hadoop_allows {
-        true => ProblemKind::BadInput.because(format!("Not modelled: a refresh that would {change}.")),
-        false => ProblemKind::Refused.because(format!("A refresh cannot {change} until it is STOPPED.")),
-    };
-    config.report(queue::CHILDREN.of_queue(path), problem);
+    /// A queue that was told to stop is only draining until its last app ends. `lister` is the queue whose list changed.
+    fn require_stopped(&mut self, path: &str, old: &QueueSettings, lister: &str, verb: &str) {
+        if old.state == QueueState::Stopped {
+            return self.must_drain.push(path.into());
+        }
+        let message = format!("A refresh cannot {verb} {} until it is STOPPED.", quoted(path));
+        self.config.report(queue::CHILDREN.of_queue(lister), ProblemKind::Refused.because(message));
+    }
+
+    fn check_allocation(&mut self, path: &str, old: &QueueSettings, new: &QueueSettings) {
+        let (before, after) = (old.maximum_allocation, new.maximum_allocation);
+        if !before.is_within(after) {
+            let global = if after.memory < before.memory { &yarn::MAXIMUM_MEMORY } else { &yarn::MAXIMUM_VCORES };
+            let field = allocation::source(self.config, path).unwrap_or_else(|| global.field());
+            let message = format!("The largest container of {} cannot be lowered without a restart.", quoted(path));
+            if self.config.problems.errors() == 0 {
+                self.config.report(field, ProblemKind::Refused.because(message));
+            }
+        }
+    }
 }

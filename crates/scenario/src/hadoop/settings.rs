@@ -3,15 +3,26 @@
 use headroom_scheduler::Resources;
 use headroom_scheduler::settings::{
     Balance, ByQueuePriority, Calculator, IntraQueue, IntraQueueOrder, LoadMeasure, Locality, NodeManager, NodeRules,
-    PerHeartbeat, Placement, Preemption, QueuePolicy, Settings,
+    PerHeartbeat, Placement, Preemption, QueueMode, QueuePolicy, Settings,
 };
 
+use super::capacities::{Ground, configured_labels};
 use super::{Config, queues};
 use crate::catalog::{Setting, preemption, scheduler, yarn};
 use crate::{Partition, ProblemKind};
 
-/// Meaningful only if no error was reported.
+/// The settings with which a ResourceManager starts. Meaningful only if no error was reported.
 pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition], resources: &[String]) -> Settings {
+    read(config, partitions, resources, None)
+}
+
+/// For a refresh, `running` has the settings in force and the size of each partition.
+pub(super) fn read(
+    config: &mut Config<'_>,
+    partitions: &[Partition],
+    resources: &[String],
+    running: Option<(&Settings, &[Resources])>,
+) -> Settings {
     let memory = allocation_bounds(config, &yarn::MINIMUM_MEMORY, &yarn::MAXIMUM_MEMORY);
     let vcores = allocation_bounds(config, &yarn::MINIMUM_VCORES, &yarn::MAXIMUM_VCORES);
     let calculator = match config.global(&scheduler::CALCULATOR, Setting::choice) {
@@ -24,11 +35,21 @@ pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition], resour
         config.report(scheduler::CALCULATOR.field(), problem.with_hint(hint));
     }
     let unbounded = std::array::from_fn(|kind| if kind < resources.len() { i64::MAX } else { 0 });
+    let ground = Ground {
+        labels: configured_labels(config),
+        is_legacy: config.flag(&scheduler::LEGACY_MODE),
+        calculator: running.map_or(calculator, |(old, _)| old.calculator),
+        resources,
+        maximum_allocation: Resources { custom: unbounded, ..Resources::new(memory.1, vcores.1) },
+        partitions,
+        sizes: running.map_or(&[], |(_, sizes)| sizes),
+    };
+    let was_legacy = running.map_or(ground.is_legacy, |(old, _)| old.queue_mode.was_legacy);
     Settings {
         calculator,
         custom_resources: resources.to_vec(),
         minimum_allocation: Resources::new(memory.0, vcores.0),
-        maximum_allocation: Resources { custom: unbounded, ..Resources::new(memory.1, vcores.1) },
+        maximum_allocation: ground.maximum_allocation,
         maximum_applications: config.int(&scheduler::MAXIMUM_APPLICATIONS),
         global_queue_maximum_applications: config.int(&scheduler::QUEUE_MAXIMUM_APPLICATIONS),
         maximum_app_priority: config.int(&yarn::MAXIMUM_APP_PRIORITY),
@@ -48,7 +69,9 @@ pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition], resour
         placement: placement(config),
         node_manager: node_manager(config),
         policy: Default::default(),
-        root: queues::tree(config, partitions),
+        queue_mode: QueueMode { is_legacy: ground.is_legacy, was_legacy },
+        must_drain: Vec::new(),
+        root: queues::tree(&mut Config { properties: config.properties, problems: config.problems }, &ground),
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use headroom_scheduler::policy::Policy;
 use headroom_scheduler::settings::Settings;
-use headroom_scheduler::{AppId, Millis, Table};
+use headroom_scheduler::{AppId, Millis, Resources, Table};
 
+use super::census::Census;
 use super::cluster::Cluster;
 use super::entries::{Entries, Value};
 use super::policy;
@@ -102,7 +103,7 @@ pub(super) fn read(
     }
     sort_by_rank(&mut refreshes, |&(at, index, _)| (at, index));
     if let Some(mut running) = start {
-        let mut work = 0;
+        let (mut work, mut census) = (0, Census::new(cluster, &events));
         for (at, index, changes) in refreshes {
             let Some(mut event) = Entries::of(&values[index], Section::Event(index), problems) else { continue };
             work += running.size() + changes.iter().len();
@@ -111,7 +112,7 @@ pub(super) fn read(
                 event.report(own::SET.key, ProblemKind::BadInput.because(message));
                 break;
             }
-            let action = Action::Refresh(running.refresh(&changes, cluster, &mut event));
+            let action = Action::Refresh(running.refresh(&changes, cluster, census.before(at, index), &mut event));
             events.push((index, Event { at, action }));
         }
     }
@@ -169,6 +170,7 @@ impl Running {
         &mut self,
         changes: &Properties,
         cluster: &Cluster,
+        sizes: &[Resources],
         event: &mut Entries<'_, '_>,
     ) -> Result<Box<Settings>, String> {
         let mut properties = self.properties.clone();
@@ -177,7 +179,7 @@ impl Running {
         }
         let mut found = Problems::default();
         let mut config = Config { properties: &properties, problems: &mut found };
-        let settings = hadoop::refresh(&mut config, &cluster.partitions, &self.settings);
+        let settings = hadoop::refresh(&mut config, &cluster.partitions, sizes, &self.settings);
         hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter());
         for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
             config.report(setting.field(), needs_restart(setting));

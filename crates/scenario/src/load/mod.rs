@@ -2,6 +2,7 @@
 
 mod apps;
 mod arrivals;
+mod census;
 mod classes;
 mod cluster;
 mod distribution;

@@ -40,6 +40,9 @@ impl Document {
                 Some(known) if known.setting.support == Support::Modelled || hadoop::restricts(known, value) => {
                     self.set_property(name, tree::typed(Some(known.setting), value));
                 }
+                Some(known) if known.setting == &queue::DEFAULT_PRIORITY && known.setting.whole(value).is_err() => {
+                    self.set_property(name, value.into());
+                }
                 Some(_) => {}
                 // Even on a queue that does not exist, a label's key makes Hadoop check that label.
                 None if name.contains(".accessible-node-labels.") => self.set_property(name, value.into()),

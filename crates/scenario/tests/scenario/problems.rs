@@ -114,7 +114,6 @@ fn what_hadoop_refuses_is_refused() {
 fn what_is_not_modelled_is_named_unless_it_changes_nothing() {
     check("scheduler.queue-mappings = \"u:ana:a\"", "1 Unmodelled: Not modelled: queue mappings.");
     check("queues.root.acl_submit_applications = \" \"", "1 Unmodelled: Not modelled: access control lists.");
-    check("queues.\"root.a\".capacity = \"[memory=1024,vcores=1]\"", "1 BadInput: Not modelled: absolute capacities");
     assert_eq!(
         problems(&format!("{TWO_QUEUES}acl_submit_applications = \"ana\"\nmaximum-application-lifetime = -1")),
         [""; 0]

@@ -47,6 +47,24 @@ fn a_child_stays_stopped_when_its_parent_restarts() {
 }
 
 #[test]
+fn a_stopped_queue_may_go_or_become_a_parent() {
+    let outcomes = refreshes(&[
+        (1, "queues.'root.a' = { queues = 'y', state = 'RUNNING' }, queues.'root.a.y'.capacity = 100"),
+        (2, "queues.'root.a'.state = 'STOPPED', queues.'root.b'.state = 'STOPPED'"),
+        (
+            3,
+            "queues.'root.a' = { queues = 'y', state = 'RUNNING', capacity = 100 }, queues.'root.a.y'.capacity = 100, \
+             queues.root.queues = 'a'",
+        ),
+    ]);
+    assert_eq!(outcomes[0], Err("A refresh cannot make a parent of `root.a` until it is STOPPED.".into()));
+    let last = outcomes[2].as_ref().unwrap();
+    assert_eq!((last.root.children.len(), last.root.children[0].children[0].state), (1, QueueState::Running));
+    // Hadoop does not ask whether `root.b` has drained, since its own key says STOPPED.
+    assert_eq!(last.must_drain, ["root.a", "root.b.x"]);
+}
+
+#[test]
 fn some_changes_need_a_restart() {
     let outcomes = refreshes(&[
         (1, "hadoop.'yarn.scheduler.maximum-allocation-mb' = 4096"),

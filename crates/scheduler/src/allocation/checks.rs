@@ -182,16 +182,16 @@ impl Scheduler {
     }
 
     #[inline]
-    pub fn check_reservation_quota(&self, request: &Request) -> ReservationQuota {
-        self.quota_after(request, request.renewals)
+    pub fn check_reservation_quota(&self, leaf: QueueId, request: &Request) -> ReservationQuota {
+        self.quota_after(leaf, request, request.renewals)
     }
 
     #[inline]
-    pub(super) fn quota_after(&self, request: &Request, renewals: u64) -> ReservationQuota {
+    pub(super) fn quota_after(&self, leaf: QueueId, request: &Request, renewals: u64) -> ReservationQuota {
         let (pending, reserved) = (request.pending, request.reservations.len() as u32);
         let mut earned = 0;
         if reserved >= pending && reserved > 0 {
-            let (calculator, largest) = (self.settings.calculator, self.settings.maximum_allocation);
+            let (calculator, largest) = (self.settings.calculator, self.queues[leaf].settings.maximum_allocation);
             let cap = calculator.ratio(largest - self.settings.minimum_allocation, largest);
             let smallness = 1.0 - calculator.ratio(request.size, largest).min(cap);
             earned = (renewals as f32 / reserved as f32 * smallness) as u32;
@@ -245,7 +245,7 @@ impl Scheduler {
         if !calculator.fits(size, self.nodes[node].spec.size) {
             return Fit::NodeTooSmall;
         }
-        let price = allowance.and_then(|allowance| self.price_in_reservations(request, allowance));
+        let price = allowance.and_then(|allowance| self.price_in_reservations(leaf, request, allowance));
         match (self.kills_to_fit(leaf, node, size, allowance.is_none()), price) {
             (Some(kills), None) => Fit::Grant { kills, trade: None },
             (Some(kills), Some(price)) => {
@@ -260,7 +260,7 @@ impl Scheduler {
 
     /// How much the request must unreserve before it may have more, if anything.
     #[inline]
-    fn price_in_reservations(&self, request: &Request, allowance: Allowance) -> Option<Resources> {
+    fn price_in_reservations(&self, leaf: QueueId, request: &Request, allowance: Allowance) -> Option<Resources> {
         if !self.settings.continue_looking {
             return None;
         }
@@ -268,6 +268,6 @@ impl Scheduler {
         if self.settings.calculator.any_positive(excess) {
             return Some(excess);
         }
-        (!self.check_reservation_quota(request).passes).then_some(request.size)
+        (!self.check_reservation_quota(leaf, request).passes).then_some(request.size)
     }
 }

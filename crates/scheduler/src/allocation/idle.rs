@@ -86,8 +86,9 @@ impl Scheduler {
 
     #[inline]
     fn would_earn_reservation(&self, app: AppId, position: usize, renewals: u64) -> bool {
-        let request = &self.live_app(app).attempt.requests[position];
-        !self.check_reservation_quota(request).passes && self.quota_after(request, request.renewals + renewals).passes
+        let (leaf, request) = (self.live_app(app).queue, &self.live_app(app).attempt.requests[position]);
+        !self.check_reservation_quota(leaf, request).passes
+            && self.quota_after(leaf, request, request.renewals + renewals).passes
     }
 
     /// Stands in for `beats` more heartbeats of every node, after one of each that changed nothing.

@@ -31,7 +31,11 @@ impl Scheduler {
         if left >= most {
             return None;
         }
-        let leaves = self.queues.iter().filter(|queue| queue.is_leaf()).map(|queue| &queue.holdings[partition]);
+        let leaves = self
+            .queues
+            .iter()
+            .filter(|queue| queue.is_leaf() && !queue.is_removed)
+            .map(|queue| &queue.holdings[partition]);
         let kept = leaves.map(|holding| (holding.guarantee - holding.used).memory.max(0)).sum::<i64>().min(most);
         (kept > 0).then_some(Loan { left, kept, passes: left >= kept })
     }

@@ -114,7 +114,7 @@ impl Scheduler {
             barred: path.into_iter().find(|&queue| !self.has_access(queue, offer)),
             queues,
             user: self.check_user_room(app, partition, user_limit),
-            quota: (!self.settings.continue_looking).then(|| self.check_reservation_quota(request)),
+            quota: (!self.settings.continue_looking).then(|| self.check_reservation_quota(leaf, request)),
             loan: self.check_loan(leaf, partition, request.size),
             headroom: self.check_headroom(app, request, offer, room),
             borrowing: (offer.mode == Mode::Borrowed).then(|| self.check_borrowing(request)),

@@ -165,7 +165,7 @@ impl Scheduler {
                 }
             }
             if !self.settings.continue_looking {
-                let quota = self.check_reservation_quota(request);
+                let quota = self.check_reservation_quota(app.queue, request);
                 observer.checked(subject, Verdict::Reservations(quota));
                 if !quota.passes {
                     continue;

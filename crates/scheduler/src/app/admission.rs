@@ -46,7 +46,7 @@ impl Scheduler {
         let master = match submission.master {
             Some(asked) => {
                 let (size, partition) = self.check_request(queue, asked, None).map_err(Rejection::InvalidMaster)?;
-                Master { size, partition, is_managed: true }
+                Master { size: size.each_min(self.maximum_container_in(queue)), partition, is_managed: true }
             }
             None => {
                 Master { size: self.settings.minimum_allocation, partition: PartitionId::DEFAULT, is_managed: false }
@@ -97,7 +97,13 @@ impl Scheduler {
         self.totals.largest.map_or(configured, |largest| configured.each_min(largest))
     }
 
-    /// The size of the container that a request for `asked` gets.
+    /// The same for one leaf, which may have a lower maximum of its own.
+    pub fn maximum_container_in(&self, leaf: QueueId) -> Resources {
+        let (queue, largest) = (&self.queues[leaf], self.maximum_container());
+        if queue.is_removed { largest } else { largest.each_min(queue.settings.maximum_allocation) }
+    }
+
+    /// The size of the container that a request for `asked` gets. Rounding may take it past its queue's maximum.
     pub fn container_size(&self, asked: Resources) -> Resources {
         self.settings.calculator.container_size(asked, self.settings.minimum_allocation, self.maximum_container())
     }
@@ -109,7 +115,7 @@ impl Scheduler {
         asked: Resources,
         label: Option<&str>,
     ) -> Result<(Resources, PartitionId), InvalidRequest> {
-        let maximum = self.maximum_container();
+        let maximum = self.maximum_container_in(leaf);
         if !asked.is_within(maximum) {
             return Err(InvalidRequest::TooLarge { asked, maximum });
         }

@@ -70,7 +70,8 @@ impl Scheduler {
         let leaf = self.live_app(app).queue;
         let check = |ask: &Ask<'_>| match ask.constraints {
             [] => self.check_request(leaf, ask.size, ask.label),
-            _ => self.check_request(leaf, ask.size.each_min(self.maximum_container()), None),
+            // Nothing checks the size of a constrained request.
+            _ => Ok((self.container_size(ask.size), self.check_request(leaf, Resources::NONE, None)?.1)),
         };
         let checked: Result<Vec<_>, _> = asks.iter().map(check).collect();
 

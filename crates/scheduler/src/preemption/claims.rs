@@ -34,7 +34,12 @@ impl Scheduler {
         let (holding, whole) = (self.holding(id, partition), self.totals.partitions[partition]);
         let knows_killables = holding.killable_since.is_some_and(|since| since < self.monitor.saw_killables_at);
         let mut claim = Claim {
-            guarantee: holding.guarantee,
+            // The two part only after a refresh has left legacy mode.
+            guarantee: if holding.guarantee == Resources::NONE {
+                whole.scaled(holding.capacity)
+            } else {
+                holding.guarantee
+            },
             maximum: if holding.maximum == Resources::NONE && self.is_shared(partition) {
                 whole
             } else {

@@ -1,50 +1,16 @@
-//! From configured shares to amounts: guarantees, maxima and the limit that a parent hands down.
+//! What follows from a queue's size: the limit that a parent hands down, and how much of it is in use.
 
 use super::LimitKind;
-use crate::settings::Capacity;
 use crate::{PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {
     /// Recomputes all that depends on the settings or on the size of the cluster.
     pub(crate) fn resize_queues(&mut self) {
         for partition in self.partitions.ids() {
-            self.resize(QueueId::ROOT, partition, 1.0, 1.0, 0.0);
+            self.divide_partition(partition);
         }
         self.hand_down_limit(QueueId::ROOT, self.totals.cluster);
         self.changes += 1;
-    }
-
-    /// Fractions are multiplied down the tree as `f32`, and only then applied to the partition.
-    fn resize(&mut self, id: QueueId, partition: PartitionId, of_capacity: f32, of_maximum: f32, weights: f32) {
-        let whole = self.totals.partitions[partition];
-        let share = self.queues[id].settings.shares[partition];
-        let holding = &mut self.queues[id].holdings[partition];
-        let percent = match share.capacity {
-            Capacity::Percent(percent) => percent,
-            Capacity::Weight(weight) => {
-                let weights = if id == QueueId::ROOT { weight } else { weights };
-                holding.weighted_share = if weights > 1e-6 { weight / weights } else { holding.weighted_share };
-                0.0
-            }
-        };
-        let capacity = holding.weighted_share.max(percent / 100.0) * of_capacity;
-        let maximum = share.maximum_percent / 100.0 * of_maximum;
-        holding.capacity = capacity;
-        (holding.guarantee, holding.maximum) = match id {
-            QueueId::ROOT if capacity > 0.0 => (whole, whole),
-            _ => (whole.scaled(capacity), whole.scaled(maximum)),
-        };
-
-        let children = self.queues[id].children.clone();
-        let weight = |&child: &QueueId| match self.queues[child].settings.shares[partition].capacity {
-            Capacity::Weight(weight) => weight,
-            Capacity::Percent(_) => 0.0,
-        };
-        let weights = children.iter().map(weight).sum();
-        for child in children {
-            self.resize(child, partition, capacity, maximum, weights);
-        }
-        self.rank_children(id, partition);
     }
 
     fn hand_down_limit(&mut self, id: QueueId, limit: Resources) {
@@ -92,10 +58,12 @@ impl Scheduler {
     fn maximum_apps(&self, id: QueueId) -> i32 {
         let queue = &self.queues[id];
         let (system, global) = (self.settings.maximum_applications, self.settings.global_queue_maximum_applications);
+        let (mode, base) = (self.settings.queue_mode, if global > 0 { global.min(system) } else { system });
         match queue.settings.maximum_applications {
             Some(own) if own >= 0 => own,
-            _ if global > 0 => global.min(system),
-            _ => queue.holdings.iter().map(|holding| (system as f32 * holding.capacity) as i32).fold(-1, i32::max),
+            _ if !mode.is_legacy && self.totals.cluster == Resources::NONE => base,
+            _ if global > 0 && !self.share(id, PartitionId::DEFAULT).is_absolute(mode) => base,
+            _ => queue.holdings.iter().map(|holding| (base as f32 * holding.capacity) as i32).fold(-1, i32::max),
         }
     }
 

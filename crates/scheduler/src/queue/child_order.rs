@@ -1,7 +1,9 @@
 //! The order in which a parent offers a node to its children. It is kept up as use changes, not sorted per offer.
 
+use std::cmp::Reverse;
+
 use crate::settings::ChildOrder;
-use crate::{PartitionId, QueueId, Scheduler};
+use crate::{KINDS, PartitionId, QueueId, Resources, Scheduler};
 
 /// A child's sort key, packed so that one integer comparison orders two siblings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,11 +41,23 @@ impl Scheduler {
             .then(1, used >= 1.0)
             .then(32, i32::MAX.abs_diff(self.priority_among_siblings(queue)))
             .then(32, used_bits)
-            .then(31, i32::MAX as u32 - capacity.abs().to_bits())
-            .then(29, queue.0)
+            .then(32, self.holding(queue, partition).tie_break)
+    }
+
+    /// Absolute amounts count as written, and come before any fraction.
+    fn size_in_a_tie(&self, queue: QueueId, partition: PartitionId) -> ([i64; KINDS], u32) {
+        let absolute = self.share(queue, partition).absolute;
+        let fraction = if absolute == Resources::NONE { self.holding(queue, partition).capacity } else { 0.0 };
+        // The sign and the bits of a NaN depend on the processor.
+        (absolute.amounts(), if fraction.is_nan() { u32::MAX } else { fraction.abs().to_bits() })
     }
 
     pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
+        let mut by_size = self.queues[parent].children.clone();
+        crate::sort::by_key(&mut by_size, |&child| Reverse(self.size_in_a_tie(child, partition)));
+        for (place, child) in by_size.into_iter().enumerate() {
+            self.queues[child].holdings[partition].tie_break = place as u32;
+        }
         let mut ranked: Vec<_> =
             self.queues[parent].children.iter().map(|&child| (self.rank(child, partition), child)).collect();
         crate::sort::by(&mut ranked, Ord::cmp);

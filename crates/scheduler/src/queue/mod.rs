@@ -5,6 +5,7 @@ mod capacity;
 mod child_order;
 mod line;
 mod master_limit;
+mod sizes;
 mod tree;
 mod user_limit;
 mod users;
@@ -30,6 +31,8 @@ pub struct Queue {
     pub children: Vec<QueueId>,
     /// Its own settings; their `children` are left out.
     pub settings: Arc<QueueSettings>,
+    /// It has left the tree. Apps that were still in it keep what they have, at its old parent's cost, and get no more.
+    pub is_removed: bool,
 
     pub holdings: Table<PartitionId, Holding>,
     pub(crate) leaf: Leaf,
@@ -49,11 +52,13 @@ pub struct Holding {
     pub killable: Resources,
     /// What a leaf's activated apps are charged for their ApplicationMasters.
     pub masters: Resources,
-    /// The guarantee as a fraction of the partition.
+    /// The guarantee as a fraction of the partition. It is NaN for some queues that have nothing, as in Hadoop.
     pub capacity: f32,
     /// Its part of its siblings' weights, when it last had a weight. Hadoop keeps this as a floor under a percentage.
     pub(crate) weighted_share: f32,
     pub(crate) rank: Rank,
+    /// Its place among siblings that are equally used.
+    pub(crate) tie_break: u32,
     /// A parent's children, in the order in which they are offered a node.
     pub(crate) ranked_children: Vec<(Rank, QueueId)>,
     /// When something in this queue first became killable.
@@ -152,7 +157,9 @@ impl Scheduler {
         loop {
             self.queues[queue].holdings[partition].used += amount;
             let Some(parent) = self.queues[queue].parent else { break };
-            self.rerank(parent, queue, partition);
+            if !self.queues[queue].is_removed {
+                self.rerank(parent, queue, partition);
+            }
             queue = parent;
         }
         let (calculator, whole) = (self.settings.calculator, self.totals.partitions[partition]);

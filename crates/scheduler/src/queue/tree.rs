@@ -4,19 +4,44 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Holding, Leaf, Queue, Users};
-use crate::settings::{QueueSettings, Settings};
+use crate::settings::{Preemption, QueueSettings, Settings};
 use crate::{QueueId, Rejection, Scheduler};
 
 impl Scheduler {
     /// A queue refresh. Queues keep their apps and their place among their siblings.
     ///
-    /// `settings` must have every queue that there is, and the same calculator, resources and minimum allocation.
+    /// `settings` must have the same calculator, resources and minimum allocation. If they would do away with a queue
+    /// that is still draining, the queues stay as they are.
     pub fn handle_refresh(&mut self, settings: &Settings) {
-        self.settings = Arc::new(settings.clone());
+        self.settings = Arc::new(match self.draining_queue(settings) {
+            None => settings.clone(),
+            // Whoever owns the clock has timed the rounds by the new settings already.
+            Some(_) => {
+                let Preemption { enabled, interval, .. } = settings.preemption;
+                let preemption = Preemption { enabled, interval, ..self.settings.preemption };
+                Settings { preemption, ..Settings::clone(&self.settings) }
+            }
+        });
         if !settings.preemption.enabled {
             self.stop_monitor();
         }
         self.configure_queues();
+    }
+
+    /// The queue for whose apps' sake Hadoop would refuse a refresh to `settings` now.
+    pub fn draining_queue(&self, settings: &Settings) -> Option<QueueId> {
+        let blocks = |&id: &QueueId| {
+            let queue = &self.queues[id];
+            let new = (queue.path.split('.').skip(1))
+                .try_fold(&settings.root, |parent, name| parent.children.iter().find(|child| child.name == name));
+            let has_apps = self
+                .apps
+                .iter()
+                .flatten()
+                .any(|app| !app.is_ghost && self.ancestry(app.queue).any(|above| above == id));
+            has_apps && new.is_none_or(|new| queue.is_leaf() && !new.children.is_empty())
+        };
+        settings.must_drain.iter().filter_map(|path| self.find_queue(path).ok()).find(blocks)
     }
 
     /// The queue with this path or short name.
@@ -27,16 +52,29 @@ impl Scheduler {
     pub(crate) fn configure_queues(&mut self) {
         let settings = Arc::clone(&self.settings);
         self.configure_queue(&settings.root, None);
+        self.name_queues();
+        self.resize_queues();
+    }
 
+    pub(crate) fn name_queues(&mut self) {
         let mut names = BTreeMap::new();
-
-        for (id, queue) in self.queues.entries() {
+        let present = || self.queues.entries().filter(|(_, queue)| !queue.is_removed);
+        for (id, queue) in present() {
             names.entry(queue.name().to_owned()).and_modify(|only| *only = None).or_insert(Some(id));
         }
+        names.extend(present().map(|(id, queue)| (queue.path.to_string(), Some(id))));
         self.queues.iter_mut().for_each(|queue| queue.shares_name = names.get(queue.name()) == Some(&None));
-        names.extend(self.queues.entries().map(|(id, queue)| (queue.path.to_string(), Some(id))));
         self.queue_names = Arc::new(names);
-        self.resize_queues();
+    }
+
+    /// Takes a queue and all below it out of the tree. The caller then names and resizes the queues.
+    pub(crate) fn remove_queue(&mut self, id: QueueId) {
+        for queue in self.subtree(id) {
+            self.queues[queue].is_removed = true;
+        }
+        if let Some(parent) = self.queues[id].parent {
+            crate::node::remove(&mut self.queues[parent].children, id);
+        }
     }
 
     fn configure_queue(&mut self, settings: &QueueSettings, parent: Option<QueueId>) -> QueueId {
@@ -45,15 +83,26 @@ impl Scheduler {
             None => settings.name.clone(),
         };
         let own = Arc::new(settings.without_children());
-        let id = self.find_queue(&path).unwrap_or_else(|_| self.add_queue(path, parent, &own));
+        let old = self.find_queue(&path).ok();
+        // A leaf that becomes a parent, or the other way round, is a new queue in the old one's place.
+        let kept = old.filter(|&old| self.queues[old].is_leaf() == settings.children.is_empty());
+        let id = kept.unwrap_or_else(|| self.add_queue(path, parent, &own));
         self.queues[id].settings = own;
-
         self.reorder_all_apps(id);
+        if let Some(parent) = parent.filter(|_| kept.is_none()) {
+            let siblings = &mut self.queues[parent].children;
+            let place = old.and_then(|old| siblings.iter().position(|&sibling| sibling == old));
+            siblings.insert(place.unwrap_or(siblings.len()), id);
+        }
 
-        let mut children: Vec<QueueId> =
+        let mut listed: Vec<QueueId> =
             settings.children.iter().map(|child| self.configure_queue(child, Some(id))).collect();
-        crate::sort::by(&mut children, Ord::cmp);
-        self.queues[id].children = children;
+        crate::sort::by(&mut listed, Ord::cmp);
+        for child in self.queues[id].children.clone() {
+            if listed.binary_search(&child).is_err() {
+                self.remove_queue(child);
+            }
+        }
         id
     }
 
@@ -63,7 +112,7 @@ impl Scheduler {
             parent,
             children: Vec::new(),
             settings: Arc::clone(settings),
-
+            is_removed: false,
             holdings: self.partitions.iter().map(|_| Holding::default()).collect(),
             leaf: Leaf { users: Users::new(self.partitions.len()), ..Leaf::default() },
             shares_name: false,

@@ -1,14 +1,18 @@
 //! Random scenarios, small enough to read and crowded enough for the features to meet.
 
+mod amounts;
 mod apps;
+mod configuration;
 mod events;
 mod node_policy;
 mod node_queues;
 mod nodes;
 mod queues;
+mod reshaping;
 mod settings;
 pub mod switches;
 
+pub use configuration::configuration;
 pub use node_policy::with_node_policy;
 use toml::{Table, Value};
 
@@ -16,6 +20,20 @@ use crate::dice::Dice;
 
 /// The text of the scenario with this seed.
 pub fn scenario(seed: u64) -> String {
+    let mut root = plain_scenario(seed);
+    for feature in [reshaping::limit_containers, reshaping::reshape, amounts::rewrite] {
+        let mut changed = root.clone();
+        feature(seed, &mut changed);
+        // A feature may write what Hadoop would not start with. `compare-queues` checks those verdicts.
+        if changed != root && crate::load(&toml::to_string(&changed).expect("a table is TOML")).is_ok() {
+            root = changed;
+        }
+    }
+    toml::to_string(&root).expect("a table is TOML")
+}
+
+/// Its capacities are percentages and weights, and its queues stay.
+fn plain_scenario(seed: u64) -> Table {
     let mut generator = Generator::new(seed);
     let mut root = Table::new();
     root.set("version", 1);
@@ -32,7 +50,7 @@ pub fn scenario(seed: u64) -> String {
     root.retain(|_, value| {
         !value.as_table().is_some_and(Table::is_empty) && !value.as_array().is_some_and(Vec::is_empty)
     });
-    toml::to_string(&root).expect("a table is TOML")
+    root
 }
 
 /// What the parts of a scenario must agree on.
@@ -68,6 +86,16 @@ impl Set for Table {
     fn set(&mut self, key: &str, value: impl Into<Value>) {
         self.insert(key.to_owned(), value.into());
     }
+}
+
+/// The table under `key`, made if need be.
+fn table_in<'a>(table: &'a mut Table, key: &str) -> &'a mut Table {
+    table.entry(key).or_insert_with(|| Table::new().into()).as_table_mut().expect("it is a table")
+}
+
+fn add_refresh(scenario: &mut Table, at: i64, set: Table) {
+    let events = scenario.entry("events").or_insert_with(|| Value::Array(Vec::new()));
+    events.as_array_mut().expect("it is a list").push(toml::toml! { at = at set = set }.into());
 }
 
 impl Generator {

@@ -1,7 +1,6 @@
 //! Waits at a limit: a label's access list, a queue's maximum, or the limit on one user.
 
 use headroom_scenario::catalog::{policy, queue, scheduler};
-use headroom_scheduler::settings::Capacity;
 use headroom_scheduler::{Loan, PartitionId, QueueId, RequestKey, Resources};
 
 use super::Cause;
@@ -74,8 +73,8 @@ impl Diagnosis<'_> {
                 "."
             ],
         };
-        let allowed = |queue: QueueId| f64::from(case.queue_settings(queue).shares[partition].maximum_percent);
-        let owner = case.scheduler.ancestry(full).find(|&queue| allowed(queue) < 100.0).unwrap_or(full);
+        let owner = case.scheduler.ancestry(full).find(|&queue| case.maximum_of(queue, partition).limits());
+        let owner = owner.unwrap_or(full);
         let knob = case.maximum_knob(owner, partition);
         let reserved = match holding.reserved.memory {
             0 => String::new(),
@@ -85,15 +84,24 @@ impl Diagnosis<'_> {
         let told = Explanation::new("queue-maximum", answer)
             .with_figures(sum(axis, &[(holding.used, "used"), (size, "asked for")], (holding.maximum, "maximum")))
             .note(format!("A queue never grows past its maximum{idle}.{reserved}"))
-            .key(knob.is(number(allowed(owner))));
+            .key(case.maximum_key(owner, partition));
         let name = case.words.queue_name(owner);
-        let enough = |amount: Resources| {
-            let percent = allowed(owner) * axis.of(amount) as f64 / axis.of(holding.maximum).max(1) as f64;
-            if axis.of(holding.maximum) == 0 { 100.0 } else { ((percent + 0.1) / 5.0).ceil().min(20.0) * 5.0 }
-        };
+        let allowed = case.maximum_of(owner, partition);
         let raise = |to: f64| knob.to(number(to), format!("Raise the maximum of {name} to {}%{on_label}", number(to)));
-        let (least, all) = (enough(holding.used + size), enough(holding.used + holding.pending));
-        Cause::new(phrase![case.words.queue(full), " is at its maximum"], told).lead([least, all, 100.0].map(raise))
+        let enough = |amount: Resources| {
+            let factor = axis.of(amount) as f64 / axis.of(holding.maximum).max(1) as f64;
+            match allowed.as_percent() {
+                _ if axis.of(holding.maximum) == 0 => raise(100.0),
+                Some(percent) => raise(((percent * factor + 0.1) / 5.0).ceil().min(20.0) * 5.0),
+                None => {
+                    let to = allowed.times((factor * 4.0).ceil() / 4.0);
+                    let title = format!("Raise the maximum of {name} to {}{on_label}", to.describe(case.settings()));
+                    knob.to(quoted(&to.value(case.settings())), title)
+                }
+            }
+        };
+        let steps = [enough(holding.used + size), enough(holding.used + holding.pending), raise(100.0)];
+        Cause::new(phrase![case.words.queue(full), " is at its maximum"], told).lead(steps)
     }
 
     fn at_user_limit(&self, used: Resources, limit: Resources) -> Cause {
@@ -127,14 +135,14 @@ impl Diagnosis<'_> {
                 .key(case.knob(leaf, &queue::USER_LIMIT_FACTOR).is(number(factor)));
             let cause = Cause::new("user limit", told).lead(ladder(axis.of(used))).lead(ladder(wanted));
             // The usual suspect, so that its innocence is shown.
-            let is_limited = settings.shares[partition].maximum_percent < 100.0;
+            let is_limited = case.maximum_of(leaf, partition).limits();
             let title = format!("Raise the maximum of {} to 100%", case.words.queue_name(leaf));
             cause.lead(is_limited.then(|| case.maximum_knob(leaf, partition).to(100, title)))
         } else if is_capped {
             let maximum = case.maximum_knob(leaf, partition);
             let told = told.note(format!("Here one user may hold as much as the queue’s maximum. {overshoot}"));
             let title = format!("Raise the maximum of {} to 100%", case.words.queue_name(leaf));
-            let key = maximum.is(number(settings.shares[partition].maximum_percent));
+            let key = case.maximum_key(leaf, partition);
             Cause::new("user limit", told.key(key)).lead([maximum.to(100, title)])
         } else {
             let knob = case.knob(leaf, &queue::MINIMUM_USER_LIMIT);
@@ -249,24 +257,25 @@ impl Case<'_> {
 
     /// Moves ever more of the largest sibling's capacity to a queue.
     pub fn guarantee_ladder(self, queue: QueueId, partition: PartitionId) -> Vec<Change> {
-        let capacity = |queue: QueueId| self.queue_settings(queue).shares[partition].capacity;
         let (knob, name) = (self.capacity_knob(queue, partition), self.words.queue_name(queue));
-        let own = match capacity(queue) {
-            Capacity::Percent(own) => own,
-            Capacity::Weight(own) => {
-                let weight = |times: f32| number(own.max(0.5) * times) + "w";
-                let raise =
-                    |times| knob.to(quoted(&weight(times)), format!("Raise the weight of {name} to {}", weight(times)));
-                return [2.0, 4.0].map(raise).into();
-            }
+        let configured = self.guarantee_of(queue, partition);
+        let Some(own) = configured.as_percent() else {
+            let raise = |times| {
+                let (to, settings) = (configured.times(times), self.settings());
+                let title = match to.plain() {
+                    Some(_) => format!("Raise the weight of {name} to {}", to.value(settings)),
+                    None => format!("Guarantee {name} {}", to.describe(settings)),
+                };
+                knob.to(quoted(&to.value(settings)), title)
+            };
+            return [2.0, 4.0].map(raise).into();
         };
         let queues = self.scheduler.queues();
         let siblings =
             queues[queue].parent.iter().flat_map(|&parent| &queues[parent].children).filter(|&&it| it != queue);
-        let percents =
-            siblings.filter_map(|&it| if let Capacity::Percent(has) = capacity(it) { Some((it, has)) } else { None });
+        let percents = siblings.filter_map(|&it| Some((it, self.guarantee_of(it, partition).as_percent()?)));
         let Some((giver, has)) = percents.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Vec::new() };
-        let shift = |points: f32| {
+        let shift = |points: f64| {
             let (to, from) = (number(own + points), self.words.queue_name(giver));
             let change = knob.to(&to, "").and(self.capacity_knob(giver, partition).to(number(has - points), ""));
             Change { title: format!("Guarantee {name} {to}%, at the cost of {from}"), ..change }

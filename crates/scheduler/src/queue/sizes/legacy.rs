@@ -1,0 +1,59 @@
+//! Legacy queue mode, in which a queue has a percentage, a weight or absolute amounts.
+
+use crate::settings::Capacity;
+use crate::{PartitionId, QueueId, Resources, Scheduler};
+
+impl Scheduler {
+    /// Sizes all below a parent, whose maximum is `of_maximum` of the partition.
+    ///
+    /// Fractions are multiplied down the tree as `f32`, and only then applied to the partition.
+    pub(super) fn divide_by_kind(&mut self, parent: QueueId, partition: PartitionId, of_maximum: f32) {
+        let (children, whole) = (self.queues[parent].children.clone(), self.totals.partitions[partition]);
+        let shares = || children.iter().map(|&child| self.share(child, partition));
+        let weights: f32 = shares().filter_map(|share| share.weight()).sum();
+        let asked: Resources = shares().map(|share| share.absolute).sum();
+        let above = self.holding(parent, partition);
+        let (guarantee, maximum, of_capacity) = (above.guarantee, above.maximum, above.capacity);
+        let has_no_nodes = parent == QueueId::ROOT && whole == Resources::NONE;
+        let is_short = !has_no_nodes && self.cluster_scale().less(guarantee, asked);
+        let ceiling = Some(self.share(parent, partition).absolute_maximum).filter(|&it| it != Resources::NONE);
+        let ceiling = ceiling.unwrap_or(maximum);
+
+        for &child in &children {
+            let share = *self.share(child, partition);
+            let mut weighted_share = self.holding(child, partition).weighted_share;
+            if weights > 1e-6 {
+                weighted_share = share.weight().map_or(0.0, |weight| weight / weights);
+            }
+            let (amounts, fractions);
+            if share.capacity == Capacity::Absolute {
+                let least = if is_short { scale_to_fit(share.absolute, asked, guarantee) } else { share.absolute };
+                let most = match share.absolute_maximum {
+                    Resources::NONE => ceiling,
+                    own => self.partition_scale(partition).min(own, ceiling),
+                };
+                let fraction = |own, of_parent| super::fraction(self.cluster_scale(), own, of_parent);
+                amounts = (least, most);
+                fractions = (fraction(least, guarantee) * of_capacity, fraction(most, maximum) * of_maximum);
+            } else {
+                let part = |own: f32, of_parent: f32| if own > 0.0 { own * of_parent } else { 0.0 };
+                let own = weighted_share.max(share.fraction());
+                fractions = (part(own, of_capacity), part(share.maximum_percent / 100.0, of_maximum));
+                amounts = (whole.scaled(fractions.0), whole.scaled(fractions.1));
+            }
+            let holding = &mut self.queues[child].holdings[partition];
+            (holding.guarantee, holding.maximum) = amounts;
+            (holding.capacity, holding.weighted_share) = (fractions.0, weighted_share);
+            self.divide_by_kind(child, partition, fractions.1);
+        }
+        self.rank_children(parent, partition);
+    }
+}
+
+/// Scales each resource by what there is over what the siblings ask for, which for some may be more than one.
+fn scale_to_fit(own: Resources, asked: Resources, there: Resources) -> Resources {
+    Resources::from_fn(|kind| match asked.amounts()[kind] {
+        0 => 0,
+        asked => (own.amounts()[kind] as f32 * (there.amounts()[kind] as f32 / asked as f32)) as i64,
+    })
+}

@@ -1,0 +1,34 @@
+//! From configured shares to each queue's guarantee and maximum.
+
+mod legacy;
+mod vectors;
+
+use crate::calculator::Scale;
+use crate::settings::Share;
+use crate::{PartitionId, QueueId, Resources, Scheduler};
+
+impl Scheduler {
+    pub(super) fn divide_partition(&mut self, partition: PartitionId) {
+        let (share, whole) = (*self.share(QueueId::ROOT, partition), self.totals.partitions[partition]);
+        let root = &mut self.queues[QueueId::ROOT].holdings[partition];
+        // A label for which no queue has a key is not even the root's.
+        if share.is_written {
+            (root.guarantee, root.maximum, root.capacity) = (whole, whole, 1.0);
+        }
+        match self.settings.queue_mode.is_legacy {
+            true => self.divide_by_kind(QueueId::ROOT, partition, share.maximum_percent.max(0.0) / 100.0),
+            false => self.divide_by_vectors(QueueId::ROOT, partition),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn share(&self, queue: QueueId, partition: PartitionId) -> &Share {
+        &self.queues[queue].settings.shares[partition]
+    }
+}
+
+/// A child's amount as a fraction of its parent's. Under the dominant calculator, nothing of nothing is NaN.
+fn fraction(scale: Scale, own: Resources, of_parent: Resources) -> f32 {
+    let fraction = scale.divide(own, of_parent);
+    if fraction.is_infinite() { 0.0 } else { fraction }
+}
