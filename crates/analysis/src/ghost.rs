@@ -48,7 +48,7 @@ fn endings(run: &Recording) -> impl Iterator<Item = (&str, String)> {
     run.endings().map(|(name, end)| {
         let ending = match end {
             Some((moment, AppEvent::Finish)) => clock(moment.at),
-            Some((_, AppEvent::Kill)) => "killed".into(),
+            Some((_, AppEvent::Kill | AppEvent::TimeOut(_))) => "killed".into(),
             Some((_, AppEvent::Reject(_))) => "rejected".into(),
             Some(_) => "failed".into(),
             None => "never".into(),

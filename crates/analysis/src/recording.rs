@@ -5,7 +5,7 @@ use std::sync::Arc;
 use headroom_scenario::Scenario;
 use headroom_scheduler::policy::Victims;
 use headroom_scheduler::{
-    AppEvent, AppId, ContainerEvent, Decision, Lineup, Millis, NodeEvent, NodeId, QueueId, Scheduler, Table,
+    AppEvent, AppId, Arrival, ContainerEvent, Decision, Lineup, Millis, NodeEvent, NodeId, QueueId, Scheduler, Table,
 };
 use headroom_sim::{Entry, History, Observer, State};
 
@@ -45,6 +45,7 @@ struct Notes {
 /// What becomes of an app, as far as the run is computed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Fate {
+    pub arrival: Option<(Moment, Arrival)>,
     /// When it gets its first container.
     pub start: Option<Moment>,
     pub end: Option<(Moment, AppEvent)>,
@@ -233,7 +234,7 @@ impl Observer for Notes {
         self.measures.record(state, entry);
         let Record { moment, decision, .. } = self.journal.push(entry);
         match decision {
-            Decision::App(AppEvent::Submit, _) => {}
+            Decision::App(AppEvent::Submit(arrival), app) => self.fates[app].arrival = Some((moment, arrival)),
             Decision::App(end, app) => self.fates[app].end = Some((moment, end)),
             Decision::Container(ContainerEvent::Allocate { .. }, granted) => {
                 self.fates[granted.id.app].start.get_or_insert(moment);

@@ -3,7 +3,7 @@
 use headroom_scheduler::settings::Settings;
 use headroom_scheduler::{
     AppId, Attributes, AttributesId, Constraint, Execution, Lineup, Millis, NodeId, PartitionId, Proximity, RackId,
-    Resources, Scheduler, Table, UserId,
+    Resources, Scheduler, Submission, Table, UserId,
 };
 pub use headroom_scheduler::{NodeSpec as Node, Partition};
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,12 @@ impl Scenario {
 
     pub fn scheduler_with(&self, lineup: Lineup) -> Scheduler {
         Scheduler::new(&self.settings, &self.partitions, &self.attributes, &self.nodes, lineup)
+    }
+
+    pub fn submission(&self, app: AppId) -> Submission<'_> {
+        let App { name, queue, user, priority, lifetime, master, .. } = &self.apps[app];
+        let (user, priority, lifetime, master) = (*user, *priority, *lifetime, *master);
+        Submission { app, name, queue, user, user_name: &self.users[user], priority, lifetime, master }
     }
 
     /// Whether it needs no other selectors, at the start or after any refresh.
@@ -133,6 +139,8 @@ pub struct App {
     pub user: UserId,
     pub submit: Millis,
     pub priority: i32,
+    /// In seconds, if it asks for one.
+    pub lifetime: Option<i64>,
     /// The size of the ApplicationMaster's container; `None` for an unmanaged one.
     pub master: Option<Resources>,
     pub master_kind: MasterKind,

@@ -122,10 +122,15 @@ impl Calculator {
         }
     }
 
+    /// Multiplies, then rounds down to whole steps.
+    pub(crate) fn scale_down(self, amount: Resources, by: f32, step: Resources) -> Resources {
+        self.each(amount, step, |amount, step| down_to((amount as f64 * f64::from(by)) as i64, step))
+    }
+
     /// One of `parts` equal parts, rounded up; nothing if there are none.
     #[inline]
-    pub(crate) fn split(self, amount: Resources, parts: u32) -> Resources {
-        self.each(amount, amount, |amount, _| if parts == 0 { 0 } else { (amount as f32 / parts as f32).ceil() as i64 })
+    pub(crate) fn split(self, amount: Resources, parts: f32) -> Resources {
+        self.each(amount, amount, |amount, _| if parts == 0.0 { 0 } else { (amount as f32 / parts).ceil() as i64 })
     }
 
     /// `percent` of `amount`, rounded up.

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AppId, ContainerId, Millis, NodeId, PartitionId, QueueId, Resources, Slot};
+use crate::{AppId, ContainerId, Millis, NodeId, ParallelLimit, PartitionId, QueueId, Resources, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
@@ -242,11 +242,24 @@ pub enum ReleaseCause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AppEvent {
-    Submit,
+    Submit(Arrival),
     Reject(Rejection),
     Finish,
     Fail(InvalidRequest),
     Kill,
+    /// It is killed for outliving its lifetime of so many seconds.
+    TimeOut(u64),
+}
+
+/// How an app was let in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arrival {
+    pub queue: QueueId,
+    /// The position of the mapping that chose the queue.
+    pub mapping: Option<u32>,
+    /// Whether the queue was created for it.
+    pub is_founder: bool,
+    pub parked_by: Option<ParallelLimit>,
 }
 
 /// Why an app is not let in.
@@ -266,6 +279,15 @@ pub enum Rejection {
         limit: i32,
     },
     InvalidMaster(InvalidRequest),
+    /// The mapping in this position rejects it, or finds no queue for it.
+    ByMapping(u32),
+    /// Its user is on no ACL of this queue or those above it.
+    Forbidden(QueueId),
+    PriorityForbidden {
+        queue: QueueId,
+        /// `None` if its user may use no priority there.
+        highest: Option<i32>,
+    },
 }
 
 /// Why the ResourceManager refuses to take a request.

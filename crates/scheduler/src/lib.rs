@@ -5,6 +5,7 @@
 //!
 //! It decides what Hadoop 3.4.3 decides, so it rounds where Hadoop rounds and keeps Hadoop's quirks.
 
+mod admission;
 mod allocation;
 mod app;
 mod attributes;
@@ -29,6 +30,7 @@ pub mod sort;
 mod tie_order;
 mod usage;
 
+pub use admission::{BadTarget, ParallelLimit, RuleOutcome};
 pub use allocation::{
     Ceilings, GateCheck, Loan, LocalityCheck, LocalityDelays, Promise, Prospect, QueueCeiling, Rehearsal, UseReport,
     checks,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::admission::{Account, Chores};
 use crate::allocation::{FruitlessOffers, SecondRound};
 use crate::calculator::Scale;
 use crate::containers::{Containers, Stage};
@@ -11,7 +12,7 @@ use crate::preemption::{Lineup, Monitor};
 use crate::settings::Settings;
 use crate::{
     App, AppId, Attributes, AttributesId, Container, ContainerEvent, Decision, Node, NodeId, NodeSet, NodeSpec,
-    Observer, Partition, PartitionId, Queue, QueueId, Resources, Slot, Table,
+    Observer, Partition, PartitionId, Queue, QueueId, Resources, Slot, Table, UserId,
 };
 
 /// A ResourceManager's Capacity Scheduler and its preemption monitor.
@@ -33,6 +34,8 @@ pub struct Scheduler {
     /// `None` before an app is let in and after it ends.
     pub(crate) apps: Table<AppId, Option<Box<App>>>,
     pub(crate) live_apps: u32,
+    pub(crate) accounts: Table<UserId, Account>,
+    pub(crate) chores: Chores,
     pub(crate) containers: Containers,
     pub(crate) monitor: Monitor,
     pub(crate) lineup: Lineup,
@@ -83,6 +86,8 @@ impl Scheduler {
             queue_names: Arc::default(),
             apps: Table::default(),
             live_apps: 0,
+            accounts: Table::default(),
+            chores: Chores::default(),
             containers: Containers::default(),
             monitor: Monitor::default(),
             lineup,

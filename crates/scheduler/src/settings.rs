@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::admission::settings::*;
 use crate::policy::Policy;
 pub use crate::share::{Basis, Capacity, Part, QueueMode, Share, Vector};
 use crate::{Millis, PartitionId, Resources, Table};
@@ -23,6 +24,7 @@ pub struct Settings {
     pub labels_enabled: bool,
     /// Lets an app at a limit trade a reservation for a container on another node.
     pub continue_looking: bool,
+    pub admission: Admission,
     pub locality: Locality,
     pub per_heartbeat: PerHeartbeat,
     pub preemption: Preemption,
@@ -262,6 +264,7 @@ pub struct QueueSettings {
     /// The queue's own `maximum-am-resource-percent`, else the global one. A fraction, despite its name.
     pub maximum_am_share: f32,
     pub maximum_applications: Option<i32>,
+    pub admission: QueueAdmission,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

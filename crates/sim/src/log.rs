@@ -43,11 +43,11 @@ pub fn event_name(decision: &Decision) -> &'static str {
             NodeEvent::Pause { .. } => "pause",
             NodeEvent::Resume => "resume",
         },
-        Decision::App(AppEvent::Submit, _) => "app-submit",
+        Decision::App(AppEvent::Submit(_), _) => "app-submit",
         Decision::App(AppEvent::Reject(_), _) => "app-reject",
         Decision::App(AppEvent::Finish, _) => "app-finish",
         Decision::App(AppEvent::Fail(_), _) => "app-fail",
-        Decision::App(AppEvent::Kill, _) => "app-kill",
+        Decision::App(AppEvent::Kill | AppEvent::TimeOut(_), _) => "app-kill",
     }
 }
 
@@ -64,9 +64,12 @@ fn cause(event: NodeEvent) -> Option<&'static str> {
     }
 }
 
+fn quoted(name: &str) -> String {
+    serde_json::Value::from(name).to_string()
+}
+
 impl Log {
     pub fn new(scenario: &Scenario) -> Self {
-        let quoted = |name: &str| serde_json::Value::from(name).to_string();
         Self { text: String::new(), app_names: scenario.apps.iter().map(|app| quoted(&app.name)).collect() }
     }
 
@@ -78,7 +81,7 @@ impl Log {
 }
 
 impl Observer for Log {
-    fn record(&mut self, _: State<'_>, entry: &Entry) {
+    fn record(&mut self, state: State<'_>, entry: &Entry) {
         let app = match &entry.decision {
             Decision::Container(_, container) => container.id.app,
             Decision::App(_, app) => *app,
@@ -99,6 +102,13 @@ impl Observer for Log {
             {
                 self.text.extend([",\"cause\":\"", cause, "\""]);
             }
+        }
+        match entry.decision {
+            Decision::App(AppEvent::Submit(arrival), _) if arrival.mapping.is_some() || arrival.is_founder => {
+                self.text.extend([",\"queue\":", &quoted(&state.scheduler.queues()[arrival.queue].path)]);
+            }
+            Decision::App(AppEvent::TimeOut(_), _) => self.text.push_str(",\"cause\":\"lifetime\""),
+            _ => {}
         }
         if let Some(task) = entry.task {
             self.number(",\"group\":", task.group);

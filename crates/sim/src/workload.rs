@@ -127,11 +127,11 @@ impl Workload {
 
     fn follow_app(&mut self, event: AppEvent, app: AppId, scenario: &Scenario) {
         self.masters[app].status = match event {
-            AppEvent::Submit => return self.masters[app].submit(&scenario.apps[app]),
+            AppEvent::Submit(_) => return self.masters[app].submit(&scenario.apps[app]),
             AppEvent::Reject(_) => Status::Rejected,
             AppEvent::Finish => Status::Finished,
             AppEvent::Fail(_) => Status::Failed,
-            AppEvent::Kill => Status::Killed,
+            AppEvent::Kill | AppEvent::TimeOut(_) => Status::Killed,
         };
         self.unfinished_apps -= 1;
     }

@@ -33,7 +33,7 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
   record Node(String name, String rack, Size size, String label, Map<String, String> attributes, boolean joinsLater) {}
 
   /** {@code am} is null for an unmanaged ApplicationMaster. */
-  record App(String name, String queue, String user, long submit, int priority, Size am,
+  record App(String name, String queue, String user, long submit, int priority, long lifetime, Size am,
       String kind, double slowStart, boolean handsBack, List<String> blacklist, List<Tasks> tasks) {}
 
   record Tasks(int count, Size size, long duration, int priority, int stage, List<String> hosts,
@@ -93,9 +93,14 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
             t.path("relax-locality").asBoolean(true), t.path("label").asText(null), terms(t.path("constraints")),
             t.path("execution").asText().equalsIgnoreCase("opportunistic"), quantity(t.path("promote-after"), NEVER)));
       }
+      if (!terms(app.path("groups")).isEmpty()) {
+        // Of two entries for one user, the later counts.
+        String entry = app.path("user").asText("user") + "=" + String.join(",", terms(app.path("groups"))) + ";";
+        properties.merge("hadoop.user.group.static.mapping.overrides", entry, (later, earlier) -> earlier + later);
+      }
       JsonNode am = app.path("am");
       apps.add(new App(app.path("name").asText(), app.path("queue").asText("default"), app.path("user").asText("user"),
-          quantity(app.path("submit"), 0), app.path("priority").asInt(0),
+          quantity(app.path("submit"), 0), app.path("priority").asInt(0), quantity(app.path("lifetime"), 0),
           am.isBoolean() && !am.asBoolean() ? null : size(am, 1024, 1), app.path("kind").asText("stages"),
           app.path("slow-start").asDouble(0.05), app.path("hands-back").asBoolean(false), strings(app.path("blacklist")), groups));
     }

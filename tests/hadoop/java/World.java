@@ -19,7 +19,7 @@ final class World implements AutoCloseable {
   private static final String FROM_NODE = "reported by its node";
 
   /** The order of things that fall on the same millisecond. */
-  private enum Phase { RANKING, EVENT, SUBMIT, TIMER, NODE, AM, MONITOR }
+  private enum Phase { RANKING, EVENT, CHORE, SUBMIT, TIMER, NODE, AM, MONITOR }
 
   private interface Action {
     void run() throws Exception;
@@ -80,6 +80,7 @@ final class World implements AutoCloseable {
       Scenario.Event event = scenario.events().get(i);
       schedule(event.at(), Phase.EVENT, i, () -> apply(event));
     }
+    schedule(0, Phase.CHORE, 0, this::checkLifetimes);
     if (hadoop.monitor != null) {
       schedule(0, Phase.MONITOR, 0, this::monitorRound);
     }
@@ -105,7 +106,7 @@ final class World implements AutoCloseable {
 
   private void apply(Scenario.Event event) throws Exception {
     if (event.killApp() != null) {
-      apps.stream().filter(app -> app.spec.name().equals(event.killApp()) && app.live).forEach(app -> app.end("app-kill"));
+      apps.stream().filter(app -> app.spec.name().equals(event.killApp()) && app.live).forEach(app -> app.end("app-kill", ""));
     } else if (event.removeNode() != null) {
       Node node = nodes.get(event.removeNode());
       if (node.up) {
@@ -124,6 +125,14 @@ final class World implements AutoCloseable {
         schedule(now, Phase.MONITOR, 0, this::monitorRound);
       }
     }
+  }
+
+  private void checkLifetimes() throws Exception {
+    for (ApplicationId id : hadoop.admission.lifetimes.check()) {
+      App app = apps.get(id.getId() - 1);
+      if (app.live) app.end("app-kill", ",\"cause\":\"lifetime\"");
+    }
+    schedule(now + hadoop.admission.lifetimes.interval, Phase.CHORE, 0, this::checkLifetimes);
   }
 
   private void rankNodes() {
@@ -234,9 +243,10 @@ final class World implements AutoCloseable {
     }
   }
 
-  private void record(String event, App app) {
+  /** {@code more} is further members, each after a comma. */
+  private void record(String event, App app, String more) {
     if (log != null) {
-      log.printf("{\"t\":%d,\"event\":\"%s\",\"app\":\"%s\"}%n", now, event, app.spec.name());
+      log.printf("{\"t\":%d,\"event\":\"%s\",\"app\":\"%s\"%s}%n", now, event, app.spec.name(), more);
     }
   }
 
@@ -351,11 +361,11 @@ final class World implements AutoCloseable {
         handle.submit();
       } catch (YarnException refusal) {
         System.err.println(spec.name() + ": " + refusal.getMessage());
-        record("app-reject", this);
+        record("app-reject", this, "");
         unfinishedApps--;
         return;
       }
-      record("app-submit", this);
+      record("app-submit", this, handle.placedIn == null ? "" : ",\"queue\":\"" + handle.placedIn + "\"");
       live = true;
       startAttempt();
     }
@@ -418,7 +428,7 @@ final class World implements AutoCloseable {
 
       Stages stages = Stages.of(spec, groups);
       if (stages == null) {
-        end("app-finish");
+        end("app-finish", "");
         return;
       }
       List<ResourceRequest> opportunistic = new ArrayList<>();
@@ -426,7 +436,7 @@ final class World implements AutoCloseable {
         ask(stages, opportunistic);
       } catch (YarnException refusal) {
         System.err.println(spec.name() + ": " + refusal.getMessage());
-        end("app-fail");
+        end("app-fail", "");
         return;
       }
 
@@ -550,8 +560,8 @@ final class World implements AutoCloseable {
       return process;
     }
 
-    void end(String event) {
-      record(event, this);
+    void end(String event, String more) {
+      record(event, this, more);
       live = false;
       unfinishedApps--;
       handle.endAttempt();

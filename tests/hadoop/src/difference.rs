@@ -18,6 +18,7 @@ pub struct Line {
     vcores: Option<i64>,
     execution: Option<String>,
     cause: Option<String>,
+    queue: Option<String>,
 }
 
 /// The first millisecond at which two logs differ.
@@ -75,7 +76,7 @@ impl fmt::Display for Line {
         {
             write!(f, " {attempt}#{number} on {node} ({memory} MB, {vcores} vcores)")?;
         }
-        self.execution.iter().chain(&self.cause).try_for_each(|word| write!(f, " {word}"))
+        self.execution.iter().chain(&self.cause).chain(&self.queue).try_for_each(|word| write!(f, " {word}"))
     }
 }
 

@@ -156,14 +156,14 @@ impl Accounts {
     fn follow_app(&mut self, state: State<'_>, event: AppEvent, app: AppId) {
         let account = &mut self.apps[app];
         match event {
-            AppEvent::Submit | AppEvent::Reject(_) => account.waits.open(state, app),
-            AppEvent::Finish | AppEvent::Kill => {
+            AppEvent::Submit(_) | AppEvent::Reject(_) => account.waits.open(state, app),
+            AppEvent::Finish | AppEvent::Kill | AppEvent::TimeOut(_) => {
                 account.ended_at = Some(state.now);
                 account.guaranteed_at.get_or_insert(state.now);
             }
             AppEvent::Fail(_) => {}
         }
-        if let Some(admitted) = state.scheduler.app(app).filter(|_| event == AppEvent::Submit) {
+        if let AppEvent::Submit(admitted) = event {
             account.leaf = Some(admitted.queue);
             grown(&mut self.leaves, admitted.queue).awaiting_guarantee.push(app);
         }

@@ -31,9 +31,13 @@ impl Scene<'_> {
             Decision::App(_, app) => app == id,
             Decision::Container(_, container) => container.id.app == id,
         };
+        let placed = fate.arrival.map(|(_, arrival)| arrival).filter(|arrival| arrival.mapping.is_some());
         Details {
             title: written.name.clone(),
-            subtitle: format!("app in queue {}", written.queue),
+            subtitle: format!(
+                "app in queue {}",
+                placed.map_or_else(|| written.queue.clone(), |it| self.words.queue_name(it.queue))
+            ),
             tint: Some(self.words.palette.app(id)),
             sections: details.sections.into_iter().chain([self.outcome(id, fate)]).collect(),
             history: self.story(Subject::App(id.0), |record| is_about(&record.decision)),
@@ -49,6 +53,9 @@ impl Scene<'_> {
         let pending: u64 = attempt.requests.iter().map(|request| request.pending).chain(unplaced).map(u64::from).sum();
         let holds = count(running as u64, "container");
         let (status, headline) = match pending {
+            _ if attempt.is_parked => {
+                ("Held back", phrase!["A limit on parallel apps keeps it from starting in ", queue, "."])
+            }
             _ if !attempt.is_active => ("Held back", phrase!["The AM limit of ", queue, " keeps it from starting."]),
             _ if attempt.awaits_master => ("Waiting", phrase!["It waits in ", queue, " for its AM’s container."]),
             0 => ("Running", phrase![format!("It has {holds} in "), queue, ", and asks for no more."]),
@@ -67,8 +74,11 @@ impl Scene<'_> {
         };
         let cap = (app.priority < written.priority)
             .then(|| format!(", lowered from {} to the highest allowed", written.priority));
+        let groups = self.scheduler.settings().admission.groups_of(self.words.user(app.id));
         let facts = [
             Some(row("User", self.words.scenario.users[app.user].as_str())),
+            (!groups.is_empty()).then(|| row("Groups", groups.join(", "))),
+            app.deadline.map(|deadline| row("Lifetime ends", time(Moment::end_of(deadline)))),
             Some(row("Priority", app.priority.to_string() + &cap.unwrap_or_default())),
             kind.map(|kind| row("Kind", kind)),
             written.hands_back.then(|| row("When warned", "it hands containers back")),
@@ -162,9 +172,10 @@ impl Scene<'_> {
 
 pub(super) fn ending(event: AppEvent) -> &'static str {
     match event {
-        AppEvent::Submit | AppEvent::Finish => "Finished",
+        AppEvent::Submit(_) | AppEvent::Finish => "Finished",
         AppEvent::Reject(_) => "Rejected",
         AppEvent::Fail(_) => "Failed",
         AppEvent::Kill => "Killed",
+        AppEvent::TimeOut(_) => "Timed out",
     }
 }

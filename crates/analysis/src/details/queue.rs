@@ -5,11 +5,12 @@ use headroom_scheduler::{AppId, Decision, PartitionId, QueueId, Resources};
 
 use super::{figure, list, row, section, tinted_row};
 use crate::journal::Record;
-use crate::phrase;
 use crate::scene::Scene;
 use crate::shares::Configured;
+use crate::units::span;
 use crate::view::{Details, Row, Section, Subject};
 use crate::why::number;
+use crate::{phrase, wording};
 
 impl Scene<'_> {
     pub(super) fn queue_details(&self, id: QueueId) -> Details {
@@ -40,14 +41,17 @@ impl Scene<'_> {
             let used = self.scheduler.queues()[child].total(|holding| holding.used);
             tinted_row(self.words.queue_tint(child), self.words.queue(child), self.words.size(used))
         }));
-        let apps = queue.active_apps().chain(queue.held_back_apps().iter().copied());
+        let apps = queue.active_apps().chain(queue.held_back_apps().iter().chain(queue.parked_apps()).copied());
         sections.push(list("Apps", apps, |app| self.app_row(app)));
 
         let mut is_within = vec![false; self.words.queue_paths.len()];
         self.scheduler.subtree(id).into_iter().for_each(|queue| is_within[queue.0 as usize] = true);
         let concerns = |record: &Record| match record.decision {
             Decision::Container(_, container) => Some(container.queue),
-            Decision::App(_, app) => self.scheduler.find_queue(&self.words.scenario.apps[app].queue).ok(),
+            Decision::App(_, app) => match self.run.fates[app].arrival {
+                Some((_, arrival)) => Some(arrival.queue),
+                None => self.scheduler.find_queue(&self.words.scenario.apps[app].queue).ok(),
+            },
         };
         Details {
             title: queue.name().to_owned(),
@@ -88,9 +92,10 @@ impl Scene<'_> {
             let masters = self.words.size(queue.holdings[partition].masters);
             let master_limit = self.words.size(self.scheduler.master_limit(id, partition).for_queue);
             rows.push(row("Used by AMs", format!("{masters} of a limit of {master_limit}")));
-            let limit = self.words.size(self.scheduler.user_limit(id, partition).limit);
+            let limit = self.scheduler.user_limit(id, partition).limit;
             rows.extend(queue.users(partition).take(super::MOST_ROWS).map(|(user, used)| {
                 let name = &self.words.scenario.users[user];
+                let limit = self.words.size(self.scheduler.weigh(limit, self.scheduler.user_weight(id, user)));
                 row(format!("Used by {name}"), format!("{} of a limit of {limit}", self.words.size(used)))
             }));
         }
@@ -129,7 +134,16 @@ impl Scene<'_> {
             AppOrder::Fair { size_based_weight: false } => Some("fair"),
             AppOrder::Fair { size_based_weight: true } => Some("fair, favouring large apps"),
         };
+        let admission = &settings.admission;
+        let lifetime =
+            |name, seconds: i64| (seconds > 0).then(|| row(name, span(seconds.min(u32::MAX.into()) as u64 * 1000)));
+        let has_acls = self.scheduler.settings().admission.acls_enabled;
+        let weights = admission.user_weights.entries().iter().take(super::MOST_ROWS);
         let rows = [
+            has_acls.then(|| row("Its own ACL admits", wording::acl(&admission.submitters))),
+            (admission.parallel_apps < i32::MAX).then(|| row("Most apps at once", admission.parallel_apps.to_string())),
+            lifetime("Longest lifetime", admission.maximum_lifetime),
+            lifetime("Default lifetime", admission.default_lifetime),
             (settings.priority != 0).then(|| row("Priority", format!("{}{remark}", settings.priority))),
             order.map(|order| row("Order", order)),
             settings
@@ -141,12 +155,14 @@ impl Scene<'_> {
                 .then(|| row("Largest container", self.words.full_size(settings.maximum_allocation))),
             settings.preemption_disabled.then(|| row("Preempted", "never")),
         ];
-        section("Rules", rows.into_iter().flatten())
+        let weights = weights.map(|(user, weight)| row(format!("Weight of {user}"), weight.to_string()));
+        section("Rules", rows.into_iter().flatten().chain(weights))
     }
 
     fn app_row(&self, id: AppId) -> Row {
         let state = match self.scheduler.app(id).map(|app| &app.attempt) {
             Some(attempt) if attempt.is_active => self.words.size(attempt.total(|holding| holding.used)),
+            Some(attempt) if attempt.is_parked => "held back by a limit on parallel apps".to_owned(),
             _ => "held back by the AM limit".to_owned(),
         };
         let priority = self.scheduler.app(id).map(|app| app.priority).filter(|&priority| priority != 0);

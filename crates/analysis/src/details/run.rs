@@ -104,6 +104,7 @@ impl Scene<'_> {
     fn waiting_section(&self, title: &str) -> Section {
         let row = |(app, request): (&App, &Request)| {
             let state = match request.reservations.as_slice() {
+                _ if app.attempt.is_parked => phrase![", held back by a limit on parallel apps"],
                 _ if !app.attempt.is_active => phrase![", held back by the AM limit"],
                 [] if let Some(node) = self.promised_node(app.id, request.key) => {
                     phrase![", promised ", self.words.node(node)]

@@ -41,7 +41,8 @@ impl Table {
     pub fn record(&mut self, state: State<'_>, entry: &Entry) {
         let (app, leaf, row) = match &entry.decision {
             Decision::App(_, app) => {
-                (*app, state.scheduler.find_queue(&state.scenario.apps[*app].queue).ok(), Row::default())
+                let named = || state.scheduler.find_queue(&state.scenario.apps[*app].queue).ok();
+                (*app, state.scheduler.app(*app).map(|app| app.queue).or_else(named), Row::default())
             }
             Decision::Container(_, container) => {
                 let row = Row {

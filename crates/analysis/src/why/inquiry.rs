@@ -152,6 +152,9 @@ impl Inquiry<'_> {
                 let done = (0..state.scenario.apps[id].tasks.len()).map(|group| state.progress(id, group));
                 case.explain_end(id, event, done.map(|it| it.running + it.finished).sum())
             }),
+            Some((end, AppEvent::TimeOut(seconds))) if let Some((at, arrival)) = fate.arrival => {
+                self.look(at, |case, _| case.explain_timeout(id, arrival.queue, seconds, (fate.start, end)))
+            }
             Some((end, event)) => {
                 let submit = words.scenario.apps[id].submit;
                 let told =
@@ -185,6 +188,14 @@ impl Inquiry<'_> {
                     (None, None) => untroubled("It is not waiting: it has all that it has asked for.".into()),
                 }
             }),
+        };
+        let mapped = fate.arrival.filter(|&(at, arrival)| at <= moment && arrival.mapping.is_some());
+        let told = match mapped.map(|(at, arrival)| self.look(at, |case, _| case.explain_arrival(id, arrival))) {
+            Some(placement) if told.is_aside => placement.note(told.answer),
+            Some(Explanation { tables, answer, .. }) => {
+                told.tables(tables.into_iter().map(|it| Table { is_foremost: false, lead: answer.clone(), ..it }))
+            }
+            None => told,
         };
         told.tables((fate.kills + fate.evictions > 0).then(|| self.losses(moment, id)))
     }

@@ -31,6 +31,13 @@ impl Knob {
         Self { name: name.into(), property, path, remedy }
     }
 
+    /// For a key of the scheduler's with a name in it.
+    pub fn of_name(setting: &Setting, name: &str) -> Self {
+        let name = setting.key.replace('*', name);
+        let property = [catalog::SCHEDULER_PREFIX, &name].concat();
+        Self { path: format!("scheduler.{}", quoted(&name)), name, property, remedy: Remedy::Hadoop }
+    }
+
     pub fn is(&self, value: impl ToString) -> Key {
         let prefix = self.property.strip_suffix(&self.name).unwrap_or_default();
         Key { prefix: prefix.into(), name: self.name.clone(), value: value.to_string() }
@@ -53,7 +60,7 @@ impl Case<'_> {
         self.knob_named(queue, setting.key.into())
     }
 
-    fn knob_named(self, queue: QueueId, name: String) -> Knob {
+    pub fn knob_named(self, queue: QueueId, name: String) -> Knob {
         let path = &self.scheduler.queues()[queue].path;
         let property = [catalog::SCHEDULER_PREFIX, path, ".", &name].concat();
         Knob { property, path: format!("queues.{}.{name}", quoted(path)), name, remedy: Remedy::Hadoop }

@@ -3,6 +3,7 @@
 //! Nothing here works a rule out. A wait is told from the scheduler's probe, a round from its trace, and a heartbeat
 //! by replaying it with an observer.
 
+mod admission;
 mod case;
 mod configuration;
 mod explanation;

@@ -22,10 +22,16 @@ impl Case<'_> {
     }
 
     pub fn refusal(self, app: AppId, event: AppEvent) -> Cause {
-        let (spec, words) = (&self.words.scenario.apps[app], self.words);
-        let leaf = self.scheduler.find_queue(&spec.queue).unwrap_or(QueueId::ROOT);
+        let words = self.words;
+        let placed = self.scheduler.app(app).map(|app| app.queue);
+        let leaf = placed.or_else(|| self.scheduler.find_queue(&self.destination(app)).ok()).unwrap_or(QueueId::ROOT);
         let told = Explanation::new("rejected", phrase!["It ", words.app_event(event, app), "."]);
         let cause = match event {
+            AppEvent::Reject(Rejection::ByMapping(_)) => self.unmapped(app, told),
+            AppEvent::Reject(Rejection::Forbidden(queue)) => self.forbidden(app, queue, told),
+            AppEvent::Reject(Rejection::PriorityForbidden { queue, highest }) => {
+                self.priority_forbidden(app, queue, highest, told)
+            }
             AppEvent::Fail(request) | AppEvent::Reject(Rejection::InvalidMaster(request)) => {
                 self.invalid(app, leaf, request, told)
             }
@@ -86,10 +92,16 @@ impl Case<'_> {
                 return Cause::new("", told.note(note)).lead(leaves.iter().take(4).map(send));
             }
         };
+        let submission = words.scenario.submission(app);
+        if self.scheduler.map_app(&submission, &mut |_, _| {}) != Ok(None) {
+            return cause.lead(self.keep_own_queue(app)).map(|told| self.with_mappings(app, told));
+        }
         let placed = format!(
             "User {} submitted it to {}: an app goes to the queue that it names.",
             self.user(app),
-            self.scheduler.queues()[leaf].path
+            self.scheduler
+                .find_queue(submission.queue)
+                .map_or(submission.queue, |it| &self.scheduler.queues()[it].path)
         );
         cause.map(|told| told.note(placed))
     }

@@ -3,7 +3,7 @@
 use headroom_scheduler::settings::Calculator;
 use headroom_scheduler::{
     AppEvent, AppId, Container, ContainerEvent, Decision, InvalidRequest, KillCause, Millis, Occasion, Proximity,
-    Rejection, ReleaseCause, Selector,
+    ReleaseCause, Selector,
 };
 
 use super::{Wording, in_words};
@@ -214,31 +214,18 @@ impl Wording<'_> {
     /// What follows the app's name.
     pub(crate) fn app_event(self, event: AppEvent, app: AppId) -> Phrase {
         match event {
-            AppEvent::Submit => phrase![format!("is submitted to queue {}", self.scenario.apps[app].queue)],
+            AppEvent::Submit(arrival) => self.arrival(arrival, app),
             AppEvent::Reject(rejection) => phrase!["is rejected: ", self.rejection(rejection, app)],
             AppEvent::Finish => phrase!["finishes"],
             AppEvent::Fail(request) => phrase!["fails: ", self.invalid(request)],
             AppEvent::Kill => phrase!["is killed by an event"],
-        }
-    }
-
-    fn rejection(self, rejection: Rejection, app: AppId) -> Phrase {
-        let named = &self.scenario.apps[app].queue;
-        let apps = |limit: i32| count(limit.max(0) as u64, "app");
-        match rejection {
-            Rejection::UnknownQueue => phrase![format!("there is no queue {named}")],
-            Rejection::AmbiguousQueue => phrase![format!("several queues are called {named}")],
-            Rejection::ParentQueue => phrase![format!("{named} is a parent queue, and only leaves take apps")],
-            Rejection::StoppedQueue(queue) => phrase![self.queue(queue), " is stopped"],
-            Rejection::QueueFull { queue, limit } => phrase![self.queue(queue), " is at its limit of ", apps(limit)],
-            Rejection::UserFull { queue, limit } => {
-                phrase!["its user is at the limit of ", apps(limit), " in ", self.queue(queue)]
+            AppEvent::TimeOut(seconds) => {
+                phrase![format!("is killed, as its lifetime of {} is over", span(seconds * 1000))]
             }
-            Rejection::InvalidMaster(request) => phrase!["for its AM, ", self.invalid(request)],
         }
     }
 
-    fn invalid(self, request: InvalidRequest) -> String {
+    pub(super) fn invalid(self, request: InvalidRequest) -> String {
         match request {
             InvalidRequest::TooLarge { asked, maximum } if asked.memory > maximum.memory => {
                 // Rounded to GB, a narrow miss would look like a fit.

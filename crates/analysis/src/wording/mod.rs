@@ -1,5 +1,6 @@
 //! The words for things and for decisions, which the page, the command line and the JavaScript API share.
 
+mod admission;
 mod caption;
 mod event;
 mod happening;
@@ -12,6 +13,8 @@ use headroom_scheduler::{
 };
 use headroom_sim::TaskId;
 
+pub(crate) use self::admission::acl;
+pub use self::admission::mapping;
 use crate::palette::short_name;
 use crate::view::{Axis, Link, Moment, Phrase, Subject};
 use crate::{Palette, Tint, units};

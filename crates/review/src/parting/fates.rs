@@ -81,7 +81,9 @@ impl Fates {
                 let Some(app) = app.filter(|&app| self.races[app].in_a.is_some()) else { continue };
                 let race = &mut self.races[app];
                 match entry.decision {
-                    Decision::App(AppEvent::Finish | AppEvent::Kill, _) => race.ends[side] = Some(*at),
+                    Decision::App(AppEvent::Finish | AppEvent::Kill | AppEvent::TimeOut(_), _) => {
+                        race.ends[side] = Some(*at)
+                    }
                     Decision::Container(ContainerEvent::Allocate { .. }, _) => race.grants[side] += 1,
                     Decision::Container(ContainerEvent::Kill(_) | ContainerEvent::Node(NodeEvent::Evict(_)), _) => {
                         race.losses[side] += 1;

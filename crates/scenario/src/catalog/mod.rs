@@ -123,6 +123,7 @@ pub enum Support {
 }
 
 const INT: Kind = Kind::Whole { min: i32::MIN as i64, max: i32::MAX as i64 };
+const LONG: Kind = Kind::Whole { min: i64::MIN, max: i64::MAX };
 const MILLIS: Kind = Kind::Whole { min: 0, max: limits::TIME_MS };
 const INTERVAL: Kind = Kind::Whole { min: 1, max: limits::TIME_MS };
 const FRACTION: Kind = Kind::Number { min: 0.0, max: limits::FACTOR };

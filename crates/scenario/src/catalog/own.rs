@@ -32,6 +32,9 @@ settings! {
         APP_NAME "name" "Name": Text, "Required, and different for each app.";
         APP_QUEUE "queue" "Queue": Text => "default", "The leaf that it is submitted to, by short name or path.";
         APP_USER "user" "User": Text => "user", "Who submits it.";
+        APP_GROUPS "groups" "Groups": List, "Its user's groups, unless Hadoop's static mapping or an earlier app gives them.";
+        APP_LIFETIME "lifetime" "Lifetime": Time,
+            "It is killed this long after submission, in whole seconds. Without it, as its queue says.";
         APP_SUBMIT "submit" "Submitted at": Time => "0s", "When it is submitted.";
         APP_PRIORITY "priority" "Priority": INT => "0",
             "Higher goes first in a fifo queue. Capped by `yarn.cluster.max-application-priority`.";

@@ -1,7 +1,8 @@
 //! Properties of one queue, under `yarn.scheduler.capacity.` and its path.
 
-use super::Kind::{Capacity, Choice, Flag, List, Text, Word};
-use super::{FACTOR, FRACTION, INT, Scope, Setting, Support};
+use super::Kind::{Capacity, Choice, Flag, List, Number, Text, Word};
+use super::{FACTOR, FRACTION, INT, LONG, Scope, Setting, Support};
+use crate::limits::FACTOR as FACTOR_BOUND;
 
 settings! {
     Modelled in Queue {
@@ -54,16 +55,24 @@ settings! {
         MAXIMUM_APPLICATIONS "maximum-applications" "Most apps": INT,
             "Pending and running apps in it. Without it, its share of the scheduler's.";
     }
+    Modelled in Queue {
+        SUBMIT_ACL "acl_submit_applications" "May submit": Text,
+            "Users, a space, then groups, as in `ann,bo dev`. It opens all below it too. Root's is `*` without it.";
+        ADMINISTER_ACL "acl_administer_queue" "May administer": Text, "The same. Whoever is on it may submit too.";
+        PARALLEL_APPS "max-parallel-apps" "Most apps at once": INT,
+            "Further apps in it or below it wait, without an AM. Without it, the scheduler's.";
+        MAXIMUM_LIFETIME "maximum-application-lifetime" "Longest lifetime (s)": LONG => "-1",
+            "Kills an app this long after its submission. 0 means never, and -1 as its parent.";
+        DEFAULT_LIFETIME "default-application-lifetime" "Default lifetime (s)": LONG => "-1",
+            "For apps that ask for none. -1 means the lesser of its parent's and its own maximum.";
+        USER_WEIGHT "user-settings.*.weight" "Weight of the user": Number { min: -FACTOR_BOUND, max: FACTOR_BOUND } => "1",
+            "Multiplies this user's limit, here and below. At most 100 over `minimum-user-limit-percent`.";
+    }
+    Modelled in Leaf {
+        PRIORITY_ACL "acl_application_max_priority" "May use priorities": Text => "*",
+            "Who may ask for which, as in `[user=ann group=dev max_priority=5]`. All others are rejected.";
+    }
     Unmodelled in Queue {
-        SUBMIT_ACL "acl_submit_applications" "Access control lists": Text => "*",
-            "Who may submit apps. It restricts only if root's does, and only then is it reported.";
-        PRIORITY_ACL "acl_application_max_priority" "Access control lists": Text => "*", "Who may use which priority.";
-        MAXIMUM_LIFETIME "maximum-application-lifetime" "App lifetimes": INT => "-1",
-            "Kills apps this many seconds after submission.";
-        DEFAULT_LIFETIME "default-application-lifetime" "App lifetimes": INT => "-1",
-            "The same, for apps that ask for no lifetime.";
-        PARALLEL_APPS "max-parallel-apps" "Limits on parallel apps": INT => "2147483647", "Apps that may run at once.";
-        USER_WEIGHT "user-settings.*.weight" "User weights": FRACTION => "1", "Scales this user's limit.";
         AUTO_CREATE "auto-create-child-queue.enabled" "Automatic queue creation": Flag => "false",
             "Creates leaves under it as apps are mapped to them.";
         AUTO_CREATE_FLEXIBLE "auto-queue-creation-v2.enabled" "Automatic queue creation": Flag => "false",
@@ -71,7 +80,7 @@ settings! {
         RESERVABLE "reservable" "Advance reservations": Flag => "false", "Lets users book its capacity ahead of time.";
     }
     Irrelevant in Queue {
-        OTHER_ACLS "acl_*" "Other access control lists": Text, "Who may administer it or its bookings.";
+        OTHER_ACLS "acl_*" "Other access control lists": Text, "Who may administer its bookings.";
         DEFAULT_PRIORITY "default-application-priority" "Default app priority": INT,
             "Never applies, since an app in a scenario always states its priority.";
         TEMPLATE "leaf-queue-template.*" "Template": Text, "Settings for created leaves.";

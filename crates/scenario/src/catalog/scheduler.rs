@@ -46,6 +46,19 @@ settings! {
             "Move reservations": Flag => "false", "Lets it move the reservation to a node that is cheaper to clear.";
         LEGACY_MODE "legacy-queue-mode.enabled" "Legacy queue mode": Flag => "true",
             "If false, siblings and the resources of one queue may mix percentages, weights and absolute amounts.";
+        MAPPINGS "queue-mappings" "Queue mappings": List,
+            "Places apps by user or group, as in `u:ann:etl, g:dev:%user`. The first that matches counts.";
+        MAPPINGS_OVERRIDE "queue-mappings-override.enable" "Mappings overrule apps": Flag => "false",
+            "Applies the mappings to all apps, not only to those that name `default` or no queue.";
+        MAPPINGS_FORMAT "mapping-rule-format" "Kind of mappings": Choice(&["legacy", "json"]) => "legacy",
+            "Whether `queue-mappings` or `mapping-rule-json` counts.";
+        JSON_MAPPINGS "mapping-rule-json" "Mapping rules in JSON": Text, "An object with a list of `rules`.";
+        PARALLEL_APPS "max-parallel-apps" "Most apps at once in a queue": INT => "2147483647",
+            "For queues that set none, parents and the root among them.";
+        USER_PARALLEL_APPS "user.max-parallel-apps" "Most apps at once for a user": INT => "2147483647",
+            "Counted across all queues. Further apps wait, without an AM.";
+        NAMED_USER_PARALLEL_APPS "user.*.max-parallel-apps" "Most apps at once for the user": INT,
+            "The same for one user.";
     }
     Unmodelled in Scheduler {
         ASYNCHRONOUS "schedule-asynchronously.enable" "Asynchronous scheduling": Flag => "false",
@@ -54,20 +67,10 @@ settings! {
             "Weighs many nodes for each request, not only the one that reports.";
         SKIP_RESERVED_NODES "skip-allocate-on-nodes-with-reserved-containers" "Skipping reserved nodes":
             Flag => "false", "Makes multi-node placement pass over nodes that hold a reservation.";
-        MAPPINGS "queue-mappings" "Queue mappings": List, "Places apps in queues by user or group.";
-        JSON_MAPPINGS "mapping-rule-json" "Queue mappings": Text, "Places apps in queues by rules in JSON.";
-        JSON_MAPPINGS_FILE "mapping-rule-json-file" "Queue mappings": Text, "Reads those rules from a file.";
-        JSON_MAPPINGS_FORMAT "mapping-rule-format" "Queue mappings": Text => "legacy", "Chooses the kind of rules.";
-        MAPPINGS_OVERRIDE "queue-mappings-override.enable" "Queue mappings": Flag => "false",
-            "Lets a mapping overrule the queue that an app names.";
+        JSON_MAPPINGS_FILE "mapping-rule-json-file" "Mapping rules in a file": Text,
+            "Names a file on the ResourceManager. Put its text in `mapping-rule-json` instead.";
         WORKFLOW_PRIORITIES "workflow-priority-mappings" "Workflow priorities": List,
             "Gives apps a priority by their workflow.";
-        PARALLEL_APPS "max-parallel-apps" "Limits on parallel apps": INT => "2147483647",
-            "Apps that may run at once in a queue that sets no limit.";
-        USER_PARALLEL_APPS "user.max-parallel-apps" "Limits on parallel apps": INT => "2147483647",
-            "Apps that any one user may run at once.";
-        NAMED_USER_PARALLEL_APPS "user.*.max-parallel-apps" "Limits on parallel apps": INT => "2147483647",
-            "Apps that this user may run at once.";
     }
     Irrelevant in Scheduler {
         ASYNCHRONOUS_TUNING "schedule-asynchronously.*" "Asynchronous tuning": Text, "Tunes asynchronous scheduling.";

@@ -62,8 +62,22 @@ settings! {
             Number { min: 1.0, max: 1000.0 } => "2.1", "Gives a container's virtual memory, and a node's.";
         ELASTIC_MEMORY "yarn.nodemanager.elastic-memory-control.enabled" "Elastic memory": Flag => "false",
             "Kills containers, opportunistic ones first, when their `memory-use` exceeds what their node has.";
+        ACLS_ENABLED "yarn.acl.enable" "Enforce ACLs": Flag => "false", "Without it, everyone may submit everywhere.";
+        GROUPS "hadoop.user.group.static.mapping.overrides" "Users' groups": Text,
+            "For mappings and ACLs, as in `ann=dev,ops;bo=qa`. A user's first group is its primary one.";
+        PLACEMENT_RULES "yarn.scheduler.queue-placement-rules" "Placement rules": List => "user-group",
+            "`user-group` and `app-name` both mean the queue mappings. A class of your own is not modelled.";
+        APP_NAME_MAPPINGS "yarn.scheduler.queue-placement-rules.app-name" "Mappings by app name": List,
+            "Tried after `queue-mappings`, as in `nightly:etl`.";
+        LIFETIME_INTERVAL "yarn.resourcemanager.application-timeouts.monitor.interval-ms" "Check lifetimes every (ms)":
+            Whole { min: i64::MIN, max: limits::TIME_MS } => "3000", "How often apps past their lifetime are killed.";
     }
     Unmodelled in Hadoop {
+        PLACEMENT_BY_TAG "yarn.resourcemanager.application-tag-based-placement.enable" "Placement by tags":
+            Flag => "false", "Maps an app as the user that its tag names.";
+        AUTHORIZER "yarn.authorization-provider" "Other authorizers":
+            Text => "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
+            "Replaces the queues' ACLs, as Ranger does.";
         SCHEDULER_CLASS "yarn.resourcemanager.scheduler.class" "Other schedulers":
             Text => "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler",
             "Chooses the scheduler. Headroom always runs the Capacity Scheduler.";
@@ -76,10 +90,6 @@ settings! {
             "Gives a resource a unit, or memory and vcores other bounds.";
         NODE_RESOURCE "yarn.nodemanager.resource-type.*" "Supplied nodes' custom resources": Text,
             "Gives a node a custom resource. Use `resources` in `[[nodes]]` instead.";
-        PLACEMENT_RULES "yarn.scheduler.queue-placement-rules" "Queue mappings": List => "user-group",
-            "Chooses the rules that place apps in queues.";
-        APP_NAME_MAPPINGS "yarn.scheduler.queue-placement-rules.app-name" "Queue mappings": List,
-            "Places apps in queues by their names.";
         DISTRIBUTED "yarn.nodemanager.distributed-scheduling.enabled" "Distributed scheduling": Flag => "false",
             "Lets nodes place opportunistic containers themselves.";
         AUTO_UPDATE "yarn.resourcemanager.auto-update.containers" "Promotion without the AM": Flag => "false",

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use headroom_scheduler::settings::QueueSettings;
 
 use super::{Config, Property, walk};
-use crate::catalog::{self, PREEMPTION_PREFIX, Resolved, SCHEDULER_PREFIX, Scope, Support, queue};
+use crate::catalog::{self, PREEMPTION_PREFIX, Resolved, SCHEDULER_PREFIX, Scope, Support};
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind};
 
@@ -17,12 +17,8 @@ pub(crate) fn outline(root: &QueueSettings) -> Outline {
 }
 
 /// Whether a property that is not modelled would change what a real cluster does.
-pub(crate) fn restricts(Resolved { setting, queue, .. }: Resolved<'_>, value: &str) -> bool {
-    match setting.key == queue::SUBMIT_ACL.key {
-        // Whoever may submit to a parent may submit to all below it.
-        true => queue == Some("root") && value.trim() != "*",
-        false => setting.support == Support::Unmodelled && !setting.is_default(value),
-    }
+pub(crate) fn restricts(Resolved { setting, .. }: Resolved<'_>, value: &str) -> bool {
+    setting.support == Support::Unmodelled && !setting.is_default(value)
 }
 
 pub(crate) fn audit<'a>(config: &mut Config<'_>, is_parent: Outline, written: impl Iterator<Item = &'a Property>) {

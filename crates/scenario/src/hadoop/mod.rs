@@ -1,5 +1,6 @@
 //! From Hadoop properties to the scheduler's typed settings, with Hadoop's defaults, inheritance and refusals.
 
+mod admission;
 mod allocation;
 pub(crate) mod amounts;
 mod audit;

@@ -130,6 +130,7 @@ impl<'a> Builder<'a, '_> {
             minimum_user_limit_percent: self.minimum_user_limit_percent,
             maximum_am_share: am_share,
             maximum_applications: None,
+            admission: Default::default(),
         };
         if is_leaf {
             self.read_leaf(path, &mut settings);

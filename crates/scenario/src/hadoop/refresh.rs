@@ -27,6 +27,10 @@ pub(crate) fn refresh(
     let must_drain = old.must_drain.iter().filter(|path| !is_written_stopped(config, path)).cloned().collect();
     let mut carrier = Carrier { config, must_drain };
     carrier.carry_over("root", &old.root, &mut new.root, QueueState::Running, false);
+    let admission = &mut new.admission;
+    (admission.acls_enabled, admission.lifetime_interval) =
+        (old.admission.acls_enabled, old.admission.lifetime_interval);
+    admission.groups.clone_from(&old.admission.groups);
     Settings {
         calculator: old.calculator,
         minimum_allocation: old.minimum_allocation,

@@ -7,7 +7,7 @@ use headroom_scheduler::settings::{
 };
 
 use super::capacities::{Ground, configured_labels};
-use super::{Config, queues};
+use super::{Config, admission, queues};
 use crate::catalog::{Setting, preemption, scheduler, yarn};
 use crate::{Partition, ProblemKind};
 
@@ -45,7 +45,7 @@ pub(super) fn read(
         sizes: running.map_or(&[], |(_, sizes)| sizes),
     };
     let was_legacy = running.map_or(ground.is_legacy, |(old, _)| old.queue_mode.was_legacy);
-    Settings {
+    let mut settings = Settings {
         calculator,
         custom_resources: resources.to_vec(),
         minimum_allocation: Resources::new(memory.0, vcores.0),
@@ -71,8 +71,11 @@ pub(super) fn read(
         policy: Default::default(),
         queue_mode: QueueMode { is_legacy: ground.is_legacy, was_legacy },
         must_drain: Vec::new(),
+        admission: Default::default(),
         root: queues::tree(&mut Config { properties: config.properties, problems: config.problems }, &ground),
-    }
+    };
+    admission::read(config, partitions, &mut settings);
+    settings
 }
 
 fn allocation_bounds(config: &mut Config<'_>, minimum: &Setting, maximum: &Setting) -> (i64, i64) {

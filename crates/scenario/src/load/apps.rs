@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use headroom_scheduler::settings::ByName;
 use headroom_scheduler::{Constraint, Execution, Millis, NodeId, RackId, Resources, UserId};
 use toml::de::DeValue;
 
@@ -20,6 +21,8 @@ pub(super) struct Workload {
     pub apps: Vec<(usize, App)>,
     pub users: Names<UserId>,
     pub names: HashSet<String>,
+    /// As the first app of each user states them.
+    pub groups: ByName<Vec<String>>,
     pub classes: Vec<Class>,
     pub tasks: u64,
 }
@@ -80,12 +83,17 @@ impl Workload {
             }
         }
         let (blacklisted_hosts, blacklisted_racks) = blacklist(app, cluster);
+        let groups = app.names(&own::APP_GROUPS);
+        if !groups.is_empty() && self.groups.get(identity.user).is_none() {
+            self.groups.set(identity.user, groups.into_iter().map(String::from).collect());
+        }
         App {
             name: identity.name,
             queue: identity.queue,
             user: self.users.intern(identity.user),
             submit: identity.submit,
             priority: app.whole(&own::APP_PRIORITY) as i32,
+            lifetime: app.optional_whole(&own::APP_LIFETIME).filter(|&time| time > 0).map(|time| (time + 999) / 1000),
             master: master(app),
             master_kind: master_kind(app),
             hands_back: app.flag(&own::APP_HANDS_BACK),

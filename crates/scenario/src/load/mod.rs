@@ -185,6 +185,11 @@ fn read(
         workload =
             read_supplied(text, "apps", top.problems, |apps, problems| Workload::read(apps, &mut cluster, problems));
     }
+    for (user, groups) in workload.groups.entries() {
+        if settings.admission.groups.get(user).is_none() {
+            settings.admission.groups.set(user, groups.clone());
+        }
+    }
     if written_classes.is_some() {
         workload.spread_over_leaves(&settings, seed);
     }
@@ -316,6 +321,8 @@ fn check_queue_names(
     written: Vec<(&String, &String, Section, &Value<'_>)>,
     problems: &mut Problems,
 ) {
+    let admission = &scenario.settings.admission;
+    let is_mapped = |queue: &str| !admission.mappings.is_empty() && (admission.mappings_override || queue == "default");
     let refreshed = scenario.events.iter().filter_map(|event| match &event.action {
         Action::Refresh(Ok(settings)) => Some(&**settings),
         _ => None,
@@ -323,7 +330,9 @@ fn check_queue_names(
     let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| hadoop::walk(&settings.root));
     let leaves = queues.filter(|(_, queue)| queue.children.is_empty());
     let names = set_of(leaves.flat_map(|(path, queue)| [path, queue.name.clone()]));
-    for (queue, app, section, value) in written.into_iter().filter(|(queue, ..)| !names.contains(*queue)) {
+    for (queue, app, section, value) in
+        written.into_iter().filter(|(queue, ..)| !names.contains(*queue) && !is_mapped(queue))
+    {
         let hint = problems.suggest(queue, names.iter().map(String::as_str));
         let message = format!("There is no leaf queue {}, so {} will be rejected.", quoted(queue), quoted(app));
         if let Some(mut entries) = Entries::of(value, section, problems) {

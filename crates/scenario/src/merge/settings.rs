@@ -57,17 +57,7 @@ impl Document {
 }
 
 /// None of these is modelled, so they are reported and left out, and no link carries the names in them.
-static NAMING_PEOPLE: &[&Setting] = &[
-    &queue::SUBMIT_ACL,
-    &queue::PRIORITY_ACL,
-    &queue::USER_WEIGHT,
-    &scheduler::MAPPINGS,
-    &scheduler::JSON_MAPPINGS,
-    &scheduler::JSON_MAPPINGS_FILE,
-    &scheduler::WORKFLOW_PRIORITIES,
-    &scheduler::NAMED_USER_PARALLEL_APPS,
-    &yarn::APP_NAME_MAPPINGS,
-];
+static NAMING_PEOPLE: &[&Setting] = &[&scheduler::JSON_MAPPINGS_FILE, &scheduler::WORKFLOW_PRIORITIES];
 
 fn declare_tree(properties: &Properties, document: &mut Document) -> Vec<String> {
     let paths = paths_from(|path| Some(properties.get(&queue::CHILDREN.of_queue(path).key)?.value.clone()));

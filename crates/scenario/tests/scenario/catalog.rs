@@ -43,13 +43,21 @@ fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
     for setting in
         [Scope::Policy, Scope::Hadoop, Scope::Scheduler, Scope::Preemption].into_iter().flat_map(catalog::in_scope)
     {
-        // These two do nothing alone, and have tests of their own.
-        if [&catalog::yarn::RESOURCE_TYPES, &catalog::yarn::CONSTRAINTS].iter().any(|other| other.key == setting.key) {
+        // These do nothing alone, and have tests of their own.
+        let dependent = [
+            &catalog::yarn::RESOURCE_TYPES,
+            &catalog::yarn::CONSTRAINTS,
+            &catalog::scheduler::JSON_MAPPINGS,
+            &catalog::yarn::PLACEMENT_RULES,
+        ];
+        if dependent.iter().any(|other| other.key == setting.key) || setting.key.contains(".*.") {
             continue;
         }
         let other = match setting.kind {
             Flag => (setting.default == Some("false")).to_string(),
             Choice(choices) | Word(choices) | Rule(choices) => choices[1].into(),
+            _ if setting == &catalog::scheduler::MAPPINGS => "u:ann:a".into(),
+            _ if setting == &catalog::yarn::APP_NAME_MAPPINGS => "etl:a".into(),
             _ if setting.key.ends_with("-mb") => "2048".into(),
             _ if setting.scope == Scope::Policy && setting.key.ends_with("-threshold") => "0.78".into(),
             _ => "3".into(),

@@ -171,9 +171,9 @@ impl Scheduler {
     #[inline]
     pub(super) fn check_user_room(&self, app: &App, partition: PartitionId, limit: Resources) -> UserRoom {
         let (scale, user) = (self.cluster_scale(), self.queues[app.queue].leaf.users.get(app.member));
-        let used = user.holdings[partition].used;
+        let (used, limit) = (user.holdings[partition].used, self.weighted_limit(app, limit));
         if !scale.greater(used, limit) {
-            return UserRoom { limit, used, to_unreserve: Resources::NONE, passes: true };
+            return UserRoom { limit, used, to_unreserve: Resources::NONE, passes: user.is_present };
         }
         // Hadoop looks at the default partition here, whichever is on offer.
         let unreserved = user.holdings[PartitionId::DEFAULT].used - app.attempt.holdings[PartitionId::DEFAULT].reserved;

@@ -84,6 +84,7 @@ impl Scheduler {
         let users = &self.queues[app.queue].leaf.users;
         let used = users.get(app.member).holdings[offer.partition].used - released(Account::User(app.queue, app.user));
         let limit = users.current_limit(offer.partition, offer.limit_kind()).expect("the search has computed it");
+        let limit = self.weighted_limit(app, limit);
         if self.cluster_scale().greater(used, limit) {
             return Err(Veto::UserLimit { used, limit });
         }

@@ -68,7 +68,7 @@ impl Scheduler {
                 Account::Queue(queue) => (self.holding(queue, partition).used, self.holding(queue, partition).maximum),
                 Account::User(leaf, _) => (
                     self.queues[leaf].leaf.users.get(app.member).holdings[partition].used,
-                    self.user_limit(leaf, partition).limit,
+                    self.weighted_limit(app, self.user_limit(leaf, partition).limit),
                 ),
             };
             let overrun = Overrun { account, would_use: used + adjustment(account) + size, limit };

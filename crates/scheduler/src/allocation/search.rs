@@ -97,7 +97,7 @@ impl Scheduler {
         observer: &mut impl Observer,
     ) -> Outcome {
         self.settle_app_order(id);
-        let (mut headroom, mut user_limit, mut limit_is_met) = (Resources::NONE, Resources::NONE, false);
+        let (mut headroom, mut user_limit, mut limit_is_met) = (Resources::NONE, None, false);
         for position in 0.. {
             let Some(app) = self.queues[id].leaf.active.get(position) else { break };
             if !limit_is_met {
@@ -112,8 +112,12 @@ impl Scheduler {
             }
             if position == 0 {
                 self.remember_limit(id, limit);
-                user_limit = self.refresh_user_limit(id, offer.partition, offer.limit_kind());
             }
+            if self.queues[id].miscounts_users() && !self.queues[id].knows(self.live_app(app).user) {
+                continue;
+            }
+            let user_limit =
+                *user_limit.get_or_insert_with(|| self.refresh_user_limit(id, offer.partition, offer.limit_kind()));
             let attempt = &mut self.live_app_mut(app).attempt;
             let is_asking = attempt.open_requests > 0;
             if !std::mem::replace(&mut attempt.hears_headroom, true) {

@@ -4,16 +4,20 @@ use super::{App, Attempt, Master};
 use crate::queue::Member;
 use crate::settings::QueueState;
 use crate::{
-    AppEvent, AppId, Decision, Id, InvalidRequest, Millis, Observer, PartitionId, QueueId, Rejection, Resources,
-    Scheduler, UserId,
+    AppEvent, AppId, Arrival, Decision, Id, InvalidRequest, Millis, Observer, PartitionId, QueueId, Rejection,
+    Resources, Scheduler, UserId,
 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Submission<'a> {
     pub app: AppId,
+    pub name: &'a str,
     /// A short name or a path.
     pub queue: &'a str,
     pub user: UserId,
+    pub user_name: &'a str,
+    /// In seconds, if it asks for one.
+    pub lifetime: Option<i64>,
     pub priority: i32,
     /// `None` for an unmanaged ApplicationMaster.
     pub master: Option<Resources>,
@@ -26,11 +30,13 @@ impl Scheduler {
             self.apps.push(None);
         }
         let event = match self.admit(now, submission) {
-            Ok(app) => {
+            Ok((app, arrival)) => {
                 self.apps[submission.app] = Some(Box::new(app));
                 self.live_apps += 1;
+                self.watch_deadline(submission.app, true);
+                let parked_by = self.parallel_limit(submission.app);
                 self.start_attempt(now, submission.app);
-                AppEvent::Submit
+                AppEvent::Submit(Arrival { parked_by, ..arrival })
             }
             Err(rejection) => AppEvent::Reject(rejection),
         };
@@ -38,50 +44,72 @@ impl Scheduler {
         observer.decided(self, Decision::App(event, submission.app));
     }
 
-    fn admit(&mut self, now: Millis, submission: Submission<'_>) -> Result<App, Rejection> {
-        let queue = self.find_queue(submission.queue)?;
-        if !self.queues[queue].is_leaf() {
-            return Err(Rejection::ParentQueue);
-        }
-        let master = match submission.master {
-            Some(asked) => {
-                let (size, partition) = self.check_request(queue, asked, None).map_err(Rejection::InvalidMaster)?;
-                Master { size: size.each_min(self.maximum_container_in(queue)), partition, is_managed: true }
-            }
-            None => {
-                Master { size: self.settings.minimum_allocation, partition: PartitionId::DEFAULT, is_managed: false }
-            }
-        };
-        Ok(App {
-            id: submission.app,
-            queue,
-            user: submission.user,
-            submitted: now,
-            priority: submission.priority.min(self.settings.maximum_app_priority),
-            master,
-            attempt: Attempt::default(),
-            member: self.find_seat(queue, submission.user)?,
-            is_asking: false,
-            is_ghost: false,
-        })
-    }
+    /// The checks are in Hadoop's order, which decides the reason that is given.
+    fn admit(&mut self, now: Millis, submission: Submission<'_>) -> Result<(App, Arrival), Rejection> {
+        let mapped = self.map_app(&submission, &mut |_, _| {})?;
+        let path = mapped.as_ref().map_or(submission.queue, |(_, path)| path);
+        // An app that names the mapped queue's short name keeps that, whichever queue it finds.
+        let keeps_name = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(submission.queue));
+        let named = self.find_queue(if keeps_name { submission.queue } else { path });
 
-    fn find_seat(&mut self, id: QueueId, user: UserId) -> Result<Member, Rejection> {
+        let master = self.check_master(named.ok(), submission.master).map_err(Rejection::InvalidMaster)?;
+        let priority = submission.priority.min(self.settings.maximum_app_priority);
+        named.map_or(Ok(()), |queue| self.check_priority(queue, submission.user_name, priority))?;
+        self.check_access(path, submission.user_name)?;
+        let lifetime = self.lifetime(path, submission.lifetime);
+
         let limit = self.settings.maximum_applications;
         if self.live_apps as i32 >= limit {
             return Err(Rejection::QueueFull { queue: QueueId::ROOT, limit });
         }
+        let queue = named?;
+        if !self.queues[queue].is_leaf() {
+            return Err(Rejection::ParentQueue);
+        }
+        self.open_account(submission.user, submission.user_name);
+        let app = App {
+            id: submission.app,
+            queue,
+            user: submission.user,
+            submitted: now,
+            priority,
+            master,
+            deadline: lifetime.map(|seconds| now + (seconds as Millis).min(u32::MAX.into()) * 1000),
+            attempt: Attempt::default(),
+            member: self.find_seat(queue, submission.user)?,
+            is_asking: false,
+            is_ghost: false,
+        };
+        let mapping = mapped.map(|(rule, _)| rule as u32);
+        Ok((app, Arrival { queue, mapping, is_founder: named.is_err(), parked_by: None }))
+    }
+
+    fn check_master(&self, queue: Option<QueueId>, asked: Option<Resources>) -> Result<Master, InvalidRequest> {
+        let Some(asked) = asked else {
+            let size = self.settings.minimum_allocation;
+            return Ok(Master { size, partition: PartitionId::DEFAULT, is_managed: false });
+        };
+        let queue = queue.filter(|&queue| self.queues[queue].is_leaf());
+        let (size, partition) =
+            self.check_request(queue.unwrap_or(QueueId::ROOT), asked, queue.is_none().then_some(""))?;
+        Ok(Master {
+            size: size.each_min(self.maximum_container_in(queue.unwrap_or(QueueId::ROOT))),
+            partition,
+            is_managed: true,
+        })
+    }
+
+    fn find_seat(&mut self, id: QueueId, user: UserId) -> Result<Member, Rejection> {
         let is_stopped = |queue: &QueueId| self.queues[*queue].settings.state == QueueState::Stopped;
         if let Some(stopped) = self.ancestry(id).find(is_stopped) {
             return Err(Rejection::StoppedQueue(stopped));
         }
-        let queue = &mut self.queues[id];
-        let limit = queue.leaf.maximum_apps;
-        if (queue.leaf.active.len() + queue.held_back_apps().len()) as i32 >= limit {
+        let limit = self.queues[id].leaf.maximum_apps;
+        if self.queues[id].app_count() as i32 >= limit {
             return Err(Rejection::QueueFull { queue: id, limit });
         }
         // A user that is turned away here has joined all the same, and counts when limits are shared among everyone.
-        let member = queue.leaf.users.join(user);
+        let (member, queue) = (self.join_leaf(id, user), &self.queues[id]);
         let (percent, factor) = (queue.settings.minimum_user_limit_percent, queue.settings.user_limit_factor);
         let limit = if factor == -1.0 { limit } else { limit.min((limit as f32 * (percent / 100.0) * factor) as i32) };
         let user = queue.leaf.users.get(member);
@@ -100,7 +128,7 @@ impl Scheduler {
     /// The same for one leaf, which may have a lower maximum of its own.
     pub fn maximum_container_in(&self, leaf: QueueId) -> Resources {
         let (queue, largest) = (&self.queues[leaf], self.maximum_container());
-        if queue.is_removed { largest } else { largest.each_min(queue.settings.maximum_allocation) }
+        if queue.is_removed || !queue.is_leaf() { largest } else { largest.each_min(queue.settings.maximum_allocation) }
     }
 
     /// The size of the container that a request for `asked` gets. Rounding may take it past its queue's maximum.

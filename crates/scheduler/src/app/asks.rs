@@ -143,9 +143,10 @@ impl Scheduler {
 
         // A user with only held-back apps is not made active, neither now nor when they are activated.
         let (leaf, member) = self.live_app(id).seat();
+        let user = self.queues[leaf].leaf.users.get(member);
         if has_stopped_asking {
             self.set_asking(id, false);
-        } else if old_count == 0 && count > 0 && self.queues[leaf].leaf.users.get(member).active_apps > 0 {
+        } else if old_count == 0 && count > 0 && (user.active_apps > 0 || !user.is_present) {
             self.set_asking(id, true);
         }
         self.changes += 1;
@@ -180,7 +181,10 @@ impl Scheduler {
     pub(super) fn set_asking(&mut self, id: AppId, asks: bool) {
         let app = self.live_app_mut(id);
         if std::mem::replace(&mut app.is_asking, asks) != asks {
-            let (leaf, member) = app.seat();
+            let ((leaf, member), user) = (app.seat(), app.user);
+            if asks && !self.queues[leaf].leaf.users.get(member).is_asking() {
+                self.join_leaf(leaf, user);
+            }
             self.queues[leaf].leaf.users.count_asking_app(member, asks);
         }
     }

@@ -1,9 +1,7 @@
 //! How attempts and apps start and end.
 
 use super::{AppHolding, Ask, Attempt};
-use crate::{
-    AppEvent, AppId, ContainerEvent, Decision, Millis, Observer, ReleaseCause, RequestKey, Resources, Scheduler, Slot,
-};
+use crate::{AppEvent, AppId, ContainerEvent, Decision, Millis, Observer, ReleaseCause, RequestKey, Scheduler, Slot};
 
 impl Scheduler {
     /// An app has lost its ApplicationMaster: it loses the rest of its containers, and starts over.
@@ -17,6 +15,7 @@ impl Scheduler {
         observer.decided(self, Decision::App(event, app));
         self.end_attempt(app, observer);
         self.set_asking(app, false);
+        self.watch_deadline(app, false);
         self.apps[app].take_if(|app| !app.is_ghost);
         self.live_apps -= 1;
     }
@@ -24,16 +23,11 @@ impl Scheduler {
     pub(super) fn start_attempt(&mut self, now: Millis, id: AppId) {
         let holdings = self.partitions.iter().map(|_| AppHolding::default()).collect();
         let app = self.live_app_mut(id);
-        let (leaf, user, master) = (app.queue, app.user, app.master);
-        let number = app.attempt.number + 1;
+        let (master, number) = (app.master, app.attempt.number + 1);
         app.attempt =
             Attempt { number, started: now, awaits_master: master.is_managed, holdings, ..Attempt::default() };
 
-        self.queues[leaf].leaf.users.join(user);
-        self.hold_back(id);
-        if self.totals.cluster != Resources::NONE {
-            self.activate_apps(leaf);
-        }
+        self.run_or_park(id);
         if master.is_managed {
             let size = self.container_size(master.size);
             let ask = Ask {
@@ -69,6 +63,7 @@ impl Scheduler {
         attempt.open_requests = 0;
         self.take_unplaced(id);
         self.withdraw(id);
+        self.pass_turn(id);
         self.changes += 1;
     }
 

@@ -27,6 +27,8 @@ pub struct App {
     /// As lowered to the cluster's maximum.
     pub priority: i32,
     pub master: Master,
+    /// The first check of lifetimes after this kills it.
+    pub deadline: Option<Millis>,
     pub attempt: Attempt,
     pub(crate) member: Member,
     /// Whether it makes its user active. This outlives an attempt.
@@ -51,6 +53,10 @@ pub struct Attempt {
     pub started: Millis,
     /// False while the ApplicationMaster limit holds it back.
     pub is_active: bool,
+    /// A limit on parallel apps keeps it out of its leaf's line.
+    pub is_parked: bool,
+    /// Whether its user and the queues above its leaf count it as running.
+    pub(crate) has_turn: bool,
     /// Its ApplicationMaster has no container yet, and needs one.
     pub awaits_master: bool,
     /// Every request that it has made, in the order in which they are served.

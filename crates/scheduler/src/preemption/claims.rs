@@ -80,21 +80,25 @@ impl Scheduler {
         if self.queues[leaf].leaf.active.len() == 0 {
             return Default::default();
         }
+        if self.queues[leaf].miscounts_users() {
+            self.queues[leaf].active_apps().collect::<Vec<_>>().into_iter().for_each(|app| _ = self.rejoin_leaf(app));
+        }
         let limit = self.refresh_user_limit(leaf, partition, LimitKind::Active);
         let queue = &self.queues[leaf];
 
-        let mut wishes: Vec<(Member, _)> = (queue.active_apps().map(|app| self.live_app(app)))
-            .map(|app| (app.member, app.attempt.holdings[partition]))
-            .filter(|(_, holding)| holding.pending != Resources::NONE)
+        let mut wishes: Vec<(Member, _, _)> = (queue.active_apps().map(|app| self.live_app(app)))
+            .map(|app| (app.member, app.attempt.holdings[partition], app))
+            .filter(|(_, holding, _)| holding.pending != Resources::NONE)
             .collect();
-        wishes.sort_unstable_by_key(|&(member, _)| member);
+        wishes.sort_unstable_by_key(|&(member, ..)| member);
         let (mut pending, mut unreserved) = (Resources::NONE, Resources::NONE);
         for apps in wishes.chunk_by(|a, b| a.0 == b.0) {
+            let limit = self.weighted_limit(apps[0].2, limit);
             let room = (limit - queue.leaf.users.get(apps[0].0).holdings[partition].used).non_negative();
             let servable =
                 |asked: Resources| if self.settings.policy.raw_pending { asked } else { room.each_min(asked) };
-            pending += servable(apps.iter().map(|(_, app)| app.pending).sum());
-            unreserved += servable(apps.iter().map(|(_, app)| (app.pending - app.reserved).non_negative()).sum());
+            pending += servable(apps.iter().map(|(_, app, _)| app.pending).sum());
+            unreserved += servable(apps.iter().map(|(_, app, _)| (app.pending - app.reserved).non_negative()).sum());
         }
         (pending, unreserved)
     }

@@ -50,6 +50,9 @@ impl Scheduler {
         self.activate_apps(id);
         self.queues[id].leaf.users.outdate_limits();
         for app in self.queues[id].active_apps().collect::<Vec<_>>() {
+            if !self.queues[id].leaf.users.get(self.live_app(app).member).is_present {
+                continue;
+            }
             self.refresh_user_limit(id, PartitionId::DEFAULT, LimitKind::Active);
             self.live_app_mut(app).attempt.hears_headroom = true;
         }

@@ -3,7 +3,7 @@
 use super::Member;
 use super::app_order::Place;
 use crate::settings::AppOrder;
-use crate::{AppId, PartitionId, QueueId, Resources, Scheduler};
+use crate::{App, AppId, Master, PartitionId, QueueId, Resources, Scheduler};
 
 /// What the ApplicationMasters of a leaf may take of one partition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,10 @@ pub struct Activation {
 
 impl Scheduler {
     pub fn master_limit(&self, leaf: QueueId, partition: PartitionId) -> MasterLimit {
+        self.weighted_master_limit(leaf, partition, 1.0)
+    }
+
+    fn weighted_master_limit(&self, leaf: QueueId, partition: PartitionId, weight: f32) -> MasterLimit {
         let (calculator, step) = (self.settings.calculator, self.settings.minimum_allocation);
         let queue = &self.queues[leaf];
         let (guarantee, share) =
@@ -36,7 +40,7 @@ impl Scheduler {
         let for_queue = calculator.scale_up(basis, share, step);
 
         let even = 1.0 / queue.leaf.users.contenders().max(1) as f32;
-        let per_user = (queue.settings.minimum_user_limit_percent / 100.0).max(even).min(1.0);
+        let per_user = ((queue.settings.minimum_user_limit_percent / 100.0).max(even) * weight).min(1.0);
         let factor = queue.settings.user_limit_factor;
         let user_share = if factor == -1.0 { share } else { share * per_user * factor };
         let for_user = self.cluster_scale().min(calculator.scale_up(guarantee, user_share, step), for_queue);
@@ -47,7 +51,17 @@ impl Scheduler {
     pub fn check_activation(&self, app: AppId) -> Activation {
         let app = self.live_app(app);
         let (partition, size) = (app.master.partition, app.master.size);
-        self.check_against(app.seat(), partition, size, self.master_limit(app.queue, partition))
+        let line = self.queues[app.queue].held_back_apps().iter().map(|&other| self.live_app(other));
+        let first = line.filter(|other| other.master.partition == partition).find(|other| self.fits_queue_limit(other));
+        let weight = self.user_weight(app.queue, first.unwrap_or(app).user);
+        self.check_against(app.seat(), partition, size, self.weighted_master_limit(app.queue, partition, weight))
+    }
+
+    fn fits_queue_limit(&self, app: &App) -> bool {
+        let (used, limit) =
+            (self.holding(app.queue, app.master.partition).masters, self.master_limit(app.queue, app.master.partition));
+        !self.cluster_scale().is_positive(used)
+            || self.settings.calculator.fits(used + app.master.size, limit.for_queue)
     }
 
     #[inline]
@@ -74,11 +88,16 @@ impl Scheduler {
         self.changes += u64::from(std::mem::replace(&mut self.queues[leaf].leaf.last_limit, limit) != limit);
     }
 
-    pub(crate) fn hold_back(&mut self, id: AppId) {
+    /// An attempt that may run joins its leaf's line, and is activated at once if it fits.
+    pub(crate) fn join_line(&mut self, id: AppId) {
+        let (queue, _) = self.rejoin_leaf(id);
         let (position, app) = (self.place_in_line(id), self.apps[id].as_deref().expect("the app is live"));
         let leaf = &mut self.queues[app.queue].leaf;
         leaf.held_back.insert(position, app);
         leaf.users.count_apps(app.member, 0, 1);
+        if self.totals.cluster != Resources::NONE {
+            self.activate_apps(queue);
+        }
     }
 
     fn place_in_line(&self, id: AppId) -> usize {
@@ -88,18 +107,42 @@ impl Scheduler {
 
     /// Runs when an attempt starts or ends and when the cluster or its settings change, but not when use does.
     pub(crate) fn activate_apps(&mut self, leaf: QueueId) {
+        if self.queues[leaf].settings.admission.has_weights || self.queues[leaf].miscounts_users() {
+            return self.activate_one_by_one(leaf);
+        }
         let mut from = 0;
         while let Some(position) = self.next_to_activate(leaf, from) {
-            let app = self.live_app(self.queues[leaf].held_back_apps()[position]);
-            let (id, user, member, place) = (app.id, app.user, app.member, self.place_of(app.id));
-            self.set_active(id, true);
-            let leaf = &mut self.queues[leaf].leaf;
-            leaf.held_back.remove(position, member);
-            leaf.active.insert(place);
-            leaf.users.join(user);
-            leaf.users.count_apps(member, 1, -1);
+            self.activate(leaf, position);
             from = position;
         }
+    }
+
+    /// Hadoop works out the limit for the first user that gets as far as that, and holds all later ones to it.
+    fn activate_one_by_one(&mut self, leaf: QueueId) {
+        let (mut limits, mut position) = (vec![None; self.partitions.len()], 0);
+        while let Some(&id) = self.queues[leaf].held_back_apps().get(position) {
+            let (Master { partition, size, .. }, user) = (self.live_app(id).master, self.live_app(id).user);
+            let passes = self.fits_queue_limit(self.live_app(id)) && {
+                let (seat, weight) = (self.rejoin_leaf(id), self.user_weight(leaf, user));
+                let limit =
+                    limits[partition.0 as usize].get_or_insert(self.weighted_master_limit(leaf, partition, weight));
+                self.check_against(seat, partition, size, *limit).passes
+            };
+            match passes {
+                true => self.activate(leaf, position),
+                false => position += 1,
+            }
+        }
+    }
+
+    fn activate(&mut self, leaf: QueueId, position: usize) {
+        let id = self.queues[leaf].held_back_apps()[position];
+        let ((_, member), place) = (self.rejoin_leaf(id), self.place_of(id));
+        self.set_active(id, true);
+        let leaf = &mut self.queues[leaf].leaf;
+        leaf.held_back.remove(position, member);
+        leaf.active.insert(place);
+        leaf.users.count_apps(member, 1, -1);
     }
 
     /// The first position in line, from `from` on, whose app passes.
@@ -119,15 +162,18 @@ impl Scheduler {
     ///
     /// One that was served while held back is taken for activated. It stays in line, and is activated as a ghost.
     pub(crate) fn withdraw(&mut self, id: AppId) {
-        let (leaf, member) = self.live_app(id).seat();
+        let ((leaf, member), is_parked) = (self.rejoin_leaf(id), self.live_app(id).attempt.is_parked);
+        self.queues[leaf].leaf.users.are_miscounted |= is_parked;
         if self.remove_active_app(leaf, id) {
             let app = self.live_app_mut(id);
-            app.is_ghost = !app.attempt.is_active;
+            app.is_ghost = !app.attempt.is_active && !is_parked;
             self.set_active(id, false);
             self.queues[leaf].leaf.users.count_apps(member, -1, 0);
         } else {
-            let position = self.place_in_line(id);
-            self.queues[leaf].leaf.held_back.remove(position, member);
+            if !is_parked {
+                let position = self.place_in_line(id);
+                self.queues[leaf].leaf.held_back.remove(position, member);
+            }
             self.queues[leaf].leaf.users.count_apps(member, 0, -1);
         }
         self.queues[leaf].leaf.users.leave_if_idle(member);

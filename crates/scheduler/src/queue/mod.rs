@@ -21,6 +21,7 @@ pub(crate) use user_limit::LimitKind;
 pub use user_limit::UserLimit;
 pub(crate) use users::{Member, Users};
 
+use crate::admission::Desk;
 use crate::settings::QueueSettings;
 use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Table, UserId};
 
@@ -38,6 +39,7 @@ pub struct Queue {
     pub(crate) leaf: Leaf,
     /// Whether another queue has the same short name.
     pub(crate) shares_name: bool,
+    pub(crate) desk: Desk,
 }
 
 /// What a queue may have, has and wants of one partition.
@@ -108,6 +110,25 @@ impl Queue {
         self.leaf.held_back.apps()
     }
 
+    /// A leaf's apps that a limit on parallel apps keeps from even that, the oldest first.
+    pub fn parked_apps(&self) -> &[AppId] {
+        &self.desk.turns.parked
+    }
+
+    pub(crate) fn app_count(&self) -> usize {
+        self.leaf.active.len() + self.held_back_apps().len() + self.parked_apps().len()
+    }
+
+    /// Whether a parked app has ended here, which Hadoop takes off its user's count although it never was on it.
+    pub fn miscounts_users(&self) -> bool {
+        self.leaf.users.are_miscounted
+    }
+
+    /// Whether Hadoop has a record of this user in the leaf. It serves no app of one that it has forgotten.
+    pub fn knows(&self, user: UserId) -> bool {
+        self.leaf.users.present().any(|other| other.id == user)
+    }
+
     /// A leaf's users among whom the user limit is divided.
     pub fn active_users(&self) -> impl Iterator<Item = UserId> {
         self.leaf.users.present().filter(|user| user.shares_limit).map(|user| user.id)
@@ -150,9 +171,25 @@ impl Scheduler {
         }
     }
 
+    pub(crate) fn join_leaf(&mut self, leaf: QueueId, user: UserId) -> Member {
+        let weight = self.user_weight(leaf, user);
+        self.queues[leaf].leaf.users.join(user, weight)
+    }
+
+    /// An app's leaf and its user's place there, which is made anew if the leaf has forgotten the user.
+    #[inline]
+    pub(crate) fn rejoin_leaf(&mut self, app: AppId) -> (QueueId, Member) {
+        let (leaf, member) = self.live_app(app).seat();
+        if !self.queues[leaf].leaf.users.get(member).is_present {
+            self.join_leaf(leaf, self.live_app(app).user);
+            self.changes += 1;
+        }
+        (leaf, member)
+    }
+
     /// Adds `amount`, which may be negative, to what an app's user and queues use.
     pub(crate) fn charge(&mut self, app: AppId, partition: PartitionId, amount: Resources) {
-        let (leaf, member) = self.live_app(app).seat();
+        let (leaf, member) = self.rejoin_leaf(app);
         let mut queue = leaf;
         loop {
             self.queues[queue].holdings[partition].used += amount;

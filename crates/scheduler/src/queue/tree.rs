@@ -26,6 +26,7 @@ impl Scheduler {
             self.stop_monitor();
         }
         self.configure_queues();
+        self.run_all_parked();
     }
 
     /// The queue for whose apps' sake Hadoop would refuse a refresh to `settings` now.
@@ -53,6 +54,7 @@ impl Scheduler {
         let settings = Arc::clone(&self.settings);
         self.configure_queue(&settings.root, None);
         self.name_queues();
+        self.register_queues();
         self.resize_queues();
     }
 
@@ -116,17 +118,23 @@ impl Scheduler {
             holdings: self.partitions.iter().map(|_| Holding::default()).collect(),
             leaf: Leaf { users: Users::new(self.partitions.len()), ..Leaf::default() },
             shares_name: false,
+            desk: Default::default(),
         })
     }
 }
 
 impl QueueSettings {
+    pub fn is_leaf(&self) -> bool {
+        self.children.is_empty()
+    }
+
     fn without_children(&self) -> Self {
         Self {
             name: self.name.clone(),
             children: Vec::new(),
             shares: self.shares.clone(),
             default_label: self.default_label.clone(),
+            admission: self.admission.clone(),
             ..*self
         }
     }

@@ -1,6 +1,6 @@
 //! How much one user may hold in a leaf.
 
-use crate::{PartitionId, QueueId, Resources, Scheduler};
+use crate::{App, PartitionId, QueueId, Resources, Scheduler};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LimitKind {
@@ -13,9 +13,11 @@ pub(crate) enum LimitKind {
 }
 
 /// A user limit with its arithmetic: the larger of the two parts, at most the ceiling, in whole minimum allocations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UserLimit {
     pub users: u32,
+    /// The sum of their weights. Each user's own limit is its weight times `limit`.
+    pub weights: f32,
     /// What those users hold and one more container, split evenly.
     pub even_part: Resources,
     /// `minimum-user-limit-percent` of the guarantee, or of the queue's use once that is more.
@@ -44,7 +46,10 @@ impl Scheduler {
             LimitKind::Everyone => (capacity, users.present().len() as u32),
             _ => (users.usage[partition].by_sharers + step, users.sharers),
         };
-        let even_part = calculator.split(shared, sharers);
+        let counted = users.present().filter(|user| user.shares_limit || kind == LimitKind::Everyone);
+        let weights =
+            if queue.settings.admission.has_weights { counted.map(|it| it.weight).sum() } else { sharers as f32 };
+        let even_part = calculator.split(shared, weights);
         let minimum_part = calculator.percent(capacity, queue.settings.minimum_user_limit_percent);
 
         let factor = queue.settings.user_limit_factor;
@@ -54,7 +59,21 @@ impl Scheduler {
             _ => guarantee.scaled(factor),
         };
         let limit = calculator.round_up(scale.min(scale.max(even_part, minimum_part), ceiling), step);
-        UserLimit { users: sharers, even_part, minimum_part, ceiling, limit }
+        UserLimit { users: sharers, weights, even_part, minimum_part, ceiling, limit }
+    }
+
+    /// A leaf's user limit as it applies to the user of this app. A weight takes it past the ceiling, too.
+    #[inline]
+    pub fn weighted_limit(&self, app: &App, limit: Resources) -> Resources {
+        self.weigh(limit, self.queues[app.queue].leaf.users.get(app.member).weight)
+    }
+
+    #[inline]
+    pub fn weigh(&self, limit: Resources, weight: f32) -> Resources {
+        match weight {
+            1.0 => limit,
+            weight => self.settings.calculator.scale_down(limit, weight, self.settings.minimum_allocation),
+        }
     }
 
     /// The limit that Hadoop goes by. When it is computed matters, so every use that Hadoop makes of it comes here.

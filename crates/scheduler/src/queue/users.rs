@@ -12,12 +12,20 @@ pub(crate) struct Member(usize);
 #[derive(Clone, Debug)]
 pub(crate) struct User {
     pub id: UserId,
+    pub weight: f32,
+    pub is_present: bool,
     pub holdings: Table<PartitionId, UserHolding>,
     pub active_apps: i32,
     pub held_back_apps: i32,
     asking_apps: u32,
     /// Whether it takes a part of the user limit. A user whose only app restarts loses this while it still asks.
     pub(super) shares_limit: bool,
+}
+
+impl User {
+    pub fn is_asking(&self) -> bool {
+        self.asking_apps > 0
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +59,7 @@ pub(crate) struct Users {
     only_held_back_seen: u32,
     /// Grows with use and with activity, but not when a user comes or goes: limits can be stale.
     version: u64,
+    pub(super) are_miscounted: bool,
 }
 
 impl Users {
@@ -72,11 +81,13 @@ impl Users {
         self.askers + self.only_held_back_seen
     }
 
-    pub fn join(&mut self, id: UserId) -> Member {
+    pub fn join(&mut self, id: UserId, weight: f32) -> Member {
         let member = *self.by_id.entry(id).or_insert_with(|| {
             let holdings = self.usage.iter().map(|_| UserHolding::default()).collect();
             self.members.push(User {
                 id,
+                weight,
+                is_present: false,
                 holdings,
                 active_apps: 0,
                 held_back_apps: 0,
@@ -85,7 +96,8 @@ impl Users {
             });
             Member(self.members.len() - 1)
         });
-        if !self.present.contains(&member) {
+        self.members[member.0].weight = weight;
+        if !std::mem::replace(&mut self.members[member.0].is_present, true) {
             self.present.push(member);
         }
         member
@@ -101,12 +113,13 @@ impl Users {
         self.only_held_back += waits(user);
     }
 
+    /// What false refunds or a miscount have left on its books goes with the user, but stays in the leaf's sums.
     pub fn leave_if_idle(&mut self, member: Member) {
         let &User { active_apps, held_back_apps, .. } = self.get(member);
         if active_apps + held_back_apps == 0 {
             self.count_apps(member, -active_apps, -held_back_apps);
-            // What false refunds have left on its books goes with the user, but stays in the leaf's sums.
-            self.members[member.0].holdings.iter_mut().for_each(|holding| *holding = UserHolding::default());
+            self.members[member.0].holdings.fill(UserHolding::default());
+            self.members[member.0].is_present = false;
             self.set_sharing(member, false);
             self.present.retain(|&other| other != member);
         }

@@ -23,6 +23,8 @@ pub(super) enum Step {
     /// The ResourceManager ranks the nodes by load.
     Ranking,
     Event(usize),
+    /// A timer of the ResourceManager's is due, such as the check of lifetimes.
+    Chores,
     Submission(AppId),
     /// Something may be due on a node that has a queue.
     NodeTimer(NodeId),
@@ -50,6 +52,9 @@ pub(super) struct Agenda {
     /// `None` while a sample can have no effect. No sample before `samples_from` is still to come.
     next_sample: Option<Millis>,
     samples_from: Millis,
+    /// The same for chores.
+    next_chore: Option<Millis>,
+    chores_from: Millis,
     /// The scheduler's and the nodes' count of changes, and when it last grew.
     changes: u64,
     changed_at: Millis,
@@ -74,15 +79,18 @@ impl Agenda {
             ranked_at: 0,
             next_sample: None,
             samples_from: 0,
+            next_chore: None,
+            chores_from: 0,
             changes: 0,
             changed_at: 0,
         }
     }
 
-    /// The next event, submission or round.
+    /// The next event, chore, submission or round.
     #[inline]
     fn next_appointment(&self) -> (Millis, Step) {
         let scripted = self.script.get(self.taken).copied().unwrap_or((Millis::MAX, Step::Round));
+        let scripted = self.next_chore.map_or(scripted, |at| scripted.min((at, Step::Chores)));
         match self.next_round {
             Some(at) if at < scripted.0 => (at, Step::Round),
             _ => scripted,
@@ -133,7 +141,7 @@ impl Simulation {
                 return Some((cycle, step));
             }
             Step::Round => self.nodes.skip_to(at + 1),
-            Step::Ranking | Step::Sample => self.nodes.skip_to(at),
+            Step::Ranking | Step::Chores | Step::Sample => self.nodes.skip_to(at),
             Step::NodeTimer(_) => {
                 self.nodes.managers.pass_timer();
                 self.nodes.skip_to(at);
@@ -216,6 +224,8 @@ impl Simulation {
             let matters = meters.await_sample() || !agenda.skips;
             agenda.next_sample = matters.then(|| agenda.samples_from.next_multiple_of(interval));
         }
+        agenda.chores_from = agenda.chores_from.max(now + Millis::from(step >= Step::Chores));
+        agenda.next_chore = self.scheduler.next_chore(agenda.chores_from);
         let changes = self.scheduler.changes() + self.nodes.managers.changes;
         let has_changed = std::mem::replace(&mut agenda.changes, changes) != changes;
         if step == Step::Round {

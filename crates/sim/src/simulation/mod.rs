@@ -10,7 +10,7 @@ use std::sync::Arc;
 use agenda::{Agenda, Step};
 use headroom_scenario::{Action, Scenario};
 use headroom_scheduler::node_queue::Orders;
-use headroom_scheduler::{AppEvent, AppId, Lineup, Millis, NodeId, Scheduler, Slot, Submission};
+use headroom_scheduler::{AppEvent, AppId, Lineup, Millis, NodeId, Scheduler, Slot};
 
 use crate::nodes::{Nodes, Report};
 use crate::workload::{Relay, Workload};
@@ -101,6 +101,7 @@ impl Simulation {
             Step::NodeTimer(node) => self.run_timers(node, observer),
             Step::Sample => self.sample_nodes(observer),
             Step::Event(position) => self.apply_event(position, observer),
+            Step::Chores => self.do_chores(observer),
             Step::Submission(app) => self.submit(app, observer),
             Step::NodeHeartbeat(node) => self.beat_node(node, observer),
             Step::MasterHeartbeat(app) => self.beat_master(app, observer),
@@ -153,12 +154,17 @@ impl Simulation {
         }
     }
 
+    fn do_chores(&mut self, observer: &mut impl Observer) {
+        for app in self.scheduler.overdue_apps(self.now) {
+            let lifetime = self.scheduler.app(app).and_then(|app| Some(app.deadline? - app.submitted));
+            self.end_app(app, AppEvent::TimeOut(lifetime.unwrap_or_default() / 1000), observer);
+        }
+    }
+
     fn submit(&mut self, app: AppId, observer: &mut impl Observer) {
         self.with_relay(observer, |scheduler, relay| {
             let spec = &relay.scenario.apps[app];
-            let submission =
-                Submission { app, queue: &spec.queue, user: spec.user, priority: spec.priority, master: spec.master };
-            scheduler.handle_submission(relay.now, submission, relay);
+            scheduler.handle_submission(relay.now, relay.scenario.submission(app), relay);
             for (group, tasks) in spec.tasks.iter().enumerate() {
                 if spec.oversubscribes && !relay.scenario.is_opportunistic(tasks) {
                     scheduler.handle_opt_in(app, group as i32);

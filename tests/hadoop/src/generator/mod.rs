@@ -1,5 +1,6 @@
 //! Random scenarios, small enough to read and crowded enough for the features to meet.
 
+mod admission;
 mod amounts;
 mod apps;
 mod configuration;
@@ -47,6 +48,7 @@ fn plain_scenario(seed: u64) -> Table {
     root.set("queues", generator.queues());
     root.set("apps", generator.apps());
     root.set("events", generator.events());
+    generator.add_admission(seed, &mut root);
     root.retain(|_, value| {
         !value.as_table().is_some_and(Table::is_empty) && !value.as_array().is_some_and(Vec::is_empty)
     });

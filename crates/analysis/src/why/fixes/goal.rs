@@ -23,6 +23,8 @@ pub enum Aim {
     Reservation { group: usize, attempt: u32, number: u32 },
     /// The task of this group and index, or else the AM, runs and is never killed or turned out.
     Spared(Option<(u32, u32)>),
+    /// The app runs, and is not killed for its age.
+    InTime,
     /// No node hands out more vcores than it has.
     WithinVcores,
 }
@@ -36,7 +38,7 @@ impl Aim {
         match self {
             Self::Tasks { group, .. } => group,
             Self::Reservation { group, .. } => Some(group),
-            Self::Spared(_) | Self::WithinVcores => None,
+            Self::Spared(_) | Self::InTime | Self::WithinVcores => None,
         }
     }
 }
@@ -88,6 +90,8 @@ impl Judge {
                 outcome.harm = outcome.harm.max((-state.scheduler.nodes()[granted.node].free.vcores).max(0) as u64);
             }
             (_, Decision::Container(_, container)) if container.id.app != app => {}
+            (Aim::InTime, Decision::Container(..)) => _ = outcome.served.get_or_insert(entry.at),
+            (Aim::InTime, Decision::App(AppEvent::TimeOut(_), late)) => outcome.harm += u64::from(late == app),
             (Aim::Tasks { .. }, Decision::Container(..)) if outcome.served.is_some() && entry.at > at => {}
             (Aim::Tasks { group, count }, Decision::Container(_, container)) => {
                 let has_no_tasks = state.scenario.apps[app].tasks.iter().all(|tasks| tasks.count == 0);
@@ -132,7 +136,7 @@ impl Observer for Judge {
     fn record(&mut self, state: State<'_>, entry: &Entry) {
         let careers = &mut self.outcome.careers;
         match entry.decision {
-            Decision::App(AppEvent::Submit, _) => {}
+            Decision::App(AppEvent::Submit(_), _) => {}
             Decision::App(event, app) => {
                 careers[app].end = (event == AppEvent::Finish).then_some(entry.at);
                 self.end = if app == self.goal.app { Some(event) } else { self.end };

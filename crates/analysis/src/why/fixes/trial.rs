@@ -139,7 +139,7 @@ impl Goal {
         match (self.aim, after.served) {
             (_, None) if before.served.is_none() => "still does not start".into(),
             (_, None) => "it does not start".into(),
-            (Aim::Spared(_), _) => "it is still killed".into(),
+            (Aim::Spared(_) | Aim::InTime, _) => "it is still killed".into(),
             (Aim::WithinVcores, _) => "still overdrawn".into(),
             (_, Some(at)) if before.served.map(second) == Some(second(at)) => {
                 format!("still starts at {}", second(at))
@@ -158,6 +158,7 @@ impl Goal {
             Aim::Spared(task) => {
                 tally(format!("Kills of this {}", if task.is_some() { "task" } else { "AM" }), before.harm, after.harm)
             }
+            Aim::InTime => tally("Kills for its age".into(), before.harm, after.harm),
             Aim::WithinVcores => tally("Most vcores overdrawn".into(), before.harm, after.harm),
         };
         // Of each app, its end; or its start, if it finishes in neither run.

@@ -104,6 +104,34 @@ impl Diagnosis<'_> {
         Cause::new(phrase![case.words.queue(full), " is at its maximum"], told).lead(steps)
     }
 
+    /// Names the user's weight where there are weights, and tries a larger one.
+    fn with_weight(&self, cause: Cause, used: Resources) -> Cause {
+        let (case, leaf, user) = (self.case, self.app.queue, self.case.user(self.app.id));
+        let (settings, weight) = (case.queue_settings(leaf), case.scheduler.user_weight(leaf, self.app.user));
+        if !settings.admission.has_weights {
+            return cause;
+        }
+        let (knob, parts) = (
+            case.knob_named(leaf, queue::USER_WEIGHT.key.replace('*', user)),
+            case.scheduler.user_limit(leaf, self.ceilings.partition),
+        );
+        let (axis, limit) = (case.tightest(used, parts.limit), case.scheduler.weigh(parts.limit, weight));
+        let figures = vec![
+            figure(None, write(axis, parts.limit), "for a weight of 1"),
+            figure(Some('×'), number(weight), format!("weight of {user}")),
+            figure(Some('<'), write(axis, used), "held"),
+        ];
+        let note = format!(
+            "Users count by their weights, which add up to {} here. That of {user} makes its limit {}.",
+            number(parts.weights),
+            write(axis, limit)
+        );
+        let heavier =
+            [1.0, 2.0, 4.0].into_iter().filter(|&to| to > weight && to * settings.minimum_user_limit_percent <= 100.0);
+        let raise = |to: f32| knob.to(number(to), format!("Give {user} a weight of {}", number(to)));
+        cause.map(|told| told.with_figures(figures).note(note).key(knob.is(number(weight)))).lead(heavier.map(raise))
+    }
+
     fn at_user_limit(&self, used: Resources, limit: Resources) -> Cause {
         let (case, leaf, partition) = (self.case, self.app.queue, self.ceilings.partition);
         let (parts, settings) = (case.scheduler.user_limit(leaf, partition), case.queue_settings(leaf));
@@ -112,7 +140,11 @@ impl Diagnosis<'_> {
         let is_capped = axis.of(parts.ceiling) <= axis.of(parts.even_part).max(axis.of(parts.minimum_part));
         let answer = phrase![
             self.refusal(),
-            format!("one user may hold {} of queue ", write(axis, limit)),
+            format!(
+                "{} may hold {} of queue ",
+                if settings.admission.has_weights { "its user" } else { "one user" },
+                write(axis, limit)
+            ),
             case.words.queue(leaf),
             format!(", and {user} holds {} already.", write(axis, used))
         ];
@@ -160,6 +192,8 @@ impl Diagnosis<'_> {
             Cause::new("user limit", told)
                 .lead([34.0, 50.0, 75.0, 100.0].into_iter().filter(|&to| to > least).map(raise))
         };
+
+        let cause = self.with_weight(cause, used);
 
         let mark = |binds: bool| if binds { Mark::Stressed } else { Mark::Plain };
         let is_even = axis.of(parts.even_part) > axis.of(parts.minimum_part);

@@ -79,7 +79,7 @@ impl<'a> Case<'a> {
         reserved: Option<NodeId>,
     ) -> Explanation {
         let scratch = &mut self.scheduler.clone();
-        let cause = self.cause(scratch, app, key, reserved, true);
+        let cause = self.cause(scratch, app, key, reserved, true).lead(self.keep_own_queue(app.id));
         let others = self.waiting_table(scratch, "Also waiting", |other, its| (other.id, its) != (app.id, key));
         let goal = self.goal(state, app.id, key);
         let reservation = reserved
@@ -117,6 +117,10 @@ impl<'a> Case<'a> {
     ) -> Cause {
         if let Some(unplaced) = app.attempt.unplaced.iter().find(|unplaced| unplaced.key == key) {
             return self.unplaced(app, unplaced);
+        } else if app.attempt.is_parked {
+            return self.parked(app);
+        } else if !self.scheduler.queues()[app.queue].knows(app.user) {
+            return self.forgotten(app);
         }
         let request = app.attempt.request(key).filter(|request| request.pending > 0);
         let partition = request.map_or(app.master.partition, |request| request.partition);

@@ -74,8 +74,9 @@ impl Scheduler {
         let mut dues: Vec<i64> = apps.iter().map(|app| held(app) + app.attempt.wanted(partition).memory).collect();
         let mut by_user: BTreeMap<UserId, Vec<usize>> = BTreeMap::new();
         apps.iter().enumerate().for_each(|(at, app)| by_user.entry(app.user).or_default().push(at));
-        let limit = self.work_out_user_limit(leaf, partition, LimitKind::Everyone).limit.memory;
+        let limit = self.work_out_user_limit(leaf, partition, LimitKind::Everyone).limit;
         for own in by_user.into_values() {
+            let limit = self.weighted_limit(apps[own[0]], limit).memory;
             share_evenly(limit - own.iter().map(|&at| master(apps[at])).sum::<i64>(), own, &mut dues);
         }
         share_evenly(apps.iter().map(|app| held(app)).sum(), (0..apps.len()).collect(), &mut dues);

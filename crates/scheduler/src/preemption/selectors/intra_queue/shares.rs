@@ -73,6 +73,7 @@ impl Scheduler {
         if apps.len() < 2 {
             return LeafShares::default();
         }
+        apps.iter().for_each(|&app| _ = self.rejoin_leaf(app));
         let limit = self.refresh_user_limit(leaf, partition, LimitKind::Everyone);
         let mut shares = self.list_shares(leaf, &apps, partition, limit);
 
@@ -106,7 +107,9 @@ impl Scheduler {
             });
 
             let used = self.queues[leaf].leaf.users.get(app.member).holdings[partition].used;
-            shares.users.insert(app.user, UserShare { used, limit, ..UserShare::default() });
+            shares
+                .users
+                .insert(app.user, UserShare { used, limit: self.weighted_limit(app, limit), ..UserShare::default() });
         }
         for app in self.queues[leaf]
             .active_apps()

@@ -1,0 +1,29 @@
+//! The properties that decide where an app goes, whether it is let in, when it may run and for how long.
+
+mod access;
+mod json;
+mod limits;
+mod mappings;
+
+use headroom_scheduler::settings::{Admission, Settings};
+
+use super::Config;
+use crate::Partition;
+use crate::catalog::{scheduler, yarn};
+
+/// Fills in what concerns admission, once the rest of the settings are read.
+pub(super) fn read(config: &mut Config<'_>, partitions: &[Partition], settings: &mut Settings) {
+    settings.admission = Admission {
+        mappings: mappings::read(config),
+        mappings_are_json: config.text(&scheduler::MAPPINGS_FORMAT.field()) == Some("json"),
+        mappings_override: config.flag(&scheduler::MAPPINGS_OVERRIDE),
+        acls_enabled: config.flag(&yarn::ACLS_ENABLED),
+        groups: access::groups(config),
+        ..limits::of_cluster(config)
+    };
+    limits::of_queues(config, &mut settings.root);
+    access::warn_of_idle_lists(config, settings);
+    if config.problems.errors() == 0 {
+        mappings::check_targets(config, partitions, settings);
+    }
+}
