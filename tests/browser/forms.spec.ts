@@ -158,6 +158,6 @@ test("any setting can be found, changed and reset", async ({ page }) => {
   await button(page, "Reset Node locality delay").click();
   await expect(box(page, "Node locality delay")).toHaveValue("40");
   await page.getByRole("searchbox").fill("mappings");
-  await expect(part(page, "Not modelled")).toContainText("queue-mappings");
+  await expect(part(page, "Not modelled")).toContainText("workflow-priority-mappings");
   expect(await toml(page)).toBe(before);
 });

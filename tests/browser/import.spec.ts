@@ -9,7 +9,7 @@ test("a dropped capacity-scheduler.xml runs, with a report", async ({ page }) =>
   await visit(page);
   await drop(page, { "capacity-scheduler.xml": queues });
   await expect(notice(page)).toContainText("Imported capacity-scheduler.xml");
-  await expect(notice(page)).toContainText(/Not modelled.*line 9.*Queue mappings.*Supplied.*No nodes are given/i);
+  await expect(notice(page)).toContainText(/Not modelled.*line 9.*Workflow priorities.*Supplied.*No nodes are given/i);
   await expectAccessible(page);
   await button(page, "Close the notice").click();
   await expect(box(page, "Maximum of science.lab")).toBeVisible();

@@ -6,5 +6,5 @@
   <property><name>yarn.scheduler.capacity.root.science.queues</name><value>lab,field</value></property>
   <property><name>yarn.scheduler.capacity.root.science.lab.capacity</name><value>50</value></property>
   <property><name>yarn.scheduler.capacity.root.science.field.capacity</name><value>50</value></property>
-  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:sales</value></property>
+  <property><name>yarn.scheduler.capacity.workflow-priority-mappings</name><value>nightly:sales:1</value></property>
 </configuration>

@@ -25,6 +25,7 @@ user-limit-factor = 1.5
 [queues."root.dev"]
 capacity = 30
 maximum-capacity = 50
+acl_administer_queue = "ana"
 
 [hadoop]
 "yarn.nodemanager.resource.memory-mb" = 32768

@@ -112,12 +112,8 @@ fn what_hadoop_refuses_is_refused() {
 
 #[test]
 fn what_is_not_modelled_is_named_unless_it_changes_nothing() {
-    check("scheduler.queue-mappings = \"u:ana:a\"", "1 Unmodelled: Not modelled: queue mappings.");
-    check("queues.root.acl_submit_applications = \" \"", "1 Unmodelled: Not modelled: access control lists.");
-    assert_eq!(
-        problems(&format!("{TWO_QUEUES}acl_submit_applications = \"ana\"\nmaximum-application-lifetime = -1")),
-        [""; 0]
-    );
+    check("scheduler.workflow-priority-mappings = \"etl:a:1\"", "1 Unmodelled: Not modelled: workflow priorities.");
+    assert_eq!(problems(&format!("{TWO_QUEUES}reservable = false")), [""; 0]);
 }
 
 #[test]
