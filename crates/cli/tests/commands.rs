@@ -160,23 +160,21 @@ fn run_does_not_write_its_log_over_its_input() {
 }
 
 #[test]
-fn an_import_names_no_user_but_says_what_it_leaves_out() {
+fn an_import_carries_no_name_from_what_it_leaves_out() {
     let property = |key: &str, value: &str| {
         format!("<property><name>yarn.scheduler.capacity.{key}</name><value>{value}</value></property>")
     };
     let properties = [
         ("root.queues", "a"),
         ("root.a.capacity", "100"),
-        ("root.acl_submit_applications", "login1"),
-        ("root.a.user-settings.login2.weight", "2"),
-        ("queue-mappings", "u:login3:a"),
-        ("user.login4.max-parallel-apps", "2"),
+        ("workflow-priority-mappings", "login1:a:1"),
+        ("mapping-rule-json-file", "/home/login2/rules.json"),
     ];
     let xml =
         format!("<configuration>{}</configuration>", properties.map(|(key, value)| property(key, value)).join("\n"));
     let outcome = headroom(&["import", "in"], xml);
     assert!(outcome.out.contains("root.a") && !outcome.out.contains("login"), "{}", outcome.out);
-    assert_eq!(outcome.errors.matches("Not modelled").count(), 4, "{}", outcome.errors);
+    assert_eq!(outcome.errors.matches("Not modelled").count(), 2, "{}", outcome.errors);
 }
 
 const STALE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hadoop/debates/4108-stale-mark.toml");
