@@ -108,6 +108,7 @@ impl Tally {
 impl Measures {
     pub fn new(scenario: &Scenario) -> Self {
         let mut event_times: Vec<_> = scenario.events.iter().map(|event| event.at).collect();
+        scenario.apps.iter().for_each(|app| event_times.extend(app.late_asks()));
         headroom_scheduler::sort::by(&mut event_times, Ord::cmp);
         Self {
             queues: Table::default(),

@@ -95,6 +95,11 @@ impl Scenario {
 }
 
 impl App {
+    /// The times after its submission at which one of its task groups may first be asked for.
+    pub fn late_asks(&self) -> impl Iterator<Item = Millis> {
+        self.tasks.iter().map(|tasks| tasks.not_before).filter(|&at| at > self.submit)
+    }
+
     pub(crate) fn has_profile(&self) -> bool {
         self.tasks.iter().any(TaskGroup::has_profile)
     }
@@ -173,6 +178,8 @@ pub struct TaskGroup {
     pub duration: Option<Millis>,
     pub priority: i32,
     pub stage: i32,
+    /// A time of the run, before which it is not asked for.
+    pub not_before: Millis,
     /// Without repeats, like `racks`.
     pub hosts: Vec<NodeId>,
     pub racks: Vec<RackId>,

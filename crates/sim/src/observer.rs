@@ -153,18 +153,16 @@ impl State<'_> {
 
     /// A live app's ApplicationMaster and the unfinished tasks of its lowest unfinished stage, whatever its limits.
     ///
-    /// Opportunistic tasks ask nothing of their queue, and are left out.
+    /// Opportunistic tasks ask nothing of their queue, and are left out, as are tasks whose time has not come.
     pub fn demand(&self, app: AppId) -> Resources {
         let (master, spec) = (&self.workload.masters[app], &self.scenario.apps[app]);
         if master.status != Status::Live {
             return Resources::NONE;
         }
         let stage = master.lowest_unfinished_stage(spec);
-        let groups = spec
-            .tasks
-            .iter()
-            .enumerate()
-            .filter(|(_, tasks)| Some(tasks.stage) == stage && !self.scenario.is_opportunistic(tasks));
+        let groups = spec.tasks.iter().enumerate().filter(|(_, tasks)| {
+            Some(tasks.stage) == stage && tasks.not_before <= self.now && !self.scenario.is_opportunistic(tasks)
+        });
         let tasks = groups.map(|(group, tasks)| (tasks.size, tasks.count - master.progress(group).finished));
         let sizes = spec.master.map(|size| (size, 1)).into_iter().chain(tasks);
         sizes.map(|(size, count)| self.scheduler.container_size(size) * count).sum()

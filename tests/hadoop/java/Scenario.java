@@ -38,7 +38,7 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
 
   record Tasks(int count, Size size, long duration, int priority, int stage, List<String> hosts,
       List<String> racks, boolean relaxLocality, String label, List<String> constraints,
-      boolean opportunistic, long promoteAfter) {}
+      boolean opportunistic, long promoteAfter, long notBefore) {}
 
   record Event(long at, String killApp, String removeNode, List<Node> addNodes, Map<String, String> set) {}
 
@@ -91,7 +91,8 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
         groups.add(new Tasks(t.path("count").asInt(1), size(t, 1024, 1), quantity(t.path("duration"), NEVER),
             t.path("priority").asInt(1), t.path("stage").asInt(1), strings(t.path("hosts")), strings(t.path("racks")),
             t.path("relax-locality").asBoolean(true), t.path("label").asText(null), terms(t.path("constraints")),
-            t.path("execution").asText().equalsIgnoreCase("opportunistic"), quantity(t.path("promote-after"), NEVER)));
+            t.path("execution").asText().equalsIgnoreCase("opportunistic"), quantity(t.path("promote-after"), NEVER),
+            quantity(t.path("not-before"), 0)));
       }
       if (!terms(app.path("groups")).isEmpty()) {
         // Of two entries for one user, the later counts.

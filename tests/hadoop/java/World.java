@@ -500,7 +500,7 @@ final class World implements AutoCloseable {
             else nodeOf(process).line.retime(process, end.getAsLong(), isPool);
           });
         }
-        int count = Math.max(0, stages.wanted(group) - group.running);
+        int count = now < group.spec.notBefore() ? 0 : Math.max(0, stages.wanted(group) - group.running);
         if (count != group.waiting) {
           group.waiting = count;
           if (isOpportunistic(position)) {

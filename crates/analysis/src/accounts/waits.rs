@@ -25,8 +25,9 @@ impl Waits {
         let group = task.group as usize;
         if task.index >= self.counted[group] {
             // A reduce that starts early has not waited at all.
-            let is_due = Some(state.scenario.apps[task.app].tasks[group].stage) == self.stage;
-            self.count(group, if is_due { state.now - self.opened_at } else { 0 }, 1);
+            let tasks = &state.scenario.apps[task.app].tasks[group];
+            let due_at = if Some(tasks.stage) == self.stage { self.opened_at.max(tasks.not_before) } else { state.now };
+            self.count(group, state.now - due_at, 1);
         }
     }
 
@@ -53,9 +54,12 @@ impl Waits {
 
     /// Tasks that never started, whatever their stage, have waited from the opening of the present one until `end`.
     pub fn all(&self, state: State<'_>, app: AppId, end: Millis) -> impl Iterator<Item = (Millis, u64)> {
-        let tasks: u64 = state.scenario.apps[app].tasks.iter().map(|tasks| u64::from(tasks.count)).sum();
-        let counted: u64 = self.counted.iter().copied().map(u64::from).sum();
-        self.ended.iter().copied().chain([(end.saturating_sub(self.opened_at), tasks - counted)])
+        let groups = state.scenario.apps[app].tasks.iter().enumerate();
+        let unstarted = groups.map(move |(group, tasks)| {
+            let count = tasks.count - self.counted.get(group).copied().unwrap_or(0);
+            (end.saturating_sub(self.opened_at.max(tasks.not_before)), u64::from(count))
+        });
+        self.ended.iter().copied().chain(unstarted)
     }
 }
 

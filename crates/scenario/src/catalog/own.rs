@@ -64,6 +64,7 @@ settings! {
         TASK_DURATION "duration" "Duration": Time, "How long each runs. Without it, they never end.";
         TASK_PRIORITY "priority" "Priority": INT => "1", "Within an app, lower numbers are served first.";
         TASK_STAGE "stage" "Stage": INT => "1", "The app asks for a stage once all lower stages have finished.";
+        TASK_NOT_BEFORE "not-before" "Not before": Time => "0s", "The app does not ask for them before this time of the run.";
         TASK_HOSTS "hosts" "Hosts": List, "The nodes that they prefer.";
         TASK_RACKS "racks" "Racks": List, "The racks that they prefer.";
         TASK_RELAX_LOCALITY "relax-locality" "May run elsewhere": Flag => "true",

@@ -99,6 +99,7 @@ fn job(template: &Table, app: &App, scenario: &Scenario) -> Table {
         fill(group, &own::TASK_DURATION, tasks.duration.unwrap_or_default() as i64);
         fill(group, &own::TASK_PRIORITY, tasks.priority.into());
         fill(group, &own::TASK_STAGE, tasks.stage.into());
+        fill(group, &own::TASK_NOT_BEFORE, tasks.not_before as i64);
         fill(group, &own::TASK_PROMOTE_AFTER, tasks.promote_after.unwrap_or_default() as i64);
     }
     job.into_table().unwrap_or_default()

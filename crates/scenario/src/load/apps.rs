@@ -132,6 +132,7 @@ impl Workload {
             duration: group.optional_whole(&own::TASK_DURATION).map(|duration| duration as Millis),
             priority: group.whole(&own::TASK_PRIORITY) as i32,
             stage: group.whole(&own::TASK_STAGE) as i32,
+            not_before: group.whole(&own::TASK_NOT_BEFORE) as Millis,
             hosts: hosts(group, cluster),
             racks: racks(group, cluster),
             relax_locality: group.flag(&own::TASK_RELAX_LOCALITY),

@@ -155,6 +155,7 @@ impl Master {
         let mut plan = Plan { sheds: ramp.and_then(|ramp| self.reduce_to_shed(spec, ramp)), ..Plan::default() };
         for (position, (tasks, group)) in spec.tasks.iter().zip(&mut self.groups).enumerate() {
             let wanted = match ramp {
+                _ if now < tasks.not_before => 0,
                 _ if tasks.stage == stage => tasks.count - group.progress.finished,
                 Some(ramp) if tasks.stage == ramp.stage => ramp.share_of(tasks.count),
                 _ => 0,

@@ -26,6 +26,8 @@ pub(super) enum Step {
     /// A timer of the ResourceManager's is due, such as the check of lifetimes.
     Chores,
     Submission(AppId),
+    /// One of its task groups may be asked for from now on.
+    LateAsk(AppId),
     /// Something may be due on a node that has a queue.
     NodeTimer(NodeId),
     /// The nodes sample their use.
@@ -65,6 +67,9 @@ impl Agenda {
         let events = scenario.events.iter().enumerate().map(|(position, event)| (event.at, Step::Event(position)));
         let submissions = scenario.apps.entries().map(|(id, app)| (app.submit, Step::Submission(id)));
         let mut script: Vec<_> = events.chain(submissions).collect();
+        for (id, app) in scenario.apps.entries() {
+            app.late_asks().for_each(|at| script.push((at, Step::LateAsk(id))));
+        }
         headroom_scheduler::sort::by(&mut script, Ord::cmp);
         let rounds = Rounds::of(scenario);
         Self {
@@ -227,7 +232,8 @@ impl Simulation {
         agenda.chores_from = agenda.chores_from.max(now + Millis::from(step >= Step::Chores));
         agenda.next_chore = self.scheduler.next_chore(agenda.chores_from);
         let changes = self.scheduler.changes() + self.nodes.managers.changes;
-        let has_changed = std::mem::replace(&mut agenda.changes, changes) != changes;
+        let has_changed =
+            std::mem::replace(&mut agenda.changes, changes) != changes || matches!(step, Step::LateAsk(_));
         if step == Step::Round {
             let goes_on = has_changed || !agenda.skips || self.scheduler.monitor_is_waiting(now);
             agenda.next_round = agenda.rounds.next(now + 1).filter(|_| goes_on);

@@ -103,6 +103,7 @@ impl Simulation {
             Step::Event(position) => self.apply_event(position, observer),
             Step::Chores => self.do_chores(observer),
             Step::Submission(app) => self.submit(app, observer),
+            Step::LateAsk(app) => self.workload.masters[app].has_news = true,
             Step::NodeHeartbeat(node) => self.beat_node(node, observer),
             Step::MasterHeartbeat(app) => self.beat_master(app, observer),
             Step::Round => {
