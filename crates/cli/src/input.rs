@@ -16,7 +16,7 @@ use crate::{Failure, problems};
 
 #[derive(Clone, clap::Args)]
 pub struct Input {
-    /// A scenario, a link, a capacity-scheduler.xml or yarn-site.xml, or - for standard input. Several are merged
+    /// A scenario, a link, any file that can be imported, or - for standard input. Several are merged
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Override a value, as in 'queues."root.a".capacity=60' or nodes.0.count=12
@@ -47,6 +47,8 @@ pub struct Reading {
     pub merged: Merged,
     pub files: Vec<FileReport>,
     pub has_scheduler_file: bool,
+    /// The files that are not scenarios, whole. Those in `merged` have only what a message may show.
+    pub originals: Vec<Source>,
     pub scenario: Option<Scenario>,
     pub supplied: Supplied,
     /// That of the last link among the files.
@@ -81,7 +83,9 @@ impl Input {
             selection = selected.or(selection);
             sources.push(source);
         }
-        Reading { selection, ..self.read_sources(&sources, problems) }
+        let reading = self.read_sources(&sources, problems);
+        sources.retain(|source| reading.files.iter().any(|file| file.name == source.name));
+        Reading { selection, originals: sources, ..reading }
     }
 
     /// Takes these in place of its files. `problems` are those of getting them.
@@ -117,7 +121,7 @@ impl Input {
             (problem.severity(), *source, problem.span.as_ref().map(|span| span.start))
         });
         merged.problems = problems;
-        Reading { merged, files, has_scheduler_file, scenario, supplied, selection: None }
+        Reading { merged, files, has_scheduler_file, originals: Vec::new(), scenario, supplied, selection: None }
     }
 
     fn chosen_variant(&self, text: &str) -> Result<Option<String>, Vec<Problem>> {

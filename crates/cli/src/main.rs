@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod cores;
 mod expand;
+mod export;
 mod exports;
 mod fork;
 mod import;
@@ -49,6 +50,8 @@ enum Command {
     Expand(expand::Expand),
     /// Print the files as one scenario
     Import(import::Import),
+    /// Write the settings for a cluster: as XML, a patch, or the body of a REST call
+    Export(export::Export),
     /// Act on the running cluster, and print the forked scenario
     Fork(fork::Fork),
     /// Print a link that opens the scenario on the page
@@ -78,6 +81,7 @@ fn main() -> ExitCode {
         Command::Sweep(command) => command.run(&mut out),
         Command::Expand(command) => command.run(&mut out),
         Command::Import(command) => command.run(&mut out),
+        Command::Export(command) => command.run(&mut out),
         Command::Fork(command) => command.run(&mut out),
         Command::Link(command) => command.run(&mut out),
     };

@@ -61,7 +61,7 @@ fn render(problem: &Problem, source: Option<&Source>) -> String {
 fn snippet<'a>(problem: &Problem, source: &'a Source) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
     let (text, span) = (&source.text, problem.span.clone()?);
     let start = text.get(..span.start)?.rfind('\n').map_or(0, |end| end + 1);
-    let line = text[start..].lines().next().filter(|line| line.len() <= LONGEST_LINE)?;
+    let line = text[start..].lines().next().filter(|line| line.len() <= LONGEST_LINE && !line.trim().is_empty())?;
     let within = |offset: usize| line.floor_char_boundary(offset - start);
     let snippet = Snippet::source(line).line_start(problem.line(text)?).path(&source.name);
     Some(snippet.annotation(AnnotationKind::Primary.span(within(span.start)..within(span.end))))

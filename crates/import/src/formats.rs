@@ -5,7 +5,8 @@ use headroom_scenario::{Problem, ProblemKind};
 
 use crate::file::File;
 use crate::found::Found;
-use crate::{settings, workloads};
+use crate::settings::{lines, wrapped, xml};
+use crate::{foreign, rest, workloads};
 
 pub(crate) struct Format {
     /// For the report.
@@ -27,12 +28,24 @@ pub(crate) enum Stage {
 
 /// The first that recognises a file reads it.
 static FORMATS: &[Format] = &[
-    settings::xml::FORMAT,
+    xml::FORMAT,
+    rest::SCHEDULER,
+    rest::NODES,
+    rest::APPS,
+    wrapped::SCHEDULER_CONF,
+    wrapped::EMR,
+    wrapped::CLOUDERA,
+    wrapped::AMBARI,
     workloads::sls_jobs::FORMAT,
     workloads::synth::FORMAT,
     workloads::rumen::FORMAT,
     workloads::dynoyarn::FORMAT,
     workloads::sls_nodes::FORMAT,
+    // A trace in JSON may mention properties too, so these come after the traces.
+    wrapped::JSON,
+    wrapped::YAML,
+    lines::DOCKER,
+    lines::PROPERTIES,
     // Any text with commas could be a table, so these come last.
     workloads::swim::FORMAT,
     workloads::table::FORMAT,
@@ -48,10 +61,7 @@ pub(crate) fn of(file: &File<'_>) -> Result<Option<&'static Format>, Problem> {
         return Ok(None);
     }
     match FORMATS.iter().find(|format| (format.recognises)(file)) {
-        None if file.is_json() => Err(match serde_json::from_str::<serde::de::IgnoredAny>(file.text) {
-            Ok(_) => ProblemKind::BadInput.because("This JSON is none of the kinds that Headroom reads."),
-            Err(error) => file.bad_json(&error),
-        }),
+        None => foreign::refuse(file).map(|()| None),
         format => Ok(format),
     }
 }

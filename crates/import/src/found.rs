@@ -1,11 +1,22 @@
 //! What the readers have found so far, in all files.
 
+use std::ops::Range;
+
 use headroom_scenario::merge::Placed;
 use headroom_scenario::{Problem, ProblemKind, limits};
 
 use crate::parts::{App, Node};
+use crate::rest::Seen;
 use crate::settings::Configuration;
 use crate::workloads::Traces;
+
+/// The parts that the other files bring, so that the replies need not supply them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Given {
+    pub nodes: usize,
+    pub queues: bool,
+    pub apps: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Found {
@@ -17,7 +28,14 @@ pub(crate) struct Found {
     /// How long the run must be, in ms, if the default will not do.
     pub duration: Option<u64>,
     pub traces: Traces,
+    /// When the run reaches the state that the files describe, if they describe a running cluster.
+    pub present: Option<u64>,
+    pub seen: Seen,
+    /// What a message may show of each file.
+    pub quotable: Vec<(usize, Range<usize>)>,
     pub problems: Vec<Placed>,
+    /// Of each severity.
+    counts: [usize; 3],
     /// The file being read.
     pub source: usize,
     /// The file of each node, and of each app.
@@ -47,10 +65,16 @@ impl Found {
     }
 
     fn keep(&mut self, placed: Placed) {
-        let alike = self.problems.iter().filter(|other| other.problem.severity() == placed.problem.severity());
-        if alike.count() < limits::PROBLEMS {
+        let count = &mut self.counts[placed.problem.severity() as usize];
+        *count += 1;
+        if *count <= limits::PROBLEMS {
             self.problems.push(placed);
         }
+    }
+
+    /// Lets messages show this part of the file. The rest of it may hold secrets.
+    pub fn quote(&mut self, span: Range<usize>) {
+        self.quotable.push((self.source, span));
     }
 
     pub fn close_file(&mut self) {

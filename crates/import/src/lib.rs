@@ -1,18 +1,21 @@
-//! A cluster's own files as one scenario.
+//! A cluster's own files as one scenario, and [back](export).
 //!
 //! [`import`] tells each file's format by its content. Each format's reader adds to what has been found: settings,
 //! nodes and apps. That is then written as a scenario, and merged with any scenarios among the files.
 //!
 //! Only settings that concern scheduling are taken, so addresses and passwords stay behind.
 
-#![allow(dead_code, reason = "the readers of nodes and apps use the rest")]
-
+pub mod export;
 mod file;
+mod foreign;
 mod formats;
 mod found;
+mod labels;
 mod parts;
+mod rest;
 mod rows;
 mod settings;
+mod tree;
 mod workloads;
 
 use std::collections::HashMap;
@@ -24,7 +27,7 @@ use serde::{Deserialize, Serialize};
 
 use self::file::File;
 use self::formats::{Format, Stage};
-use self::found::Found;
+use self::found::{Found, Given};
 pub use self::workloads::{swim, table};
 
 /// What the user may say about files whose content leaves a choice.
@@ -49,6 +52,8 @@ pub struct Imported {
     /// Whether one of them is a trace of jobs.
     pub has_trace: bool,
     pub previews: Vec<table::Preview>,
+    /// When the run reaches the state of the running cluster that the files describe, in ms.
+    pub present: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,9 +87,6 @@ pub fn import(sources: &[Source], options: &Options) -> Imported {
             Ok(None) => scenarios.push(index),
             Err(problem) => merged.report(index, problem),
         }
-        if scenarios.last() != Some(&index) {
-            merged.sources[index].text = file.text.into();
-        }
     }
     if let ([only], [_], None) = (sources, &scenarios[..], options.nodes) {
         merged.text = Some(only.text.clone());
@@ -95,7 +97,13 @@ pub fn import(sources: &[Source], options: &Options) -> Imported {
     let (before, mut after) = scenarios.split_at(scenarios.partition_point(|&index| Some(index) < turn));
     let mut document = None;
     before.iter().for_each(|&index| merged.add_scenario(index, &mut document));
-    let (mut found, files) = read(foreign);
+    let given =
+        if turn.is_some() { given_by(scenarios.iter().map(|&index| &*sources[index].text)) } else { Given::default() };
+    let (mut found, files) = read(foreign, given);
+    for (index, source) in merged.sources.iter_mut().enumerate().filter(|(index, _)| !scenarios.contains(index)) {
+        let spans = found.quotable.iter().filter(|(source, _)| *source == index).map(|(_, span)| span.clone());
+        source.text = File::new(source, options).showing_only(spans);
+    }
     let empty = || Document::parse(&format!("version = {}\n", limits::VERSION)).unwrap_or_default();
     if turn.is_some() {
         write_settings(&mut found, document.get_or_insert_with(empty), &mut merged);
@@ -121,24 +129,40 @@ pub fn import(sources: &[Source], options: &Options) -> Imported {
     after.iter().for_each(|&index| merged.add_scenario(index, &mut document));
     merged.finish(document.unwrap_or_default().to_string() + &lists);
     let (has_scheduler_file, previews) = (found.settings.has_scheduler_file, found.traces.previews);
-    Imported { merged, files, has_scheduler_file, has_trace, previews }
+    Imported { merged, files, has_scheduler_file, has_trace, previews, present: found.present }
 }
 
-fn read(mut files: Vec<(usize, File<'_>, &Format)>) -> (Found, Vec<FileReport>) {
-    files.sort_by_key(|(.., format)| format.stage);
+fn given_by<'a>(scenarios: impl Iterator<Item = &'a str>) -> Given {
+    scenarios.filter_map(|text| Document::parse(text).ok()).fold(Given::default(), |given, document| Given {
+        nodes: given.nodes.saturating_add(document.node_count()),
+        queues: given.queues || document.queues().len() > 1,
+        apps: given.apps || document.count(List::Apps) + document.count(List::Workloads) > 0,
+    })
+}
+
+fn read(files: Vec<(usize, File<'_>, &Format)>, mut given: Given) -> (Found, Vec<FileReport>) {
     let (mut found, mut reports) = (Found::default(), Vec::new());
-    for (index, file, format) in files {
-        if format.stage > Stage::Settings {
-            found.settle();
+    let mut read_stage = |stage, found: &mut Found| {
+        for &(index, file, format) in files.iter().filter(|(.., format)| format.stage == stage) {
+            found.source = index;
+            match (format.read)(&file, found) {
+                Ok(read) => reports.push(FileReport { name: file.name.into(), format: format.name.into(), read }),
+                Err(problem) => found.report(problem),
+            }
+            found.close_file();
         }
-        found.source = index;
-        match (format.read)(&file, &mut found) {
-            Ok(read) => reports.push(FileReport { name: file.name.into(), format: format.name.into(), read }),
-            Err(problem) => found.report(problem),
-        }
-        found.close_file();
-    }
+    };
+    read_stage(Stage::Settings, &mut found);
     found.settle();
+    read_stage(Stage::Nodes, &mut found);
+    if let Some(source) = (!given.queues).then(|| found.settings.complete_overlay()).flatten() {
+        found.source = source;
+        found.assume("These settings go on top of Hadoop's own capacity-scheduler.xml, where `root.default` has 100%.");
+    }
+    given.apps |= files.iter().any(|(.., format)| format.stage == Stage::Apps);
+    rest::complete(&mut found, given);
+    labels::complete(&mut found, given);
+    read_stage(Stage::Apps, &mut found);
     (found, reports)
 }
 

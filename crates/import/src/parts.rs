@@ -57,6 +57,7 @@ pub(crate) struct Tasks {
     pub duration: Option<u64>,
     pub priority: Option<i32>,
     pub stage: Option<i32>,
+    pub not_before: Option<u64>,
     /// By their real names. Those that no node has are left out.
     pub hosts: Vec<String>,
     pub racks: Vec<String>,
@@ -151,6 +152,7 @@ impl Toml {
         self.put("duration", tasks.duration.map(format_time));
         self.put("priority", tasks.priority);
         self.put("stage", tasks.stage);
+        self.put("not-before", tasks.not_before.map(format_time));
         self.list("hosts", tasks.hosts.iter().filter_map(|host| Some(format!("n{}", hosts.get(&**host)?))));
         self.list("racks", tasks.racks.iter().cloned());
         self.put("label", tasks.label.as_ref());

@@ -1,77 +1,95 @@
-//! One of Hadoop's XML configuration files, as a list of properties.
+//! One of Hadoop's XML configuration files, or some `<property>` elements out of one.
 
 use std::ops::Range;
 
 use headroom_scenario::merge::concerns_scheduling;
 use headroom_scenario::{Problem, ProblemKind, quoted};
-use roxmltree::{Document, Error, Node, ParsingOptions};
+use roxmltree::Node;
 
 use super::Entry;
 use crate::file::File;
 use crate::formats::{Format, Stage};
 use crate::found::Found;
+use crate::tree::markup::{self, text_of};
 
-pub(crate) const FORMAT: Format =
-    Format { name: "Hadoop XML", stage: Stage::Settings, recognises: |file| file.is_xml(), read };
+pub(crate) const FORMAT: Format = Format {
+    name: "Hadoop XML",
+    stage: Stage::Settings,
+    recognises: |file| matches!(file.root_element(), Some("configuration" | "property")),
+    read,
+};
 
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
-    let text = file.text;
-    // Entities can make a small file enormous, so a document type is welcome only without them.
-    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options).map_err(|error| malformed(text, &error))?;
-    let root = document.root_element();
-    let foreign = |message: String| ProblemKind::BadInput.because(message).at(opening(root));
-    match root.tag_name().name() {
-        "configuration" => {}
-        "allocations" => {
-            let problem =
-                foreign("This is a Fair Scheduler allocation file. Headroom runs the Capacity Scheduler.".into());
-            return Err(problem.with_hint("Hadoop's `yarn fs2cs` converts it.".to_owned()));
-        }
-        other => {
-            return Err(foreign(format!("This XML is {}, not a Hadoop `configuration`.", quoted(other))));
+    let (entries, doubts) = entries(file.text)?;
+    doubts.into_iter().for_each(|doubt| found.report(doubt));
+    let is_whole = file.root_element() == Some("configuration");
+    found.settings.has_scheduler_file |= is_whole && super::is_scheduler_file(file.name, &entries);
+    super::add(file, entries, found)
+}
+
+/// The properties, and warnings about them.
+pub(crate) fn entries(text: &str) -> Result<(Vec<Entry>, Vec<Problem>), Problem> {
+    const OPENING: &str = "<configuration>";
+    if markup::root_name(text) != Some("property") || text.trim_start().starts_with("<?xml") {
+        return of_document(text);
+    }
+    let back = |span: Range<usize>| {
+        let [start, end] = [span.start, span.end].map(|at| at.saturating_sub(OPENING.len()).min(text.len()));
+        start..end
+    };
+    let moved = |problem: Problem| Problem { span: problem.span.map(back), ..problem };
+    let (mut entries, doubts) = of_document(&format!("{OPENING}{text}</configuration>")).map_err(moved)?;
+    for entry in &mut entries {
+        (entry.name_span, entry.value_span) = (back(entry.name_span.clone()), back(entry.value_span.clone()));
+    }
+    Ok((entries, doubts.into_iter().map(moved).collect()))
+}
+
+fn of_document(text: &str) -> Result<(Vec<Entry>, Vec<Problem>), Problem> {
+    let document = markup::parse(text)?;
+    let (mut entries, mut doubts) = (Vec::new(), Vec::new());
+    for node in elements(document.root_element()) {
+        if node.tag_name().name() == "include" {
+            let doubt = ProblemKind::Doubtful.because("This file includes another, which Headroom does not open.");
+            doubts.push(doubt.with_hint("Give that file too.".to_owned()).at(opening(node)));
+        } else if let Some(entry) = entry(node) {
+            let is_template = parts(node, "value").any(|value| value.first_element_child().is_some());
+            if is_template && concerns_scheduling(&entry.name) {
+                let fault = "has an element in its value, as a template does. Only the text counts.";
+                let doubt = ProblemKind::Doubtful.because(format!("{} {fault}", quoted(&entry.name)));
+                doubts.push(doubt.at(entry.value_span.clone()));
+            }
+            entries.push(entry);
         }
     }
+    Ok((entries, doubts))
+}
 
-    let mut entries = Vec::new();
-    let mut stack = vec![root];
+/// Each `<property>` and each `<include>`, in order.
+pub(crate) fn elements<'a, 'x>(root: Node<'a, 'x>) -> Vec<Node<'a, 'x>> {
+    let (mut found, mut stack) = (Vec::new(), vec![root]);
     while let Some(node) = stack.pop() {
         match node.tag_name().name() {
-            "property" => entries.extend(property(node, found)),
-            "include" => found.report(
-                ProblemKind::Doubtful
-                    .because("This file includes another, which Headroom does not open.")
-                    .with_hint("Give that file too.".to_owned())
-                    .at(opening(node)),
-            ),
+            "property" | "include" => found.push(node),
             _ => stack.extend(node.children().rev().filter(Node::is_element)),
         }
     }
-    let of_hadoop_1 = entries.iter().find(|property| property.name.starts_with("mapred.capacity-scheduler."));
-    match of_hadoop_1.filter(|_| !entries.iter().any(|property| property.name.starts_with("yarn."))) {
-        Some(property) => Err(ProblemKind::BadInput
-            .because("This file is for the scheduler of Hadoop 1 (MRv1), not for YARN.")
-            .with_hint("YARN's keys start with `yarn.scheduler.capacity.`".to_owned())
-            .at(property.name_span.clone())),
-        None => super::add(file, entries, found),
-    }
+    found
+}
+
+pub(crate) fn parts<'a, 'x>(property: Node<'a, 'x>, part: &str) -> impl DoubleEndedIterator<Item = Node<'a, 'x>> {
+    property.children().filter(move |child| child.tag_name().name() == part)
 }
 
 /// Each part may be an attribute or an element, and the last element that has text wins.
-fn property(node: Node<'_, '_>, found: &mut Found) -> Option<Entry> {
-    let elements = |part: &'static str| node.children().filter(move |child| child.tag_name().name() == part);
+pub(crate) fn entry(property: Node<'_, '_>) -> Option<Entry> {
     let part = |part: &'static str| {
-        let texts = elements(part).map(|element| (text_of(element), element.range()));
-        let attribute = node.attribute(part).map(|text| (text.to_owned(), opening(node)));
+        let texts = parts(property, part).map(|element| (text_of(element), element.range()));
+        let attribute = property.attribute_node(part).map(|it| (it.value().to_owned(), it.range()));
         attribute.into_iter().chain(texts.filter(|(text, _)| !text.is_empty())).next_back()
     };
     let (name, name_span) = part("name")?;
     let (value, value_span) = part("value").unzip();
-    let template = elements("value").find(|value| value.first_element_child().is_some());
-    if let Some(template) = template.filter(|_| concerns_scheduling(name.trim())) {
-        let message = "has an element in its value, as a template does. Only the text counts.";
-        found.report(ProblemKind::Doubtful.because(format!("{} {message}", quoted(name.trim()))).at(template.range()));
-    }
     Some(Entry {
         name: name.trim().into(),
         value,
@@ -81,31 +99,7 @@ fn property(node: Node<'_, '_>, found: &mut Found) -> Option<Entry> {
     })
 }
 
-fn text_of(element: Node<'_, '_>) -> String {
-    element.descendants().filter(Node::is_text).filter_map(|node| node.text()).collect()
-}
-
 /// The `<` that opens an element.
 fn opening(node: Node<'_, '_>) -> Range<usize> {
     node.range().start..node.range().start + 1
-}
-
-fn malformed(text: &str, error: &Error) -> Problem {
-    let end = text.trim_end().len();
-    let (message, start) = match error {
-        Error::UnclosedRootNode | Error::UnexpectedEndOfStream => {
-            ("This XML is cut short: it ends before its closing `</configuration>`.".to_owned(), end)
-        }
-        Error::DtdDetected => (
-            "This XML declares entities, which Headroom does not expand.".to_owned(),
-            text.find("<!ENTITY").unwrap_or(0),
-        ),
-        _ => (format!("This is not well-formed XML: {error}."), offset(text, error.pos()).min(end)),
-    };
-    ProblemKind::BadInput.because(message).at(start..start)
-}
-
-fn offset(text: &str, position: roxmltree::TextPos) -> usize {
-    let line: usize = text.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
-    line + text[line..].chars().take(position.col as usize - 1).map(char::len_utf8).sum::<usize>()
 }

@@ -1,5 +1,10 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
+mod damage;
+mod export;
+mod forms;
+mod replies;
+mod secrets;
 mod tables;
 mod traces;
 mod xml;

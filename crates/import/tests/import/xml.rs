@@ -5,7 +5,7 @@ use crate::{merged, problems, valid};
 
 const TWO_QUEUES: &str = "[queues.\"root.a\"]\ncapacity = 50\n[queues.\"root.b\"]\ncapacity = 50\n";
 pub const SCHEDULER: &str = include_str!("../files/capacity-scheduler.xml");
-const SITE: &str = include_str!("../files/yarn-site.xml");
+pub const SITE: &str = include_str!("../files/yarn-site.xml");
 
 fn xml(properties: &[(&str, &str)]) -> String {
     let lines = properties
@@ -98,8 +98,10 @@ fn an_empty_file_is_never_taken_in_silence() {
 
 #[test]
 fn a_foreign_or_broken_file_is_named_for_what_it_is() {
-    let growing =
-        [("a", "<value>${yarn.scheduler.capacity.b}</value>"), ("b", "<value>x${yarn.scheduler.capacity.c}</value>")];
+    let growing = [
+        ("maximum-applications", "<value>x${yarn.scheduler.capacity.node-locality-delay}</value>"),
+        ("node-locality-delay", "<value>${yarn.scheduler.capacity.maximum-applications}</value>"),
+    ];
     for (text, cause) in [
         (SCHEDULER.replace("</configuration>", ""), "file0:16 This XML is cut short"),
         (SCHEDULER.replace("</name><value>30", "</nome><value>30"), "file0:10 This is not well-formed XML"),
@@ -107,15 +109,36 @@ fn a_foreign_or_broken_file_is_named_for_what_it_is() {
             SCHEDULER.replace("yarn.scheduler.capacity.", "mapred.capacity-scheduler."),
             "file0:4 This file is for the scheduler of Hadoop 1",
         ),
-        ("<allocations><queue name=\"a\"/></allocations>".into(), "file0:1 This is a Fair Scheduler allocation file"),
+        ("<allocations><queue name=\"a\"/></allocations>".into(), "file0:0 This is a Fair Scheduler allocation file"),
         (SITE.replace("yarn.", "dfs."), "file0:0 This Hadoop configuration holds no setting of YARN"),
         ("<!DOCTYPE c [<!ENTITY a \"b\">]><configuration/>".into(), "file0:1 This XML declares entities"),
-        (
-            xml(&[growing[0], growing[1], ("c", "<value>${yarn.scheduler.capacity.b}</value>")]),
-            "file0:2 The variables in",
-        ),
+        (xml(&growing), "file0:2 The variables in"),
     ] {
         let merged = merged(&[&text]);
         assert!(merged.text.is_none() && problems(&merged)[0].starts_with(cause), "{:#?}", problems(&merged));
     }
+}
+
+#[test]
+fn a_key_in_the_wrong_file_or_under_an_old_name_is_pointed_out() {
+    let named = |name: &str, text: &str| {
+        problems(&import(&[Source { name: name.into(), text: text.into() }], &Options::default()).merged)
+    };
+    assert!(named("yarn-site.xml", SCHEDULER)[0].contains("root.queues` belongs in capacity-scheduler.xml"));
+    assert!(named("capacity-scheduler.xml", SITE).iter().any(|it| it.contains("enable` belongs in yarn-site.xml")));
+    assert!(named("a.xml", &xml(&[("root.acl_submit_jobs", "<value>x</value>")]))[0].contains("is an old name"));
+}
+
+#[test]
+fn a_label_that_is_a_queues_default_gets_nodes() {
+    let value = "<value>100</value>";
+    let merged = merged(&[&xml(&[
+        ("root.queues", "<value>ml</value>"),
+        ("root.ml.capacity", value),
+        ("root.ml.default-node-label-expression", "<value>gpu</value>"),
+        ("root.accessible-node-labels.gpu.capacity", value),
+        ("root.ml.accessible-node-labels.gpu.capacity", value),
+    ])]);
+    let scenario = valid(&merged.text.unwrap());
+    assert_eq!((scenario.nodes.len(), scenario.partitions.len()), (12, 2));
 }

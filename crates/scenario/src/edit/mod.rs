@@ -26,11 +26,12 @@ pub use self::expand::expand;
 pub use self::fork::{Act, Ghost, NewApp, fork, ghost, may_have_ghost, restart_note};
 pub use self::lists::List;
 pub(crate) use self::overrides::Override;
-pub(crate) use self::queues::paths_from;
+pub use self::queues::paths_from;
 pub use self::shrink::{Cut, shrink};
 use self::tree::Style;
 pub use self::variants::{Change, Difference, Variant, differences, variants, with_overrides};
 use crate::catalog::{self, Kind, own};
+use crate::hadoop::{Properties, Property};
 use crate::load::{TABLES, check_toml_size, syntax_error};
 use crate::{Field, Problem, Section, Supplied, limits};
 
@@ -125,6 +126,30 @@ impl Document {
         } else if let Some(section) = tree::section_mut(self.root_mut(), &field.section) {
             tree::remove(section, &field.key.split('.').collect::<Vec<_>>());
         }
+    }
+
+    /// Hadoop's properties as Hadoop would have them, with each parent's list of children.
+    pub fn properties(&self) -> Vec<(String, String)> {
+        let mut all = Properties::default();
+        let mut set = |name, value| all.set(Property { name, value, key_span: None, value_span: None });
+        let paths = self.queues();
+        let mut families: Vec<_> = paths.iter().filter_map(|path| path.rsplit_once('.')).collect();
+        families.sort_by_key(|&(parent, _)| parent);
+        for (name, value) in properties::all(self.root()) {
+            let items = value.as_array().map(|items| items.iter().map(tree::shown).collect::<Vec<_>>().join(","));
+            let text = items.unwrap_or_else(|| tree::plain(&value));
+            // In Hadoop's files an empty value counts as none, and a space is an empty list.
+            set(name, if text.is_empty() { " ".into() } else { text });
+        }
+        for family in families.chunk_by(|one, next| one.0 == next.0) {
+            let names: Vec<_> = family.iter().map(|&(_, name)| name).collect();
+            set(catalog::queue::CHILDREN.of_queue(family[0].0).key, names.join(","));
+        }
+        all.iter().map(|property| (property.name.clone(), property.value.clone())).collect()
+    }
+
+    pub fn has_policy(&self) -> bool {
+        self.root().get("policy").is_some_and(|policy| !tree::leaves(policy).is_empty())
     }
 
     /// Writes out what [`load`](crate::load) supplied for this text, so that it can be edited.

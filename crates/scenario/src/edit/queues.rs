@@ -25,7 +25,7 @@ fn below<'a>(path: &'a str, ancestor: &str) -> Option<&'a str> {
 }
 
 /// The paths of a tree, parents first, given each queue's list of children. Names that `load` refuses are left out.
-pub(crate) fn paths_from(children: impl Fn(&str) -> Option<String>) -> Vec<String> {
+pub fn paths_from(children: impl Fn(&str) -> Option<String>) -> Vec<String> {
     let (mut paths, mut stack) = (Vec::new(), vec!["root".to_owned()]);
     while let Some(path) = stack.pop().filter(|_| paths.len() <= limits::QUEUES + 1) {
         let list = children(&path).filter(|_| path.matches('.').count() <= limits::QUEUE_DEPTH).unwrap_or_default();

@@ -156,6 +156,15 @@ pub(super) fn shown(value: &Value) -> String {
     }
 }
 
+/// The same, without the spellings of numbers that only TOML has, such as `1_000`.
+pub(super) fn plain(value: &Value) -> String {
+    match value {
+        Value::Integer(number) => number.value().to_string(),
+        Value::Float(_) => written(value).replace('_', ""),
+        other => shown(other),
+    }
+}
+
 /// A value in TOML, without its comments.
 pub(super) fn written(value: &Value) -> String {
     value.clone().decorated("", "").to_string()

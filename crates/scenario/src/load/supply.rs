@@ -12,9 +12,6 @@ use crate::problem::Problems;
 use crate::units::format_size;
 use crate::{Field, Node, ProblemKind, Section, limits};
 
-const NODES: usize = 10;
-const NODE_MEMORY: i64 = 64 << 10;
-const NODE_VCORES: i64 = 16;
 /// More apps than this would crowd the picture.
 const MOST_APPS: usize = 12;
 const TASKS_ON_A_NODE: i64 = 16;
@@ -28,6 +25,13 @@ pub struct Supplied {
     pub apps: Option<String>,
 }
 
+impl Supplied {
+    /// How many nodes there are if none are given, and their size unless a NodeManager's keys give one.
+    pub const NODES: usize = 10;
+    pub const NODE_MEMORY: i64 = 64 << 10;
+    pub const NODE_VCORES: i64 = 16;
+}
+
 fn notice(problems: &mut Problems, part: &str, message: String) {
     problems.push(ProblemKind::Supplied.because(message).about(Field::new(Section::Top, part)));
 }
@@ -36,11 +40,12 @@ pub(super) fn nodes(config: &mut Config<'_>) -> String {
     // A NodeManager takes -1 to mean that it should look at its hardware.
     let mut written =
         |setting: &Setting| config.read(setting, setting.field(), Setting::whole).filter(|&size| size > 0);
-    let memory = format_size(written(&yarn::NODE_MEMORY).unwrap_or(NODE_MEMORY));
-    let vcores = written(&yarn::NODE_VCORES).unwrap_or(NODE_VCORES);
-    let message = format!("No nodes are given, so there are {NODES}, each with {memory} and {vcores} vcores.");
+    let memory = format_size(written(&yarn::NODE_MEMORY).unwrap_or(Supplied::NODE_MEMORY));
+    let vcores = written(&yarn::NODE_VCORES).unwrap_or(Supplied::NODE_VCORES);
+    let count = Supplied::NODES;
+    let message = format!("No nodes are given, so there are {count}, each with {memory} and {vcores} vcores.");
     notice(config.problems, "nodes", message);
-    format!("[[nodes]]\ncount = {NODES}\nmemory = \"{memory}\"\nvcores = {vcores}\n")
+    format!("[[nodes]]\ncount = {count}\nmemory = \"{memory}\"\nvcores = {vcores}\n")
 }
 
 /// The queues that the apps name, with equal shares among siblings.
