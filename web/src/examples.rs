@@ -49,6 +49,7 @@ pub const GROUPS: &[Group] = &[
             example!("am-limits"),
             example!("reservations"),
             example!("locality"),
+            example!("multi-node"),
             example!("fair-ordering"),
             example!("nested-queues"),
             example!("dominant-resource"),
@@ -136,7 +137,10 @@ pub const GROUPS: &[Group] = &[
             include_str!("../../tests/hadoop/node-queues/by-resources.toml"),
         ],
     },
-    Group { name: "Checking and tuning", examples: &[example!("checks/promises"), example!("checks/tuning")] },
+    Group {
+        name: "Checking and tuning",
+        examples: &[example!("checks/promises"), example!("checks/tuning"), example!("reviews/upgrade")],
+    },
     Group {
         name: "Reviews of the debates",
         examples: &[

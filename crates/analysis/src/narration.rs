@@ -112,7 +112,8 @@ impl Scene<'_> {
             return None;
         }
         let beating = || self.run.timetable.beating(moment.at, self.scheduler);
-        match beating().find(|node| self.query.selection == Some(Subject::Node(node.0))) {
+        let is_own = self.words.scenario.settings.multi_node.is_none();
+        match beating().find(|node| is_own && self.query.selection == Some(Subject::Node(node.0))) {
             Some(selected) => made.iter().all(|record| record.beating_node() != Some(selected)).then_some(selected),
             None => beating().next().filter(|_| made.iter().all(|record| record.beating_node().is_none())),
         }

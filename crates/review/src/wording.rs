@@ -225,10 +225,14 @@ impl Review {
     }
 
     pub fn method(&self) -> Vec<String> {
+        let release = |text: &str| Document::parse(text).unwrap_or_default().release().version();
+        let mut releases: Vec<_> = self.plan.sides.iter().map(|side| release(&side.text)).collect();
+        releases.sort_unstable();
+        releases.dedup();
         let mut method = vec![format!(
             "Headroom {} simulated each run, by the rules of Hadoop {}.",
             env!("CARGO_PKG_VERSION"),
-            catalog::RELEASE
+            releases.join(" or ")
         )];
         if self.plan.seeds > 0 {
             let written = Document::parse(&self.plan.sides[0].text).ok().and_then(|it| it.get(&workload::VARY.field()));

@@ -3,7 +3,7 @@
 //! A [`Scheduler`] takes typed [`settings`], hears of submissions, heartbeats and preemption rounds through its
 //! `handle_*` methods, and tells an [`Observer`] of each [`Decision`]. It knows no clock, file or format.
 //!
-//! It decides what Hadoop 3.4.3 decides, so it rounds where Hadoop rounds and keeps Hadoop's quirks.
+//! It decides what a [`Release`] of Hadoop decides, so it rounds where Hadoop rounds and keeps Hadoop's quirks.
 
 mod admission;
 mod allocation;
@@ -29,6 +29,7 @@ mod share;
 pub mod sort;
 mod tie_order;
 mod usage;
+mod version;
 
 pub use admission::{BadTarget, ParallelLimit, RuleOutcome};
 pub use allocation::{
@@ -48,6 +49,7 @@ pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
 pub use resources::{CUSTOM_KINDS, KINDS, Resources};
 pub use scheduler::Scheduler;
 pub use usage::Usage;
+pub use version::Release;
 
 /// Milliseconds: an instant counted from the start of a run, or a span.
 pub type Millis = u64;

@@ -139,7 +139,8 @@ impl Scheduler {
 
     #[inline]
     pub(crate) fn index_room(&mut self, node: NodeId) {
-        self.roomy_nodes.set(node, self.check_node_room(node).passes && self.nodes[node].is_up());
+        let has_room = self.settings.multi_node.is_some() || self.check_node_room(node).passes;
+        self.roomy_nodes.set(node, has_room && self.nodes[node].is_up());
     }
 }
 

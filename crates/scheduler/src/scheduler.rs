@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::admission::{Account, Chores};
-use crate::allocation::{FruitlessOffers, SecondRound};
+use crate::allocation::{FruitlessOffers, SecondRound, SortedNodes};
 use crate::calculator::Scale;
 use crate::containers::{Containers, Stage};
 use crate::node_load::LoadMonitor;
@@ -41,6 +41,7 @@ pub struct Scheduler {
     pub(crate) lineup: Lineup,
     pub(crate) loads: LoadMonitor,
     pub(crate) second_round: SecondRound,
+    pub(crate) sorted: SortedNodes,
     pub(crate) fruitless: FruitlessOffers,
     pub(crate) changes: u64,
 }
@@ -93,6 +94,7 @@ impl Scheduler {
             lineup,
             loads: LoadMonitor::default(),
             second_round: SecondRound::default(),
+            sorted: SortedNodes::default(),
             fruitless: FruitlessOffers::default(),
             changes: 0,
         };

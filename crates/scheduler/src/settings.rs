@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 pub use crate::admission::settings::*;
 use crate::policy::Policy;
 pub use crate::share::{Basis, Capacity, Part, QueueMode, Share, Vector};
-use crate::{Millis, PartitionId, Resources, Table};
+use crate::{Millis, PartitionId, Release, Resources, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    pub release: Release,
     pub calculator: Calculator,
     /// The names of the resources beyond memory and vcores. They need the dominant calculator.
     pub custom_resources: Vec<String>,
@@ -27,6 +28,7 @@ pub struct Settings {
     pub admission: Admission,
     pub locality: Locality,
     pub per_heartbeat: PerHeartbeat,
+    pub multi_node: Option<MultiNode>,
     pub preemption: Preemption,
     pub placement: Placement,
     pub node_manager: NodeManager,
@@ -62,6 +64,15 @@ pub struct PerHeartbeat {
     pub maximum_assignments: i32,
     /// As configured; Hadoop reads anything below 1 as 1.
     pub maximum_off_switch_assignments: i32,
+}
+
+/// Each heartbeat offers all the nodes of its partition, not only its own (YARN-7494).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MultiNode {
+    /// `None` if no sorting policy runs. 0 means that nodes are sorted afresh for each request.
+    pub sorting_interval: Option<Millis>,
+    /// Whether a request passes over a reserved node, unless that is the last.
+    pub skips_reserved: bool,
 }
 
 /// Fractions have the width in which Hadoop reads them.
@@ -210,6 +221,12 @@ impl Settings {
         Self { policy, ..self }
     }
 
+    /// How often multi-node placement sorts the nodes, if it does so on a timer.
+    #[inline]
+    pub fn sorting_timer(&self) -> Option<Millis> {
+        self.multi_node?.sorting_interval.filter(|&interval| interval > 0)
+    }
+
     /// Whether a node can ever do anything with a container but start it at once.
     pub fn has_node_queues(&self) -> bool {
         let nodes = &self.node_manager;
@@ -258,6 +275,8 @@ pub struct QueueSettings {
     pub child_order: ChildOrder,
     /// This and the rest count in a leaf only.
     pub app_order: AppOrder,
+    /// Whether multi-node placement has a sorting policy for its apps. Without one they see only the first node.
+    pub sorts_nodes: bool,
     /// -1 means no limit.
     pub user_limit_factor: f32,
     pub minimum_user_limit_percent: f32,

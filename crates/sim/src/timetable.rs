@@ -65,6 +65,11 @@ impl Heartbeats {
         (self.first_founder(from)..self.first_founder(to)).map(NodeId::at).chain(latecomers)
     }
 
+    /// When a node that is lost just before `time` has missed more than two heartbeats.
+    pub(crate) fn silent_from(&self, node: NodeId, time: Millis) -> Millis {
+        self.next_of(node, time) + self.interval + 1
+    }
+
     /// The node's first turn at or after `time`.
     pub fn next_of(&self, node: NodeId, time: Millis) -> Millis {
         let offset = self.offset(node);

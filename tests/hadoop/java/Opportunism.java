@@ -62,7 +62,7 @@ final class Opportunism extends OpportunisticContainerAllocatorAMService {
     return response.getAllocatedContainers();
   }
 
-  private static Object read(Class<?> owner, String name, Object from) throws ReflectiveOperationException {
+  static Object read(Class<?> owner, String name, Object from) throws ReflectiveOperationException {
     Field field = owner.getDeclaredField(name);
     field.setAccessible(true);
     return field.get(from);

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.util.VersionInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
 
 /** The core of the scenario format (docs/scenario-format.md). It trusts its input. */
@@ -50,6 +51,9 @@ record Scenario(long duration, Map<String, String> properties, Map<String, Boole
 
   static Scenario read(Path file) throws IOException {
     JsonNode root = new TomlMapper().readTree(file.toFile());
+    if (!VersionInfo.getVersion().startsWith(root.path("release").asText("")) || root.has("vendor")) {
+      throw new IllegalArgumentException("this is Hadoop " + VersionInfo.getVersion() + ", with its own defaults");
+    }
     Map<String, String> properties = properties(root);
     Map<String, Set<String>> children = new LinkedHashMap<>();
     root.path("queues").fieldNames().forEachRemaining(path -> {

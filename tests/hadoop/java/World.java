@@ -19,7 +19,7 @@ final class World implements AutoCloseable {
   private static final String FROM_NODE = "reported by its node";
 
   /** The order of things that fall on the same millisecond. */
-  private enum Phase { RANKING, EVENT, CHORE, SUBMIT, TIMER, NODE, AM, MONITOR }
+  private enum Phase { SORTING, RANKING, EVENT, CHORE, SUBMIT, TIMER, NODE, AM, MONITOR }
 
   private interface Action {
     void run() throws Exception;
@@ -62,6 +62,14 @@ final class World implements AutoCloseable {
       if (!spec.joinsLater()) {
         node.join(node.index * hadoop.heartbeatInterval / founders);
       }
+    }
+    // Each has been beating all along, so multi-node placement takes none for silent.
+    nodes.values().stream().filter(node -> node.up).forEach(node -> {
+      VirtualClock.elapsed = node.index * hadoop.heartbeatInterval / founders - hadoop.heartbeatInterval;
+      node.view.notifyNodeUpdate();
+    });
+    if (hadoop.sorting.sorter != null) {
+      schedule(0, Phase.SORTING, 0, this::sortNodes);
     }
     if (hadoop.opportunism != null) {
       nodes.values().stream().filter(node -> node.up).forEach(node -> {
@@ -133,6 +141,11 @@ final class World implements AutoCloseable {
       if (app.live) app.end("app-kill", ",\"cause\":\"lifetime\"");
     }
     schedule(now + hadoop.admission.lifetimes.interval, Phase.CHORE, 0, this::checkLifetimes);
+  }
+
+  private void sortNodes() {
+    hadoop.sorting.sorter.reSortClusterNodes();
+    schedule(now + hadoop.sorting.interval, Phase.SORTING, 0, this::sortNodes);
   }
 
   private void rankNodes() {
@@ -329,7 +342,8 @@ final class World implements AutoCloseable {
       heartbeats++;
       if (load != null) reportLoad();
       hadoop.scheduler.handle(new NodeUpdateSchedulerEvent(handle));
-      watchReservation(this);
+      if (hadoop.scheduler.isMultiNodePlacementEnabled()) nodes.values().forEach(World.this::watchReservation);
+      else watchReservation(this);
       if (load != null) {
         settle();
         line.tell(() -> line.manager.limit(hadoop.opportunism.limit()));

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::{fs, panic};
 
 use anyhow::{Result, anyhow, ensure};
+use headroom_scheduler::Release;
 
 use crate::difference::{first_difference, lines};
 use crate::recordings::{self, Recording};
@@ -20,12 +21,12 @@ const SHRINK_BATCH: usize = 150;
 /// Fails if any scenario differs. Those that do are left in `folder`, the first `shrink` of them cut down too.
 ///
 /// With `keep`, all the scenarios are stored there with Hadoop's logs, for [`replay`].
-pub fn run(seeds: Range<u64>, shrink: usize, folder: &Path, keep: Option<&Path>) -> Result<()> {
+pub fn run(release: Release, seeds: Range<u64>, shrink: usize, folder: &Path, keep: Option<&Path>) -> Result<()> {
     let (mut same, mut thrown, mut different) = (0, 0, Vec::new());
     let mut decisions: BTreeMap<String, u64> = BTreeMap::new();
     for first in seeds.clone().step_by(BATCH as usize) {
         let batch = first..seeds.end.min(first + BATCH);
-        let scenarios: Vec<String> = batch.clone().map(generator::scenario).collect();
+        let scenarios: Vec<String> = batch.clone().map(|seed| generator::scenario_for(release, seed)).collect();
         let recordings = recordings::with_logs("seed", batch, &scenarios)?;
         if let Some(keep) = keep {
             fs::create_dir_all(keep)?;

@@ -9,12 +9,15 @@ use anyhow::Result;
 use clap::{Args, Parser};
 use headroom_proof::bench::Bench;
 use headroom_proof::{compare, generator, node, recordings, verdicts};
+use headroom_scheduler::Release;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
     /// Run random scenarios on Hadoop and on Headroom, and shrink those that differ
     Compare {
+        #[command(flatten)]
+        of: Of,
         #[command(flatten)]
         batch: Batch,
         /// Shrink at most this many
@@ -29,6 +32,8 @@ enum Command {
     /// Store random scenarios with Hadoop's logs, as recordings/NAME.jsonl.gz
     Record {
         name: String,
+        #[command(flatten)]
+        of: Of,
         #[command(flatten)]
         batch: Batch,
     },
@@ -47,9 +52,20 @@ enum Command {
     /// Store random configurations with Hadoop's verdicts, as verdicts.jsonl.gz
     RecordQueues(Batch),
     /// Print one random scenario
-    Generate { seed: u64 },
+    Generate {
+        seed: u64,
+        #[command(flatten)]
+        of: Of,
+    },
     /// Time `headroom run` beside Hadoop
     Bench(Bench),
+}
+
+#[derive(Args)]
+struct Of {
+    /// Hadoop's release: 3.3, 3.4 or 3.5
+    #[arg(long, default_value = "3.4", value_parser = |name: &str| Release::named(name).ok_or("it is 3.3, 3.4 or 3.5"))]
+    release: Release,
 }
 
 #[derive(Args)]
@@ -75,16 +91,16 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let target = headroom_proof::home().ancestors().nth(2).expect("the crate is in the workspace").join("target");
     match Command::parse() {
-        Command::Compare { batch, shrink, keep } => {
-            compare::run(batch.seeds()?, shrink, &target.join("differences"), keep.as_deref())?
+        Command::Compare { of, batch, shrink, keep } => {
+            compare::run(of.release, batch.seeds()?, shrink, &target.join("differences"), keep.as_deref())?
         }
         Command::Replay { folder } => compare::replay(&folder, &target.join("differences"))?,
-        Command::Record { name, batch } => recordings::record(&name, batch.seeds()?)?,
+        Command::Record { name, of, batch } => recordings::record(&name, of.release, batch.seeds()?)?,
         Command::CompareNode { batch, shrink } => node::compare(batch.seeds()?, shrink, &target.join("differences"))?,
         Command::RecordNode(batch) => node::record(batch.seeds()?)?,
         Command::CompareQueues(batch) => verdicts::compare(batch.seeds()?, &target.join("differences"))?,
         Command::RecordQueues(batch) => verdicts::record(batch.seeds()?)?,
-        Command::Generate { seed } => print!("{}", generator::scenario(seed)),
+        Command::Generate { seed, of } => print!("{}", generator::scenario_for(of.release, seed)),
         Command::Bench(bench) => bench.run(&target.join("bench"))?,
     }
     Ok(())

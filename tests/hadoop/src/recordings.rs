@@ -9,6 +9,7 @@ use anyhow::Result;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use headroom_scheduler::Release;
 use serde::{Deserialize, Serialize};
 
 use crate::{generator, home, reference};
@@ -22,8 +23,8 @@ pub struct Recording {
 }
 
 /// Writes `recordings/NAME.jsonl.gz`, leaving out the scenarios on which Hadoop throws.
-pub fn record(name: &str, seeds: Range<u64>) -> Result<()> {
-    let scenarios: Vec<String> = seeds.clone().map(generator::scenario).collect();
+pub fn record(name: &str, release: Release, seeds: Range<u64>) -> Result<()> {
+    let scenarios: Vec<String> = seeds.clone().map(|seed| generator::scenario_for(release, seed)).collect();
     write(&home().join(format!("recordings/{name}.jsonl.gz")), with_logs(name, seeds, &scenarios)?.iter())
 }
 

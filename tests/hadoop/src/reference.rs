@@ -12,10 +12,14 @@ pub fn logs(scenarios: &[String]) -> Result<Vec<Result<String, String>>> {
     let folder = tempfile::tempdir()?;
     let files: Vec<PathBuf> = (0..scenarios.len()).map(|index| folder.path().join(format!("{index}.toml"))).collect();
     files.iter().zip(scenarios).try_for_each(|(file, text)| fs::write(file, text))?;
-    // A JVM holds only one list of custom resources.
-    let mut batches: BTreeMap<Vec<String>, Vec<PathBuf>> = BTreeMap::new();
+    // A JVM holds only one release, and one list of custom resources.
+    let mut batches: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
     for (file, text) in files.iter().zip(scenarios) {
-        batches.entry(crate::load(text)?.settings.custom_resources.clone()).or_default().push(file.clone());
+        let scenario = crate::load(text).with_context(|| format!("this scenario does not load:\n{text}"))?;
+        batches
+            .entry((scenario.settings.release, scenario.settings.custom_resources.clone()))
+            .or_default()
+            .push(file.clone());
     }
     let mut errors = String::new();
     for batch in batches.values() {

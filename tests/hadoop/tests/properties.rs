@@ -10,7 +10,7 @@ use headroom_sim::{Entry, History, Moment, Observer, Simulation, State, TaskId};
 
 /// Every third has random `[policy]` switches.
 fn scenarios(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {
-    generated(generator::scenario, seeds)
+    generated(generator::of_any_release, seeds)
 }
 
 fn generated(generate: fn(u64) -> String, seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Arc<Scenario>)> {

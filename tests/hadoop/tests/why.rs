@@ -125,7 +125,7 @@ impl Tally {
 
     fn examine(&mut self, seed: u64) {
         let switches = if seed.is_multiple_of(2) { Vec::new() } else { generator::switches::random(seed) };
-        let text = amend(&generator::scenario(seed), &switches).unwrap();
+        let text = amend(&generator::of_any_release(seed), &switches).unwrap();
         let (scenario, log) = (headroom_scenario::load(&text).into_result().unwrap(), log_of(&text));
         let (nodes, apps) = (scenario.nodes.len() as u64, scenario.apps.len() as u32);
         let mut recording = Recording::new(scenario.into());

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use headroom_scenario::catalog::{self, Scope, Setting, own, scheduler};
 use headroom_scenario::edit::{Document, EditError, List};
 use headroom_scenario::{Field, Section, Severity};
+use headroom_scheduler::Release;
 use yew::prelude::*;
 
 use crate::controls::message;
@@ -34,8 +35,16 @@ impl Form {
         let by_preset = || catalog::policy::preset_value(&self.written(&catalog::policy::PRESET.field())?, setting);
         self.written(field)
             .or_else(for_all_leaves)
-            .or(by_preset().or(setting.default).map(String::from))
+            .or(by_preset().or(self.default_of(setting)).map(String::from))
             .unwrap_or_default()
+    }
+
+    pub fn release(&self) -> Release {
+        self.checked.values().map(Document::release).unwrap_or_default()
+    }
+
+    pub fn default_of(&self, setting: &Setting) -> Option<&'static str> {
+        self.checked.values().map_or(setting.default, |values| values.default_of(setting))
     }
 
     pub fn value_in(&self, setting: &Setting, section: &Section) -> String {

@@ -7,6 +7,7 @@ mod events;
 mod fields;
 mod form;
 mod guarantees;
+mod hadoop;
 mod listing;
 mod nodes;
 mod policy;
@@ -71,6 +72,7 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
                 <Workloads form={form.clone()} />
                 <events::Events form={form.clone()} now={&playhead.now} />
                 {policy::policy(form, assign(&shows_all, true))}
+                {hadoop::hadoop(form)}
                 {debates::index(form, &open_debate)}
             </div>
         }

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::fields::labelled;
 use super::queues::queue_of;
 use super::unit::Unit;
-use super::{Form, part, settings};
+use super::{Form, hadoop, part, settings};
 use crate::controls::Icon;
 use crate::document::{Gesture, Part};
 
@@ -88,6 +88,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let row = |setting: &'static Setting| form.row(&(setting, setting.field()));
 
     let is_elsewhere = |field: &Field| match field.section {
+        _ if hadoop::is_here(form, field) => true,
         Section::Top => ["nodes", "queues", "apps", "events"].contains(&field.key.as_str()),
         Section::Hadoop | Section::Policy => {
             rows.contains(field) || queue_of(field).is_some() || *field == scheduler::CALCULATOR.field()
@@ -97,6 +98,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let is_here = |setting: &Setting| {
         [&preemption::ENABLED, &LAZY_PREEMPTION, &scheduler::CALCULATOR].contains(&setting)
             || setting.scope == Scope::Policy
+            || hadoop::shown().contains(&setting)
             || rows.contains(&setting.field())
     };
     let changed =

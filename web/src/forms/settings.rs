@@ -22,11 +22,17 @@ const GROUPS: [(Scope, &str); 5] = [
 /// The modelled settings that a scenario has once.
 pub fn global() -> impl Iterator<Item = &'static Setting> {
     let settings = GROUPS.into_iter().flat_map(|(scope, _)| catalog::in_scope(scope));
-    settings.filter(|&setting| setting.support == Support::Modelled && setting != &own::VERSION)
+    settings.filter(|&setting| {
+        setting.support == Support::Modelled && setting != &own::VERSION && !setting.key.contains('*')
+    })
 }
 
 pub fn is_changed(form: &Form, setting: &Setting, field: &Field) -> bool {
-    form.written(field).is_some_and(|value| !setting.is_default(&value))
+    let differs = |value: String| match form.default_of(setting) {
+        Some(default) if setting.default != Some(default) => value.trim() != default,
+        _ => !setting.is_default(&value),
+    };
+    form.written(field).is_some_and(differs)
 }
 
 /// Chooses a queue by its place in the tree, or, if that has a name, none.

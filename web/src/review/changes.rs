@@ -6,7 +6,7 @@ use headroom_analysis::units::count;
 use headroom_review::wording::setting_title;
 use headroom_review::{Plan, Variant};
 use headroom_scenario::Section;
-use headroom_scenario::catalog::{self, Kind, Scope, Setting, workload};
+use headroom_scenario::catalog::{self, Kind, Scope, Setting, own, workload};
 use headroom_scenario::edit::{Change, Difference, List, differences};
 use yew::prelude::*;
 
@@ -34,7 +34,8 @@ pub fn Changes(props: &Props) -> Html {
     let all = found.as_deref().unwrap_or_default();
     let of_a = all.iter().filter(|difference| changes.iter().all(|change| change.key != difference.key));
 
-    let settings: Vec<_> = global_settings().filter(|it| it.scope != Scope::Top && it.default.is_some()).collect();
+    let is_about_runs = |it: &Setting| it.scope == Scope::Top && ![&own::RELEASE, &own::VENDOR].contains(&it);
+    let settings: Vec<_> = global_settings().filter(|it| !is_about_runs(it) && it.default.is_some()).collect();
     let options = settings.iter().enumerate().map(|(index, setting)| (index.to_string(), setting.title.to_owned()));
     let options: Vec<_> = [(String::new(), "Change a setting in B…".into())].into_iter().chain(options).collect();
     let on_choose = props.on(move |props, index: String| {

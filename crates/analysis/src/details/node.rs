@@ -41,6 +41,11 @@ impl Scene<'_> {
         let is_exclusive = self.scheduler.partitions()[node.spec.partition].exclusive;
         let has_several = self.counts(Axis::Vcores) && node.is_up();
         let stopping: Amount = self.scheduler.stopping_on(id).map(|container| self.amount(container.size)).sum();
+        let sorted = self.scheduler.sorted_nodes(node.spec.partition);
+        let place = sorted
+            .iter()
+            .position(|&other| other == id)
+            .filter(|_| self.scheduler.settings().sorting_timer().is_some());
         let rows = [
             Some(row("Size", self.words.full_size(node.spec.size))),
             has_several.then(|| row("Free", self.free_of_each(node))),
@@ -51,6 +56,7 @@ impl Scene<'_> {
                 .joins_at
                 .map(|at| row(if node.has_joined { "Joined" } else { "Joins" }, time(Moment::end_of(at)))),
             node.is_up().then(|| row("Next heartbeat", clock(self.run.timetable.next_heartbeat_of(id, self.now())))),
+            place.map(|place| row("Last sorted", format!("{} of {}", place + 1, sorted.len()))),
             (stopping > 0).then(|| row("Stopping", self.words.axis.write(stopping))),
         ];
         let subject = Subject::Node(id.0);

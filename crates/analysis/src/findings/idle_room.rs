@@ -1,6 +1,6 @@
 //! Why a node stays idle although a request that would fit there waits. The scheduler's own verdicts say.
 
-use headroom_scheduler::checks::Verdict;
+use headroom_scheduler::checks::{Verdict, Veto};
 use headroom_scheduler::{NodeId, Proximity, RequestKey, Subject as Checked};
 use headroom_sim::State;
 
@@ -39,6 +39,17 @@ pub(super) fn explain_idleness(
     }
 
     let answer = probe.heartbeat(state.now, node);
+    if scheduler.settings().multi_node.is_some() && answer.decisions.is_empty() && waiter.is_starved {
+        if answer.verdicts.iter().any(|(_, verdict)| *verdict == Verdict::Commit(Err(Veto::NodeTaken))) {
+            return raise(Kind::IdleRoom, &|_| {
+                phrase!["Multi-node placement chooses a reserved node, and then stops."]
+            });
+        } else if !app.attempt.sorts_nodes {
+            return raise(Kind::IdleRoom, &|_| {
+                phrase!["Without a sorting policy, multi-node placement tries one node."]
+            });
+        }
+    }
     let is_ours = |subject: Checked| match subject {
         Checked::Queue(queue) => scheduler.ancestry(app.queue).any(|above| above == queue),
         Checked::App(other) => other == app.id,

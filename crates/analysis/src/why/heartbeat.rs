@@ -20,6 +20,8 @@ const MOST_ROWS: usize = 40;
 struct Walk<'a> {
     case: Case<'a>,
     node: NodeId,
+    /// The node that the checks are about, which is another only under multi-node placement.
+    considered: NodeId,
     rows: Vec<Line>,
     /// The last refusal, as the end of a sentence.
     refusal: Option<Phrase>,
@@ -40,6 +42,7 @@ impl Case<'_> {
         let mut walk = Walk {
             case: self,
             node,
+            considered: node,
             rows: Vec::new(),
             refusal: None,
             last_subject: None,
@@ -52,7 +55,7 @@ impl Case<'_> {
         self.scheduler.clone().handle_node_heartbeat(self.now, node, &mut walk);
         let answer = phrase!["At ", clock(self.now), ", ", self.words.node(node), " ", walk.outcome(), "."];
         let mut told = Explanation::new("heartbeat", answer).aside();
-        if let Some((app, check, delays)) = walk.compromise {
+        if let Some((app, check, delays)) = walk.compromise.filter(|_| self.settings().multi_node.is_none()) {
             told = self.compromise(node, app, check, delays);
         }
         let Walk { mut rows, deeds, has_room, .. } = walk;
@@ -121,7 +124,28 @@ impl Walk<'_> {
             format!(", killing {} for it", many(killed.len(), "container"))
         };
         let reservation = node.reservation.map(|slot| self.case.scheduler.container(slot));
+        let (is_multi_node, offered) =
+            (self.case.settings().multi_node.is_some(), "offered every node of its partition");
         match (granted.as_slice(), those(|it| it == ContainerEvent::Reserve).first(), reservation) {
+            ([first, ..], ..) if is_multi_node => phrase![
+                format!("{offered}, and placed {}, the first for ", many(granted.len(), "container")),
+                words.app(first.id.app),
+                " on ",
+                words.node(first.node),
+                kills
+            ],
+            (_, Some(new), _) if is_multi_node => {
+                phrase![
+                    format!("{offered}, and reserved the last, "),
+                    words.node(new.node),
+                    ", for ",
+                    words.app(new.id.app)
+                ]
+            }
+            _ if is_multi_node => match self.refusal.clone() {
+                Some(refusal) => phrase![format!("{offered}, but placed nothing: "), refusal],
+                None => phrase![format!("{offered}, but placed nothing")],
+            },
             ([only], ..) => phrase!["gave ", words.portion(only.size), " to ", words.app(only.id.app), kills],
             ([first, ..], ..) => phrase![
                 "handed out ",
@@ -181,6 +205,7 @@ impl Walk<'_> {
             Verdict::NodeRoom(check) => {
                 (name, check.passes, phrase![write(case.tightest(check.minimum, check.room), check.room), " of room"])
             }
+            Verdict::Considered => (name, true, "next in the sorted order".into()),
             Verdict::Access(false) => (name, false, "no access to this label".into()),
             Verdict::QueueLimit(check) => {
                 (name, check.passes, format!("uses {} allowed", case.part_of(check.used, check.limit)).into())
@@ -230,8 +255,9 @@ impl Walk<'_> {
                     Fit::Grant { kills: 0, .. } => "it fits, for a reservation elsewhere".into(),
                     Fit::Grant { kills, .. } => format!("it fits after {}", many(kills, "kill")),
                     Fit::Reserve { short } => format!(
-                        "{} short, so it reserves",
-                        write(case.tightest(short, case.scheduler.nodes()[self.node].spec.size), short)
+                        "{} short{}",
+                        write(case.tightest(short, case.scheduler.nodes()[self.considered].spec.size), short),
+                        if case.settings().multi_node.is_some() { "" } else { ", so it reserves" }
                     ),
                     Fit::NodeTooSmall => "the node is too small".into(),
                     Fit::NothingToTrade(_) => "it fits, but the app is at a limit".into(),
@@ -243,6 +269,7 @@ impl Walk<'_> {
                 let reading = match veto {
                     Veto::VictimGone => phrase!["its victim is spoken for"],
                     Veto::NodeOverdrawn => phrase!["the node is overdrawn"],
+                    Veto::NodeTaken => phrase!["the node is reserved or gone, and the search does not go on"],
                     Veto::Constraints => phrase!["the node lacks its attributes"],
                     Veto::UserLimit { used, limit } => phrase!["its user holds ", case.part_of(used, limit)],
                     Veto::QueueMaximum { queue, would_use, maximum } => {
@@ -309,6 +336,12 @@ impl Observer for Walk<'_> {
         if let Verdict::NodeRoom(room) = verdict {
             self.has_room.get_or_insert(room.passes);
         }
+        if let (Subject::Queue(QueueId::ROOT), Some(_)) = (subject, self.case.settings().multi_node) {
+            self.has_room.get_or_insert(true);
+        }
+        if let (Subject::Node(node), Verdict::Considered) = (subject, verdict) {
+            self.considered = node;
+        }
         if let Verdict::Locality(check) = verdict {
             let has_waited = |(_, delays): &(AppId, LocalityDelays)| {
                 check.accepts > Some(Proximity::NodeLocal) && delays.off_switch >= 0.0
@@ -337,7 +370,10 @@ impl Observer for Walk<'_> {
         }
         let is_below_app = matches!(subject, Subject::Request(..)) && self.has_room.is_some();
         let depth = if self.has_room.is_some() { self.depth(subject) + usize::from(is_below_app) } else { 0 };
-        let row = Line { mark: Mark::of(passes), depth: depth.min(6) as u8, cells: vec![label, reading] };
+        let depth =
+            if verdict == Verdict::Considered { self.rows.last().map_or(0, |row| row.depth.into()) } else { depth };
+        let mark = if verdict == Verdict::Considered { Mark::Plain } else { Mark::of(passes) };
+        let row = Line { mark, depth: depth.min(6) as u8, cells: vec![label, reading] };
         if !is_repeat || self.rows.last() != Some(&row) {
             self.rows.push(row);
         }

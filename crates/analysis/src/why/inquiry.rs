@@ -82,7 +82,16 @@ impl Inquiry<'_> {
         self.last_round(moment).filter(|_| is_on).map(|at| self.round(at, focus))
     }
 
+    /// Whose heartbeat decided about `node`: under multi-node placement, any of its partition.
+    fn placer(&self, at: Millis, node: NodeId) -> NodeId {
+        let (scenario, beats) = (self.words.scenario, Heartbeats::of(self.words.scenario));
+        let is_peer = |&other: &NodeId| scenario.nodes[other].partition == scenario.nodes[node].partition;
+        let is_other = scenario.settings.multi_node.is_some() && beats.next_of(node, at) != at;
+        beats.at(at).find(is_peer).filter(|_| is_other).unwrap_or(node)
+    }
+
     pub(super) fn heartbeat(&mut self, at: Millis, node: NodeId) -> Explanation {
+        let node = self.placer(at, node);
         let scheduler = &self.history.before_input(at, Input::Heartbeat(node));
         let told = Case { now: at, scheduler, words: self.words }.explain_heartbeat(node);
         let is_extra = |record: &Record| {
@@ -288,8 +297,9 @@ impl Inquiry<'_> {
         });
         waits.unwrap_or_else(|| {
             let spared = self.spared(moment, container);
+            let placer = self.placer(container.since, container.node);
             let is_by_heartbeat =
-                Heartbeats::of(self.words.scenario).next_of(container.node, container.since) == container.since;
+                Heartbeats::of(self.words.scenario).next_of(placer, container.since) == container.since;
             let mut told = match is_by_heartbeat && !container.is_opportunistic() && !container.is_promoted {
                 true => {
                     let told = self.heartbeat(container.since, container.node).asking("How did it get here?");

@@ -56,7 +56,20 @@ impl Wording<'_> {
                     Calculator::Memory => size,
                     Calculator::Dominant => self.full_size(container.size),
                 };
-                phrase![node, " heartbeats. It has no room for ", app, "’s ", size, ", and is reserved for it."]
+                match self.scenario.settings.multi_node {
+                    Some(_) => phrase![
+                        "No node takes ",
+                        app,
+                        "’s ",
+                        size,
+                        ". The last one tried, ",
+                        node,
+                        ", is reserved for it."
+                    ],
+                    None => {
+                        phrase![node, " heartbeats. It has no room for ", app, "’s ", size, ", and is reserved for it."]
+                    }
+                }
             }
             ContainerEvent::Unreserve if beat.len() > 1 => {
                 phrase![app, format!(" gives up {} reservations.", beat.len())]
@@ -122,6 +135,9 @@ impl Wording<'_> {
         phrase![
             match promised {
                 Some(Occasion::Round) => phrase!["A round clears ", self.node(granted.node)],
+                None if self.scenario.settings.multi_node.is_some() => {
+                    phrase!["Multi-node placement picks ", self.node(granted.node)]
+                }
                 _ => phrase![self.node(granted.node), " heartbeats"],
             },
             deaths,

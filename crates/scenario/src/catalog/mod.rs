@@ -31,6 +31,7 @@ pub mod positions;
 pub mod preemption;
 pub mod queue;
 mod reference;
+pub mod releases;
 pub mod scheduler;
 mod value;
 pub mod workload;
@@ -39,8 +40,6 @@ pub mod yarn;
 pub use reference::reference_page;
 pub(crate) use value::parse_float;
 
-/// The Hadoop release whose defaults and behaviour the catalog describes.
-pub const RELEASE: &str = "3.4.3";
 pub const SCHEDULER_PREFIX: &str = "yarn.scheduler.capacity.";
 pub const PREEMPTION_PREFIX: &str = "yarn.resourcemanager.monitor.capacity.preemption.";
 /// What `enabled` under `[preemption]` stands for.
@@ -222,6 +221,11 @@ impl Setting {
     /// For the keys under `accessible-node-labels.*`.
     pub fn of_label(&self, path: &str, label: &str) -> Field {
         Field::property([SCHEDULER_PREFIX, path, ".", &self.key.replace('*', label)].concat())
+    }
+
+    /// For the keys under `multi-node-sorting.policy.*`.
+    pub fn of_policy(&self, name: &str) -> Field {
+        Field::property([SCHEDULER_PREFIX, &self.key.replace('*', name)].concat())
     }
 
     /// The values that it lists, if it lists any.

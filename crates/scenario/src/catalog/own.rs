@@ -8,6 +8,10 @@ settings! {
     Modelled in Top {
         VERSION "version" "Format version": Whole { min: 1, max: i64::MAX } => "1",
             "The version of the file format.";
+        RELEASE "release" "Hadoop release": Choice(&["3.3", "3.4", "3.5"]) => "3.4",
+            "Whose rules and defaults hold: those of 3.3.6, 3.4.3 or 3.5.0.";
+        VENDOR "vendor" "Vendor's defaults": Word(&["apache", "ambari", "cloudera"]) => "apache",
+            "Whose values hold for the properties that are not written.";
         DURATION "duration" "Duration": Time => "1h",
             "The run ends at this time, or sooner if every app has ended.";
         IMPORTED_NAMES "imported-names" "Imported names": Choice(&["replace", "keep"]),

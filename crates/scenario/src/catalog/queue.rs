@@ -48,6 +48,8 @@ settings! {
             "Active users share the queue equally, but no one's limit falls below this percentage.";
         APP_ORDER "ordering-policy" "Order of apps": Choice(&["fifo", "fair"]) => "fifo",
             "Offers a node to apps by priority and age, or to the one that holds least.";
+        SORTING_POLICY "multi-node-sorting.policy" "Sorting policy": Text,
+            "Its policy under multi-node placement. Without it, the scheduler's.";
         SIZE_BASED_WEIGHT "ordering-policy.fair.enable-size-based-weight" "Favour large apps": Flag => "false",
             "Under `fair`, gives more to apps that want more.";
         MAXIMUM_AM_SHARE "maximum-am-resource-percent" "AM share": FACTOR => "0.1",
@@ -86,7 +88,6 @@ settings! {
         TEMPLATE "leaf-queue-template.*" "Template": Text, "Settings for created leaves.";
         AUTO_CREATE_TUNING "auto-create-child-queue.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
         FLEXIBLE_TUNING "auto-queue-creation-v2.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
-        MULTI_NODE_TUNING "multi-node-sorting.policy" "Multi-node tuning": Text, "Tunes multi-node placement.";
         RESERVATION_TUNING "reservation-*" "Booking tuning": Text, "Tunes advance reservations.";
         SHOW_RESERVATIONS "show-reservations-as-queues" "Show bookings": Flag, "Tunes advance reservations.";
         AVERAGE_CAPACITY "average-capacity" "Average booking": Text, "Tunes advance reservations.";

@@ -1,6 +1,9 @@
 //! The catalog as docs/settings.md.
 
-use super::{Kind, PREEMPTION_PREFIX, RELEASE, SCHEDULER_PREFIX, Scope, Setting, Support, all, in_scope};
+use headroom_scheduler::Release;
+
+use super::releases::{CHANGED, VENDORS};
+use super::{Kind, PREEMPTION_PREFIX, SCHEDULER_PREFIX, Scope, Setting, Support, all, in_scope};
 
 const SCOPES: [(Scope, &str, &str); 16] = [
     (Scope::Top, "The top of the file", ""),
@@ -23,12 +26,12 @@ const SCOPES: [(Scope, &str, &str); 16] = [
 
 /// The reference page, in Markdown.
 pub fn reference_page() -> String {
-    let mut page = format!(
+    let mut page = String::from(
         "<!-- Generated from crates/scenario/src/catalog by `UPDATE=1 cargo test -p headroom-scenario`. -->\n\
          # Settings\n\n\
          Every key of a [scenario](scenario-format.md). The defaults of Hadoop's properties are those built into \
-         Hadoop {RELEASE}. A `*` in a key stands for a name. A leaf takes its user limits and AM share from \
-         `[scheduler]` if they are set there, and never from its parent.\n"
+         Hadoop, and the same in each [release](releases.md) unless noted. A `*` in a key stands for a name. A leaf takes its user limits and AM share from \
+         `[scheduler]` if they are set there, and never from its parent.\n",
     );
     for (scope, heading, prefix) in SCOPES {
         page += &format!("\n## {heading}\n\n");
@@ -38,7 +41,13 @@ pub fn reference_page() -> String {
         page += "| Key | Type | Default | Meaning |\n|---|---|---|---|\n";
         for setting in in_scope(scope).filter(|setting| setting.support == Support::Modelled) {
             let default = setting.default.map(|default| format!("`{default}`")).unwrap_or_default();
-            page += &format!("| `{}` | {} | {default} | {} |\n", setting.key, type_of(setting), setting.meaning);
+            page += &format!("| `{}` | {} | {default} | {} |\n", setting.key, type_of(setting), meaning(setting));
+        }
+    }
+    page += "\n## Vendors' defaults\n\n| `vendor` | Property | Value |\n|---|---|---|\n";
+    for vendor in VENDORS {
+        for (setting, value) in vendor.defaults {
+            page += &format!("| `{}` | `{}` | `{value}` |\n", vendor.name, setting.property());
         }
     }
     page += "\n## Not modelled\n\nThese would change a real cluster's decisions. Headroom warns when one is set, and \
@@ -49,6 +58,17 @@ pub fn reference_page() -> String {
     page + &list(Support::Irrelevant)
 }
 
+fn meaning(setting: &Setting) -> String {
+    let mut meaning = setting.meaning.to_owned();
+    if setting.since() > Release::V3_3 {
+        meaning += &format!(" Since {}.", setting.since().name());
+    }
+    for (_, since, default) in CHANGED.iter().filter(|(changed, ..)| *changed == setting) {
+        meaning += &format!(" The default is `{default}` since {}.", since.name());
+    }
+    meaning
+}
+
 fn list(support: Support) -> String {
     let rows = all().filter(|setting| setting.support == support).map(|setting| {
         let table = match setting.scope {
@@ -57,7 +77,7 @@ fn list(support: Support) -> String {
             Scope::Preemption => "preemption",
             _ => "queues",
         };
-        format!("| `{table}` | `{}` | {} |\n", setting.key, setting.meaning)
+        format!("| `{table}` | `{}` | {} |\n", setting.key, meaning(setting))
     });
     "| Table | Key | Meaning |\n|---|---|---|\n".to_owned() + &rows.collect::<String>()
 }

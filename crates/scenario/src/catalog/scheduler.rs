@@ -2,9 +2,22 @@
 
 use super::Kind::{Choice, Flag, List, Text};
 use super::{FACTOR, FRACTION, INT, MILLIS, Scope, Setting, Support};
+use crate::Field;
 
 pub const MEMORY_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator";
 pub const DOMINANT_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+pub const SORTING_BY_USAGE: &str =
+    "org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.ResourceUsageMultiNodeLookupPolicy";
+
+/// The three properties that give every leaf Hadoop's one sorting policy.
+pub fn stock_sorting_policy() -> [(Field, &'static str); 3] {
+    let name = "resource-based";
+    [
+        (SORTING_POLICIES.field(), name),
+        (SORTING_POLICY.field(), name),
+        (SORTING_CLASS.of_policy(name), SORTING_BY_USAGE),
+    ]
+}
 
 settings! {
     Modelled in Scheduler {
@@ -36,6 +49,18 @@ settings! {
             INT => "1", "How many of those may be local to neither host nor rack, which includes all that name none.";
         CONTINUE_LOOKING "reservations-continue-look-all-nodes" "Trade reservations": Flag => "true",
             "Lets an app at a limit give up a reservation for a container on another node.";
+        MULTI_NODE "multi-node-placement-enabled" "Multi-node placement": Flag => "false",
+            "Each heartbeat lets requests go through all the nodes of its partition, in the order of a sorting policy.";
+        SORTING_POLICIES "multi-node-sorting.policy.names" "Sorting policies": List,
+            "Names for the sorting policies that run. Each needs a `class`.";
+        SORTING_POLICY "multi-node-sorting.policy" "Sorting policy": Text,
+            "One of those names, for leaves that set none. Without one, a request sees only the first node.";
+        SORTING_CLASS "multi-node-sorting.policy.*.class" "Sorting class": Text,
+            "Hadoop has one, `ResourceUsageMultiNodeLookupPolicy`: the node with the least allocated goes first.";
+        SORTING_INTERVAL "multi-node-sorting.policy.*.sorting-interval.ms" "Sort nodes every (ms)": MILLIS => "1000",
+            "In between, the order stands however nodes fill. 0 sorts afresh for each request.";
+        SKIP_RESERVED_NODES "skip-allocate-on-nodes-with-reserved-containers" "Skip reserved nodes":
+            Flag => "false", "Makes multi-node placement pass over nodes that hold a reservation.";
         PRIORITY_PREEMPTION "ordering-policy.priority-utilization.underutilized-preemption.enabled"
             "Preempt by queue priority": Flag => "false",
             "Preempts queues of lower priority for the reservations of those with a higher one.";
@@ -63,10 +88,6 @@ settings! {
     Unmodelled in Scheduler {
         ASYNCHRONOUS "schedule-asynchronously.enable" "Asynchronous scheduling": Flag => "false",
             "Allocates on threads of its own. Headroom allocates at node heartbeats.";
-        MULTI_NODE "multi-node-placement-enabled" "Multi-node placement": Flag => "false",
-            "Weighs many nodes for each request, not only the one that reports.";
-        SKIP_RESERVED_NODES "skip-allocate-on-nodes-with-reserved-containers" "Skipping reserved nodes":
-            Flag => "false", "Makes multi-node placement pass over nodes that hold a reservation.";
         JSON_MAPPINGS_FILE "mapping-rule-json-file" "Mapping rules in a file": Text,
             "Names a file on the ResourceManager. Put its text in `mapping-rule-json` instead.";
         WORKFLOW_PRIORITIES "workflow-priority-mappings" "Workflow priorities": List,
@@ -74,7 +95,6 @@ settings! {
     }
     Irrelevant in Scheduler {
         ASYNCHRONOUS_TUNING "schedule-asynchronously.*" "Asynchronous tuning": Text, "Tunes asynchronous scheduling.";
-        MULTI_NODE_TUNING "multi-node-sorting.*" "Multi-node tuning": Text, "Tunes multi-node placement.";
         WORKFLOW_OVERRIDE "workflow-priority-mappings-override.enable" "Workflow override": Flag,
             "Tunes workflow priorities.";
         CREATION_DEPTH "auto-queue-creation-v2.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";

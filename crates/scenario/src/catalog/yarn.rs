@@ -100,10 +100,14 @@ settings! {
             Flag => "false", "Makes idle nodes report more often than busy ones.";
         ENFORCED_PARTITIONS "yarn.node-labels.exclusive-enforced-partitions" "Enforced partitions": List,
             "Keeps all of an app's requests inside or outside these partitions.";
+        BORROWING_MASTERS "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation" "AMs that borrow nodes":
+            Flag => "false", "Lets an ApplicationMaster that names no label run on a node with a non-exclusive one.";
         MASTER_LABEL "yarn.resourcemanager.node-labels.am.default-node-label-expression" "A label for all AMs": Text,
             "Sends ApplicationMasters that name no label to this partition.";
     }
     Irrelevant in Hadoop {
+        AUTOCORRECT "yarn.resourcemanager.scheduler.autocorrect.container.allocation" "Correct requests": Flag => "false",
+            "Takes uncollected containers off a request. An AM here always collects before it asks.";
         LOWEST_WAIT "yarn.resourcemanager.nm-container-queuing.min-queue-wait-time-ms" "Lowest limit on waiting":
             INT => "10", "Bounds a limit on waiting time, which nodes ignore.";
         HIGHEST_WAIT "yarn.resourcemanager.nm-container-queuing.max-queue-wait-time-ms" "Highest limit on waiting":

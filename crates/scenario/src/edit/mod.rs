@@ -18,6 +18,7 @@ mod variants;
 
 use std::fmt;
 
+use headroom_scheduler::Release;
 use toml_edit::{DocumentMut, Item, Value};
 
 pub use self::capacities::{capacity_field, maximum_field};
@@ -30,7 +31,7 @@ pub use self::queues::paths_from;
 pub use self::shrink::{Cut, shrink};
 use self::tree::Style;
 pub use self::variants::{Change, Difference, Variant, differences, variants, with_overrides};
-use crate::catalog::{self, Kind, own};
+use crate::catalog::{self, Kind, Setting, own};
 use crate::hadoop::{Properties, Property};
 use crate::load::{TABLES, check_toml_size, syntax_error};
 use crate::{Field, Problem, Section, Supplied, limits};
@@ -64,6 +65,16 @@ impl Document {
             syntax_error(text, error.message(), error.span().map(|span| span.start + skipped..span.end + skipped))
         })?;
         Ok(Self { heading: heading.replace('\r', ""), toml })
+    }
+
+    /// The default one if `release` is not written, or names none.
+    pub fn release(&self) -> Release {
+        self.get(&own::RELEASE.field()).and_then(|name| Release::named(&name)).unwrap_or_default()
+    }
+
+    /// What holds where a setting is not written, by the release and the vendor.
+    pub fn default_of(&self, setting: &Setting) -> Option<&'static str> {
+        setting.default_under(self.release(), &self.get(&own::VENDOR.field()).unwrap_or_default())
     }
 
     /// The value as written, under any spelling, in the form that [`set`](Self::set) takes.

@@ -212,14 +212,18 @@ pub struct Difference {
 /// In the order in which they are written. Spellings and stated defaults make no difference.
 pub fn differences(a: &str, b: &str) -> Vec<Difference> {
     let (mut found, mut positions) = (Vec::<Difference>::new(), HashMap::new());
-    for (side, text) in [a, b].into_iter().enumerate() {
+    let documents = [a, b].map(|text| {
         let mut document = Document::parse(text).unwrap_or_default();
         document.write_supplied(&load(text).supplied);
+        document
+    });
+    for (side, document) in documents.iter().enumerate() {
         for (field, key, value) in document.settings() {
             let position = *positions.entry(key.clone()).or_insert(found.len());
             if position == found.len() {
-                let default = catalog::describe(&field).and_then(|setting| setting.default).map(String::from);
-                found.push(Difference { field, key, values: [default.clone(), default] });
+                let setting = catalog::describe(&field);
+                let values = documents.each_ref().map(|document| document.default_of(setting?).map(String::from));
+                found.push(Difference { field, key, values });
             }
             found[position].values[side] = Some(value);
         }

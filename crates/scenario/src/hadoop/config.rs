@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use headroom_scheduler::Release;
+
 use super::Properties;
 use crate::catalog::Setting;
 use crate::problem::Problems;
@@ -16,6 +18,10 @@ pub(crate) struct Config<'a> {
 type Parse<T> = fn(&Setting, &str) -> Result<T, Problem>;
 
 impl<'a> Config<'a> {
+    pub fn release(&self) -> Release {
+        self.properties.release
+    }
+
     pub fn text(&self, field: &Field) -> Option<&'a str> {
         self.properties.get(&field.key).map(|property| property.value.as_str())
     }

@@ -6,9 +6,11 @@ pub(crate) mod amounts;
 mod audit;
 mod capacities;
 mod config;
+mod multi_node;
 mod properties;
 mod queues;
 mod refresh;
+mod releases;
 mod settings;
 mod siblings;
 
@@ -17,4 +19,5 @@ pub(crate) use config::Config;
 pub(crate) use properties::{Properties, Property};
 pub(crate) use queues::{is_queue_name, walk};
 pub(crate) use refresh::refresh;
+pub(crate) use releases::{asynchronous_by_default, too_new};
 pub(crate) use settings::settings;

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use headroom_scheduler::Release;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Property {
     pub name: String,
@@ -17,6 +19,8 @@ pub(crate) struct Property {
 pub(crate) struct Properties {
     list: Vec<Property>,
     positions: HashMap<String, usize>,
+    /// Who reads them.
+    pub release: Release,
 }
 
 impl Properties {

@@ -126,6 +126,7 @@ impl<'a> Builder<'a, '_> {
             intra_queue_preemption_disabled: own.intra_queue_preemption_disabled,
             child_order: own.child_order,
             app_order: AppOrder::Fifo,
+            sorts_nodes: super::multi_node::sorts_nodes(self.config, path),
             user_limit_factor: self.user_limit_factor,
             minimum_user_limit_percent: self.minimum_user_limit_percent,
             maximum_am_share: am_share,

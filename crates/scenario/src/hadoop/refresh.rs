@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use headroom_scheduler::Resources;
-use headroom_scheduler::settings::{QueueSettings, QueueState, Settings};
+use headroom_scheduler::settings::{MultiNode, QueueSettings, QueueState, Settings};
 
 use super::queues::{running_under_stopped, written_state};
 use super::{Config, allocation, settings, walk};
-use crate::catalog::{queue, yarn};
+use crate::catalog::{queue, scheduler, yarn};
 use crate::order::sort_by_rank;
 use crate::problem::quoted;
 use crate::{Partition, ProblemKind};
@@ -20,6 +20,7 @@ pub(crate) fn refresh(
     old: &Settings,
 ) -> Settings {
     let mut new = settings::read(config, partitions, &old.custom_resources, Some((old, sizes)));
+    let skips_reserved = config.flag(&scheduler::SKIP_RESERVED_NODES);
     if config.problems.errors() > 0 {
         return new;
     }
@@ -35,6 +36,7 @@ pub(crate) fn refresh(
         calculator: old.calculator,
         minimum_allocation: old.minimum_allocation,
         maximum_app_priority: old.maximum_app_priority,
+        multi_node: old.multi_node.map(|old| MultiNode { skips_reserved, ..old }),
         placement: old.placement,
         node_manager: old.node_manager,
         policy: old.policy.clone(),

@@ -7,7 +7,7 @@ use headroom_scheduler::settings::{
 };
 
 use super::capacities::{Ground, configured_labels};
-use super::{Config, admission, queues};
+use super::{Config, admission, multi_node, queues, releases};
 use crate::catalog::{Setting, preemption, scheduler, yarn};
 use crate::{Partition, ProblemKind};
 
@@ -46,6 +46,7 @@ pub(super) fn read(
     };
     let was_legacy = running.map_or(ground.is_legacy, |(old, _)| old.queue_mode.was_legacy);
     let mut settings = Settings {
+        release: config.release(),
         calculator,
         custom_resources: resources.to_vec(),
         minimum_allocation: Resources::new(memory.0, vcores.0),
@@ -65,6 +66,7 @@ pub(super) fn read(
             maximum_assignments: config.int(&scheduler::MAXIMUM_ASSIGNMENTS),
             maximum_off_switch_assignments: config.int(&scheduler::MAXIMUM_OFF_SWITCH),
         },
+        multi_node: multi_node::read(config),
         preemption: monitor(config),
         placement: placement(config),
         node_manager: node_manager(config),
@@ -75,6 +77,8 @@ pub(super) fn read(
         root: queues::tree(&mut Config { properties: config.properties, problems: config.problems }, &ground),
     };
     admission::read(config, partitions, &mut settings);
+    releases::check_values(config, &settings, partitions);
+    multi_node::warn_of_unsorted_leaves(config, &settings);
     settings
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use headroom_scheduler::policy::Policy;
 use headroom_scheduler::settings::Settings;
-use headroom_scheduler::{AppId, Millis, Resources, Table};
+use headroom_scheduler::{AppId, Millis, Release, Resources, Table};
 
 use super::census::Census;
 use super::cluster::Cluster;
@@ -22,6 +22,8 @@ static READ_AT_START: &[&Setting] = &[
     &yarn::RESOURCE_TYPES,
     &yarn::CONSTRAINTS,
     &scheduler::CALCULATOR,
+    &scheduler::MULTI_NODE,
+    &scheduler::SORTING_POLICIES,
     &yarn::MINIMUM_MEMORY,
     &yarn::MINIMUM_VCORES,
     &yarn::MAXIMUM_APP_PRIORITY,
@@ -72,6 +74,7 @@ pub(super) fn read(
     start: Option<Running>,
     problems: &mut Problems,
 ) -> Vec<Event> {
+    let release = start.as_ref().map_or_else(Release::default, |running| running.settings.release);
     let by_name: HashMap<_, _> = apps.entries().map(|(id, app)| (app.name.as_str(), id)).collect();
     let mut events = Vec::new();
     let mut refreshes = Vec::new();
@@ -100,7 +103,7 @@ pub(super) fn read(
             }
         } else if let Some(nodes) = cluster.added.get(&index) {
             events.push((index, Event { at, action: Action::AddNodes(nodes.clone()) }));
-        } else if let Some(changes) = changes(&mut event) {
+        } else if let Some(changes) = changes(&mut event, release) {
             refreshes.push((at, index, changes));
         }
     }
@@ -123,7 +126,7 @@ pub(super) fn read(
     events.into_iter().map(|(_, event)| event).collect()
 }
 
-fn changes(event: &mut Entries<'_, '_>) -> Option<Properties> {
+fn changes(event: &mut Entries<'_, '_>, release: Release) -> Option<Properties> {
     let Some(tables) = event.get(own::SET.key)?.get_ref().as_table() else {
         let message = "`set` must hold settings, as in set.queues.\"root.a\".user-limit-factor = 2.";
         event.report(own::SET.key, ProblemKind::BadInput.because(message));
@@ -133,7 +136,7 @@ fn changes(event: &mut Entries<'_, '_>) -> Option<Properties> {
     for key in tables.keys().filter(|key| !known.contains(&key.get_ref().as_ref())) {
         event.unknown(key.get_ref(), key.span(), &known);
     }
-    Some(flatten(tables, event.problems))
+    Some(flatten(tables, release, event.problems))
 }
 
 fn amend_policy(event: &mut Entries<'_, '_>, old: Policy) -> Policy {

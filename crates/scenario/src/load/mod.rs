@@ -21,7 +21,7 @@ mod traces;
 use std::collections::HashSet;
 
 use headroom_scheduler::settings::Settings;
-use headroom_scheduler::{AppId, Millis, Table};
+use headroom_scheduler::{AppId, Millis, Release, Table};
 use toml::de::DeTable;
 
 use self::apps::Workload;
@@ -35,7 +35,7 @@ pub use self::supply::Supplied;
 pub use self::syntax::check_size;
 use self::syntax::parse;
 pub(crate) use self::syntax::{check_toml_size, syntax_error};
-use crate::catalog::{Scope, Setting, own, queue, workload, yarn};
+use crate::catalog::{Scope, Setting, own, queue, releases, workload, yarn};
 use crate::dice::Seed;
 use crate::hadoop::{self, Config, Properties, Property};
 use crate::order::set_of;
@@ -137,7 +137,14 @@ fn read(
     let (seed, vary) = (Seed(seed.unwrap_or(written_seed).into()), top.number(&workload::VARY) / 100.0);
     check_comparison(&mut top);
     let (policy, scheduler_policy) = policy::read(&mut top);
-    let mut properties = properties::flatten(document, top.problems);
+    let release = Release::named(top.choice(&own::RELEASE)).unwrap_or_default();
+    let mut properties = properties::flatten(document, release, top.problems);
+    for (setting, value) in releases::vendor_defaults(top.choice(&own::VENDOR)) {
+        properties.set_if_absent(setting.property(), (*value).into(), None);
+    }
+    if let Some(problem) = hadoop::asynchronous_by_default(&properties) {
+        top.report(own::RELEASE.key, problem);
+    }
 
     let declared = properties.get(&yarn::RESOURCE_TYPES.property()).map(|property| property.value.as_str());
     let resources = CustomResources::declared(declared, top.problems);
@@ -306,7 +313,7 @@ fn read_supplied<T>(
 
 fn add_supplied_queues(text: &str, properties: &mut Properties) {
     let (document, ignored) = (parse(text).unwrap_or_default(), &mut Problems::default());
-    let mut queues = properties::flatten(&document, ignored);
+    let mut queues = properties::flatten(&document, properties.release, ignored);
     properties::imply_children(&document, &mut queues, ignored);
     for Property { name, value, .. } in queues.iter().cloned() {
         properties.set_if_absent(name, value, None);

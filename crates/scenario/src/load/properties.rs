@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use headroom_scheduler::Release;
 use toml::de::{DeTable, DeValue};
 
 use super::entries::{Value, not_single, scalar};
 use crate::catalog::{MONITOR_SWITCH, PREEMPTION_PREFIX, SCHEDULER_PREFIX, preemption, queue};
-use crate::hadoop::{Properties, Property};
+use crate::hadoop::{self, Properties, Property};
 use crate::problem::{Problems, quoted};
 use crate::{Field, ProblemKind, Section, limits};
 
@@ -23,8 +24,9 @@ pub(crate) fn canonical(name: String) -> String {
     if name.strip_prefix(PREEMPTION_PREFIX) == Some(preemption::ENABLED.key) { MONITOR_SWITCH.into() } else { name }
 }
 
-pub(super) fn flatten(tables: &DeTable<'_>, problems: &mut Problems) -> Properties {
+pub(super) fn flatten(tables: &DeTable<'_>, release: Release, problems: &mut Problems) -> Properties {
     let mut flattener = Flattener { properties: Properties::default(), room: 4 * limits::FILE_BYTES, problems };
+    flattener.properties.release = release;
     for (name, prefix) in TABLES {
         let Some(value) = tables.get(name) else { continue };
         match value.get_ref().as_table() {
@@ -82,6 +84,9 @@ impl Flattener<'_> {
                 .problems
                 .push(not_single(&name, value.get_ref()).at(value.span()).about(Field::property(name)));
         };
+        if let Some(problem) = hadoop::too_new(self.properties.release, &name, &text) {
+            return self.problems.push(problem.at(key_span).about(Field::property(name)));
+        }
         let property = Property { name, value: text, key_span: Some(key_span), value_span: Some(value.span()) };
         if let Some(earlier) = self.properties.set(property) {
             let message = format!("{} is set twice, and this value is not the one that counts.", quoted(&earlier.name));

@@ -49,6 +49,11 @@ fn every_modelled_property_of_the_cluster_reaches_the_scenario() {
             &catalog::yarn::CONSTRAINTS,
             &catalog::scheduler::JSON_MAPPINGS,
             &catalog::yarn::PLACEMENT_RULES,
+            &catalog::yarn::AUTOCORRECT,
+            &catalog::scheduler::MULTI_NODE,
+            &catalog::scheduler::SORTING_POLICIES,
+            &catalog::scheduler::SORTING_POLICY,
+            &catalog::scheduler::SKIP_RESERVED_NODES,
         ];
         if dependent.iter().any(|other| other.key == setting.key) || setting.key.contains(".*.") {
             continue;

@@ -11,6 +11,7 @@ mod opportunistic;
 mod policy;
 mod problems;
 mod refresh;
+mod releases;
 mod traces;
 
 use headroom_scenario::{Scenario, Severity, load};

@@ -7,6 +7,8 @@ use crate::{App, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Sl
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     NodeRoom(NodeRoom),
+    /// Multi-node placement turns to this node, for the request in hand.
+    Considered,
     /// Whether the queue may use the node's label.
     Access(bool),
     QueueLimit(QueueLimit),
@@ -110,6 +112,8 @@ pub enum Veto {
     NodeOverdrawn,
     /// A reservation was moved to a node with the wrong attributes.
     Constraints,
+    /// Multi-node placement chose a node that is reserved, or has left since the nodes were sorted.
+    NodeTaken,
     UserLimit {
         used: Resources,
         limit: Resources,
@@ -139,7 +143,16 @@ impl Scheduler {
     #[inline]
     pub fn check_node_room(&self, node: NodeId) -> NodeRoom {
         let (room, minimum) = (self.nodes[node].room(), self.settings.minimum_allocation);
-        NodeRoom { room, minimum, passes: self.settings.calculator.fits(minimum, room) }
+        let holds_one = || self.settings.multi_node.is_some() || self.settings.calculator.has_all_asked(minimum, room);
+        NodeRoom { room, minimum, passes: self.is_enough(room, minimum) && holds_one() }
+    }
+
+    #[inline]
+    fn is_enough(&self, room: Resources, size: Resources) -> bool {
+        match self.settings.release.fits_every_resource() {
+            true => self.settings.calculator.fits(size, room),
+            false => !self.cluster_scale().less(room, size),
+        }
     }
 
     #[inline]
@@ -202,7 +215,7 @@ impl Scheduler {
     #[inline]
     pub(super) fn check_headroom(&self, app: &App, request: &Request, offer: &Offer, headroom: Resources) -> Headroom {
         let (size, tradable) = (request.size, self.tradable(app.attempt.holdings[offer.partition].reserved));
-        Headroom { size, headroom, tradable, passes: self.settings.calculator.fits(size, headroom + tradable) }
+        Headroom { size, headroom, tradable, passes: self.is_enough(headroom + tradable, size) }
     }
 
     /// Counts the present offer as missed.

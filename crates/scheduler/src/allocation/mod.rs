@@ -9,11 +9,13 @@ mod gates;
 mod idle;
 mod lending;
 mod locality;
+mod multi_node;
 mod need;
 mod probe;
 mod promises;
 mod search;
 mod second_round;
+mod turn;
 
 use checks::{Fit, Verdict};
 pub use gates::GateCheck;
@@ -21,6 +23,7 @@ pub(crate) use idle::FruitlessOffers;
 use idle::Sight;
 pub use lending::Loan;
 pub use locality::{LocalityCheck, LocalityDelays};
+pub(crate) use multi_node::SortedNodes;
 pub(crate) use need::{Account, Need};
 pub use probe::{Ceilings, Prospect, QueueCeiling, Rehearsal};
 pub use promises::Promise;
@@ -28,6 +31,7 @@ use search::Outcome;
 pub(crate) use second_round::SecondRound;
 pub use second_round::UseReport;
 
+use crate::settings::PerHeartbeat;
 use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, QueueId, Scheduler, Slot, Subject};
 
 /// A node on offer, and what the search has made of it so far.
@@ -38,6 +42,8 @@ struct Offer {
     sight: Sight,
     /// Some request's count of missed opportunities has changed, so the same offer may go differently next time.
     moved_a_count: bool,
+    /// Each request goes through all the nodes of the partition, and a proposal leaves `node` at the one that it chose.
+    has_many_nodes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +72,26 @@ struct Proposal {
     fit: Fit,
 }
 
+/// The grants that one heartbeat has proposed. A dropped proposal counts too.
+#[derive(Default)]
+struct Tally {
+    assignments: i32,
+    off_switch: i32,
+}
+
+impl Tally {
+    /// Counts a proposal, and tells whether the heartbeat may have another.
+    #[inline]
+    fn goes_on(&mut self, proposal: Proposal, limits: PerHeartbeat) -> bool {
+        self.assignments += 1;
+        self.off_switch += i32::from(proposal.proximity == Proximity::OffSwitch);
+        matches!(proposal.fit, Fit::Grant { .. })
+            && limits.multiple_assignments
+            && self.off_switch < limits.maximum_off_switch_assignments.max(1)
+            && (limits.maximum_assignments == -1 || self.assignments < limits.maximum_assignments)
+    }
+}
+
 impl Scheduler {
     /// Allocates on a node at its heartbeat, once it has reported its containers.
     #[inline]
@@ -74,14 +100,16 @@ impl Scheduler {
             return;
         }
         match self.nodes[node].reservation {
+            _ if self.settings.multi_node.is_some() => {
+                self.fill_partition(now, self.nodes[node].spec.partition, observer)
+            }
             Some(slot) => self.retry_reservation(now, slot, observer),
             None => self.fill_node(now, node, observer),
         }
     }
 
     fn fill_node(&mut self, now: Millis, node: NodeId, observer: &mut impl Observer) {
-        let limits = self.settings.per_heartbeat;
-        let (mut assignments, mut off_switch) = (0, 0);
+        let mut tally = Tally::default();
         loop {
             let room = self.check_node_room(node);
             observer.checked(Subject::Node(node), Verdict::NodeRoom(room));
@@ -95,14 +123,7 @@ impl Scheduler {
                 // Hadoop would repeat a dropped proposal until the heartbeat's limit, to no effect.
                 return self.note_fruitless(&offer);
             }
-            // A dropped proposal counts against the limits too.
-            let Some(Proposal { fit: Fit::Grant { .. }, proximity, .. }) = proposal else { return };
-            assignments += 1;
-            off_switch += i32::from(proximity == Proximity::OffSwitch);
-            if !limits.multiple_assignments
-                || off_switch >= limits.maximum_off_switch_assignments.max(1)
-                || limits.maximum_assignments != -1 && assignments >= limits.maximum_assignments
-            {
+            if !proposal.is_some_and(|proposal| tally.goes_on(proposal, self.settings.per_heartbeat)) {
                 return;
             }
         }
@@ -110,7 +131,14 @@ impl Scheduler {
 
     #[inline]
     fn offer(&self, node: NodeId, sight: Sight) -> Offer {
-        Offer { node, partition: self.nodes[node].spec.partition, mode: Mode::Own, sight, moved_a_count: false }
+        Offer {
+            node,
+            partition: self.nodes[node].spec.partition,
+            mode: Mode::Own,
+            sight,
+            moved_a_count: false,
+            has_many_nodes: false,
+        }
     }
 
     #[inline]

@@ -75,7 +75,8 @@ impl Scheduler {
         let borrowed = self.partitions.ids().filter(|&partition| may_borrow && self.is_shared(partition));
         let ways: Vec<_> = [(own, Mode::Own)].into_iter().chain(borrowed.map(|it| (it, Mode::Borrowed))).collect();
         let probe = |(partition, mode)| {
-            let offer = |node| Offer { node, partition, mode, sight: Sight::Node, moved_a_count: false };
+            let offer =
+                |node| Offer { node, partition, mode, sight: Sight::Node, moved_a_count: false, has_many_nodes: false };
             let ceilings = self.probe_ceilings(app, position, &offer(NodeId::default()));
             let nodes = self.nodes.entries().filter(|(_, node)| node.is_up() && node.spec.partition == partition);
             let prospects = nodes.map(|(node, _)| self.probe_node(app, position, &offer(node), &ceilings)).collect();
@@ -143,9 +144,14 @@ impl Scheduler {
     /// Offers an unreserved node once, and grants nothing. It counts missed opportunities, so it is for a clone.
     pub fn rehearse(&mut self, node: NodeId) -> Rehearsal {
         let (mut rehearsal, mut offer) = (Rehearsal::default(), self.offer(node, Sight::Node));
+        if self.settings.multi_node.is_some() {
+            let Some(whole) = self.offer_of_partition(offer.partition, &mut rehearsal) else { return rehearsal };
+            offer = whole;
+        }
         rehearsal.taker = self.search(&mut offer, &mut rehearsal).map(|proposal| {
             let key = self.live_app(proposal.app).attempt.requests[proposal.request].key;
-            (proposal.app, key, self.check_commit(&offer, proposal))
+            let is_taken = offer.has_many_nodes && self.is_taken(offer.node);
+            (proposal.app, key, if is_taken { Err(Veto::NodeTaken) } else { self.check_commit(&offer, proposal) })
         });
         rehearsal
     }

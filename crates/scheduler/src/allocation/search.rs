@@ -1,7 +1,8 @@
 //! The walk from the root to a request that will take the node. Its only effects are on counts and caches.
 
-use super::checks::{Allowance, Fit, Verdict};
-use super::{Mode, Offer, Proposal, Sight};
+use super::checks::{Allowance, Verdict};
+use super::turn::Next;
+use super::{Mode, Offer, Proposal};
 use crate::queue::LimitKind;
 use crate::{AppId, Observer, PartitionId, QueueId, Resources, Scheduler, Subject};
 
@@ -10,12 +11,6 @@ pub(super) enum Outcome {
     /// A request is too large for this much headroom, which later siblings may not use.
     Blocked(Resources),
     Declined,
-}
-
-/// Who is asked next when a request declines.
-pub(super) enum Next {
-    Request,
-    App,
 }
 
 impl Scheduler {
@@ -98,8 +93,12 @@ impl Scheduler {
     ) -> Outcome {
         self.settle_app_order(id);
         let (mut headroom, mut user_limit, mut limit_is_met) = (Resources::NONE, None, false);
+        let mut is_first = true;
         for position in 0.. {
             let Some(app) = self.queues[id].leaf.active.get(position) else { break };
+            if self.settings.release.skips_ended_apps() && self.live_app(app).is_ghost {
+                continue;
+            }
             if !limit_is_met {
                 // Until the leaf has passed without the help of an app's reservations, each app must get it through.
                 let reserved = self.live_app(app).attempt.holdings[PartitionId::DEFAULT].reserved;
@@ -110,7 +109,7 @@ impl Scheduler {
                 }
                 (headroom, limit_is_met) = (check.headroom(), check.tradable == Resources::NONE);
             }
-            if position == 0 {
+            if std::mem::take(&mut is_first) {
                 self.remember_limit(id, limit);
             }
             if self.queues[id].miscounts_users() && !self.queues[id].knows(self.live_app(app).user) {
@@ -147,136 +146,24 @@ impl Scheduler {
         if !user.passes || offer.mode == Mode::Borrowed && self.live_app(id).attempt.awaits_master {
             return Outcome::Declined;
         }
+        // Before the limits come first, a request for another partition has no effect, so this test would be wasted.
+        let is_idle = || self.live_app(id).attempt.holdings[offer.asked_partition()].pending.memory <= 0;
+        if self.settings.release.checks_limits_before_nodes() && is_idle() {
+            return Outcome::Declined;
+        }
         let allowance = Allowance { headroom, to_unreserve: user.to_unreserve };
         for position in 0..self.live_app(id).attempt.requests.len() {
-            let app = self.live_app(id);
-            let request = &app.attempt.requests[position];
-            if request.pending == 0 {
+            if self.live_app(id).attempt.requests[position].pending == 0 {
                 continue;
             }
-            let subject = Subject::Request(id, request.key);
-            let is_for_partition = request.partition == offer.asked_partition();
-            observer.checked(subject, Verdict::Partition(is_for_partition));
-            if !is_for_partition {
-                continue;
-            }
-            if request.is_constrained() {
-                offer.sight = Sight::Node;
-                let is_met = self.meets_constraints(request, offer.node);
-                observer.checked(subject, Verdict::Constraints(is_met));
-                if !is_met {
-                    continue;
-                }
-            }
-            if !self.settings.continue_looking {
-                let quota = self.check_reservation_quota(app.queue, request);
-                observer.checked(subject, Verdict::Reservations(quota));
-                if !quota.passes {
-                    continue;
-                }
-            }
-            if let Some(loan) = self.check_loan(app.queue, offer.partition, request.size) {
-                observer.checked(subject, Verdict::Loan(loan));
-                if !loan.passes {
-                    continue;
-                }
-            }
-            let check = self.check_headroom(app, request, offer, headroom);
-            observer.checked(subject, Verdict::Headroom(check));
-            if !check.passes {
-                return Outcome::Blocked(headroom);
-            }
-            match self.offer_new_place(id, position, offer, allowance, observer) {
+            match self.offer_to_request(id, position, offer, Some(allowance), observer) {
                 Ok(proposal) => return Outcome::Proposed(proposal),
                 Err(Next::Request) => {}
                 Err(Next::App) => break,
+                Err(Next::Queue) => return Outcome::Blocked(headroom),
             }
         }
         Outcome::Declined
-    }
-
-    /// Offers the node to a request that does not hold it yet, and keeps the count that borrowing goes by.
-    #[inline]
-    fn offer_new_place(
-        &mut self,
-        app: AppId,
-        position: usize,
-        offer: &mut Offer,
-        allowance: Allowance,
-        observer: &mut impl Observer,
-    ) -> Result<Proposal, Next> {
-        if !self.totals.has_shared_partition || offer.asked_partition() != PartitionId::DEFAULT {
-            return self.offer_to_request(app, position, offer, Some(allowance), observer);
-        }
-        let request = &self.live_app(app).attempt.requests[position];
-        let borrowing = self.check_borrowing(request);
-        if offer.mode == Mode::Borrowed {
-            observer.checked(Subject::Request(app, request.key), Verdict::Borrowing(borrowing));
-        }
-        let missed = borrowing.missed.min(self.highest_count(request));
-        let answer = match offer.mode {
-            Mode::Borrowed if !borrowing.passes => Err(Next::App),
-            _ => self.offer_to_request(app, position, offer, Some(allowance), observer),
-        };
-        let missed = if answer.is_ok() && offer.mode == Mode::Own { 0 } else { missed };
-        self.count_missed(app, position, offer, missed, |request| &mut request.missed_anywhere);
-        answer
-    }
-
-    /// `allowance` is `None` if the request holds the node's reservation.
-    #[inline]
-    pub(super) fn offer_to_request(
-        &mut self,
-        id: AppId,
-        position: usize,
-        offer: &mut Offer,
-        allowance: Option<Allowance>,
-        observer: &mut impl Observer,
-    ) -> Result<Proposal, Next> {
-        let (app, node) = (self.live_app(id), &self.nodes[offer.node]);
-        let (request, is_new) = (&app.attempt.requests[position], allowance.is_some());
-        let (subject, names_places) = (Subject::Request(id, request.key), request.places.are_named());
-        let tells_nodes_apart = names_places || !app.attempt.blacklist.is_empty() || !node.killables.is_empty();
-        offer.sight = offer.sight.max(if tells_nodes_apart { Sight::Node } else { Sight::Shape });
-
-        let is_clear = !app.attempt.blacklist.bars(offer.node, &node.spec);
-        observer.checked(subject, Verdict::Blacklist(is_clear));
-        if !is_clear {
-            return Err(Next::App);
-        }
-        let locality = self.check_locality(request, offer.node, !is_new);
-        observer.checked(subject, Verdict::Locality(locality));
-        let proposal = locality.accepts.and_then(|proximity| {
-            let fit = self.check_fit(app.queue, request, offer.node, allowance);
-            observer.checked(subject, Verdict::Fit(fit));
-            let proposal = Proposal { app: id, request: position, proximity, fit };
-            matches!(fit, Fit::Grant { .. } | Fit::Reserve { .. }).then_some(proposal)
-        });
-
-        if names_places {
-            let missed = match proposal {
-                Some(proposal) if is_new && self.restarts_wait(proposal.proximity) => 0,
-                None if is_new && locality.is_tied && !self.counts_tied_refusal(request, offer.node) => request.missed,
-                _ => locality.missed.min(self.highest_count(request)),
-            };
-            self.count_missed(id, position, offer, missed, |request| &mut request.missed);
-        }
-        proposal.ok_or(if locality.is_tied { Next::Request } else { Next::App })
-    }
-
-    #[inline]
-    fn count_missed(
-        &mut self,
-        app: AppId,
-        position: usize,
-        offer: &mut Offer,
-        missed: u32,
-        count: impl FnOnce(&mut crate::Request) -> &mut u32,
-    ) {
-        if std::mem::replace(count(&mut self.live_app_mut(app).attempt.requests[position]), missed) != missed {
-            offer.moved_a_count = true;
-            self.changes += 1;
-        }
     }
 }
 

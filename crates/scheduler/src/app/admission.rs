@@ -111,7 +111,8 @@ impl Scheduler {
         // A user that is turned away here has joined all the same, and counts when limits are shared among everyone.
         let (member, queue) = (self.join_leaf(id, user), &self.queues[id]);
         let (percent, factor) = (queue.settings.minimum_user_limit_percent, queue.settings.user_limit_factor);
-        let limit = if factor == -1.0 { limit } else { limit.min((limit as f32 * (percent / 100.0) * factor) as i32) };
+        let is_unlimited = factor == -1.0 && self.settings.release.has_unlimited_users();
+        let limit = if is_unlimited { limit } else { limit.min((limit as f32 * (percent / 100.0) * factor) as i32) };
         let user = queue.leaf.users.get(member);
         if user.active_apps + user.held_back_apps >= limit {
             return Err(Rejection::UserFull { queue: id, limit });

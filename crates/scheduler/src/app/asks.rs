@@ -158,10 +158,13 @@ impl Scheduler {
         let attempt = &mut self.live_app_mut(id).attempt;
         let request = &mut attempt.requests[position];
         request.pending -= 1;
+        let (partition, size) = (request.partition, request.size);
         if request.is_constrained() {
+            if self.settings.release.counts_constrained_grants() {
+                self.add_pending(id, partition, Resources::NONE - size);
+            }
             return;
         }
-        let (partition, size) = (request.partition, request.size);
         request.is_open = request.pending > 0;
         attempt.open_requests -= u32::from(!request.is_open);
         if attempt.open_requests == 0 {

@@ -22,10 +22,13 @@ impl Scheduler {
 
     pub(super) fn start_attempt(&mut self, now: Millis, id: AppId) {
         let holdings = self.partitions.iter().map(|_| AppHolding::default()).collect();
-        let app = self.live_app_mut(id);
-        let (master, number) = (app.master, app.attempt.number + 1);
-        app.attempt =
-            Attempt { number, started: now, awaits_master: master.is_managed, holdings, ..Attempt::default() };
+        let app = self.live_app(id);
+        let (leaf, master) = (app.queue, app.master);
+        let number = app.attempt.number + 1;
+        let has_sorter = self.settings.multi_node.is_some_and(|multi_node| multi_node.sorting_interval.is_some());
+        let (awaits_master, sorts_nodes) = (master.is_managed, has_sorter && self.queues[leaf].settings.sorts_nodes);
+        self.live_app_mut(id).attempt =
+            Attempt { number, started: now, awaits_master, sorts_nodes, holdings, ..Attempt::default() };
 
         self.run_or_park(id);
         if master.is_managed {

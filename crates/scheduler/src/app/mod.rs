@@ -59,6 +59,8 @@ pub struct Attempt {
     pub(crate) has_turn: bool,
     /// Its ApplicationMaster has no container yet, and needs one.
     pub awaits_master: bool,
+    /// As its leaf had it when it started.
+    pub sorts_nodes: bool,
     /// Every request that it has made, in the order in which they are served.
     pub requests: Vec<Request>,
     pub holdings: Table<PartitionId, AppHolding>,

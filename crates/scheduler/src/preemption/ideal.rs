@@ -8,7 +8,7 @@ use crate::calculator::Scale;
 use crate::resources::KINDS;
 use crate::settings::Calculator;
 use crate::tie_order::Heap;
-use crate::{PartitionId, QueueId, Resources, Table};
+use crate::{PartitionId, QueueId, Release, Resources, Table};
 
 /// How a selector wants ideal shares worked out.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,7 @@ pub(super) struct Terms {
     pub count_reserved_as_pending: bool,
     /// Lets a leaf's ideal share rise above both its guarantee and its use (YARN-8379).
     pub balance: bool,
+    pub release: Release,
 }
 
 /// The division of one parent's ideal share.
@@ -80,7 +81,7 @@ impl Division<'_> {
 
         let (mut left, mut turn) = (None, Vec::new());
         while !needy.items().is_empty() && self.scale.is_positive(supply) {
-            let (weights, on_offer) = (Weights::of(needy.items(), self.claims, guaranteed), supply);
+            let (weights, on_offer) = (Weights::of(needy.items(), self.claims, guaranteed, self.terms.release), supply);
             self.take_neediest(&mut needy, &mut turn);
             for &queue in &turn {
                 if !self.calculator.any_positive(supply) {
@@ -155,12 +156,14 @@ enum Basis {
 }
 
 impl Weights {
-    fn of(needy: &[Need], claims: &Table<QueueId, Claim>, guaranteed: bool) -> Self {
+    fn of(needy: &[Need], claims: &Table<QueueId, Claim>, guaranteed: bool, release: Release) -> Self {
         let claims = || needy.iter().map(|need| &claims[need.queue]);
         let guarantee: Resources = claims().map(|claim| claim.guarantee).sum();
         let capacity: f32 = claims().map(|claim| claim.capacity).sum();
         let bases = std::array::from_fn(|kind| {
-            if !guaranteed || guarantee.amounts()[kind] == 0 || capacity == 0.0 {
+            if guaranteed && !release.divides_scarce_resources() {
+                Basis::Guarantee
+            } else if !guaranteed || guarantee.amounts()[kind] == 0 || capacity == 0.0 {
                 Basis::Even
             } else if claims().any(|claim| claim.guarantee.amounts()[kind] == 0 && claim.capacity != 0.0) {
                 Basis::Capacity
@@ -173,7 +176,7 @@ impl Weights {
 
     fn fractions(&self, claim: &Claim) -> [f32; KINDS] {
         std::array::from_fn(|kind| match self.bases[kind] {
-            Basis::Guarantee => claim.guarantee.amounts()[kind] as f32 / self.guarantee.amounts()[kind] as f32,
+            Basis::Guarantee => claim.guarantee.amounts()[kind] as f32 / self.guarantee.amounts()[kind].max(1) as f32,
             Basis::Capacity => claim.capacity / self.capacity,
             Basis::Even => 1.0 / self.queues as f32,
         })

@@ -39,6 +39,7 @@ impl Scheduler {
             balance: selector == Selector::Balance
                 || selector == Selector::RequestAware && self.settings.preemption.balance.enabled
                 || self.settings.policy.always_balances,
+            release: self.settings.release,
         };
         let is_scaled = round.purpose == Purpose::Acting && selector != Selector::RequestAware;
         // Counting reservations as pending also turns the termination factor off.

@@ -27,12 +27,19 @@ impl Scheduler {
     #[inline]
     pub(crate) fn spare_for_children(&self, parent: QueueId, partition: PartitionId, limit: Resources) -> Resources {
         let holding = self.holding(parent, partition);
-        self.cluster_scale().min(limit, holding.maximum) - holding.used + self.killable_credit(parent, partition)
+        let is_cut = self.settings.release.limits_child_by_its_maximum();
+        let limit = if is_cut { limit } else { self.cluster_scale().min(limit, holding.maximum) };
+        limit - holding.used + self.killable_credit(parent, partition)
     }
 
     #[inline]
     pub(crate) fn child_limit(&self, child: QueueId, partition: PartitionId, spare: Resources) -> Resources {
-        self.round_down(spare + self.holding(child, partition).used)
+        let holding = self.holding(child, partition);
+        let limit = self.round_down(spare + holding.used);
+        match self.settings.release.limits_child_by_its_maximum() {
+            true => self.cluster_scale().min(limit, self.round_down(holding.maximum)),
+            false => limit,
+        }
     }
 
     #[inline]
@@ -62,8 +69,11 @@ impl Scheduler {
         let queue = &self.queues[id];
         let (system, global) = (self.settings.maximum_applications, self.settings.global_queue_maximum_applications);
         let (mode, base) = (self.settings.queue_mode, if global > 0 { global.min(system) } else { system });
+        let is_plain = !self.settings.release.shares_apps_by_any_label();
         match queue.settings.maximum_applications {
             Some(own) if own >= 0 => own,
+            _ if is_plain && global > 0 => global,
+            _ if is_plain => (system as f32 * queue.holdings[PartitionId::DEFAULT].capacity) as i32,
             _ if !mode.is_legacy && self.totals.cluster == Resources::NONE => base,
             _ if global > 0 && !self.share(id, PartitionId::DEFAULT).is_absolute(mode) => base,
             _ => queue.holdings.iter().map(|holding| (base as f32 * holding.capacity) as i32).fold(-1, i32::max),

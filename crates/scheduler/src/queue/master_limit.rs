@@ -42,7 +42,8 @@ impl Scheduler {
         let even = 1.0 / queue.leaf.users.contenders().max(1) as f32;
         let per_user = ((queue.settings.minimum_user_limit_percent / 100.0).max(even) * weight).min(1.0);
         let factor = queue.settings.user_limit_factor;
-        let user_share = if factor == -1.0 { share } else { share * per_user * factor };
+        let is_unlimited = factor == -1.0 && self.settings.release.has_unlimited_users();
+        let user_share = if is_unlimited { share } else { share * per_user * factor };
         let for_user = self.cluster_scale().min(calculator.scale_up(guarantee, user_share, step), for_queue);
         MasterLimit { basis, for_queue, for_user }
     }

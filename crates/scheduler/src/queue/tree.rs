@@ -45,6 +45,12 @@ impl Scheduler {
         settings.must_drain.iter().filter_map(|path| self.find_queue(path).ok()).find(blocks)
     }
 
+    pub fn handle_refused_refresh(&mut self) {
+        if self.settings.release.reloads_after_refusal() {
+            self.configure_queues();
+        }
+    }
+
     /// The queue with this path or short name.
     pub fn find_queue(&self, name: &str) -> Result<QueueId, Rejection> {
         self.queue_names.get(name).ok_or(Rejection::UnknownQueue)?.ok_or(Rejection::AmbiguousQueue)
@@ -95,6 +101,9 @@ impl Scheduler {
             let siblings = &mut self.queues[parent].children;
             let place = old.and_then(|old| siblings.iter().position(|&sibling| sibling == old));
             siblings.insert(place.unwrap_or(siblings.len()), id);
+        }
+        if self.settings.release.activates_before_resizing() {
+            self.activate_apps(id);
         }
 
         let mut listed: Vec<QueueId> =

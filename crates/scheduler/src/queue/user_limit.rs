@@ -53,9 +53,10 @@ impl Scheduler {
         let minimum_part = calculator.percent(capacity, queue.settings.minimum_user_limit_percent);
 
         let factor = queue.settings.user_limit_factor;
+        let is_unlimited = factor == -1.0 || holding.guarantee == Resources::NONE;
         let ceiling = match kind {
             LimitKind::Borrowing => whole,
-            _ if factor == -1.0 || holding.guarantee == Resources::NONE => self.round_down(holding.maximum),
+            _ if is_unlimited && self.settings.release.has_unlimited_users() => self.round_down(holding.maximum),
             _ => guarantee.scaled(factor),
         };
         let limit = calculator.round_up(scale.min(scale.max(even_part, minimum_part), ceiling), step);

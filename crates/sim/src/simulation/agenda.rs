@@ -20,6 +20,8 @@ use crate::{Heartbeats, Rounds};
 pub(super) enum Step {
     /// A new cycle of heartbeats begins, and nothing else happens.
     Cycle,
+    /// Multi-node placement sorts the nodes.
+    Sorting,
     /// The ResourceManager ranks the nodes by load.
     Ranking,
     Event(usize),
@@ -50,6 +52,8 @@ pub(super) struct Agenda {
     next_round: Option<Millis>,
     /// `None` while a ranking can have no effect before some other step.
     next_ranking: Option<Millis>,
+    /// The same for sorting.
+    next_sorting: Option<Millis>,
     pub ranked_at: Millis,
     /// `None` while a sample can have no effect. No sample before `samples_from` is still to come.
     next_sample: Option<Millis>,
@@ -81,6 +85,7 @@ impl Agenda {
             script: script.into(),
             taken: 0,
             next_ranking: scenario.settings.placement.enabled.then_some(0),
+            next_sorting: scenario.settings.sorting_timer().map(|_| 0),
             ranked_at: 0,
             next_sample: None,
             samples_from: 0,
@@ -114,6 +119,9 @@ impl Simulation {
     #[inline]
     pub(super) fn next_step(&mut self, limit: Millis) -> Option<(Millis, Step)> {
         let (mut appointment, beat) = (self.agenda.next_appointment(), self.next_node_heartbeat());
+        if let Some(at) = self.agenda.next_sorting {
+            appointment = appointment.min((at, Step::Sorting));
+        }
         if self.nodes.managers.are_on() {
             let timer = self.nodes.managers.next_timer().map(|(at, node)| (at, Step::NodeTimer(node)));
             let ranking = self.agenda.next_ranking.map(|at| (at, Step::Ranking));
@@ -146,7 +154,7 @@ impl Simulation {
                 return Some((cycle, step));
             }
             Step::Round => self.nodes.skip_to(at + 1),
-            Step::Ranking | Step::Chores | Step::Sample => self.nodes.skip_to(at),
+            Step::Sorting | Step::Ranking | Step::Chores | Step::Sample => self.nodes.skip_to(at),
             Step::NodeTimer(_) => {
                 self.nodes.managers.pass_timer();
                 self.nodes.skip_to(at);
@@ -203,7 +211,7 @@ impl Simulation {
     #[inline]
     pub(super) fn catch_up_on_ranking(&mut self, step: Step) {
         let placement = &self.scenario.settings.placement;
-        if placement.enabled && step != Step::Ranking && step != Step::Cycle && self.ranking_drifts() {
+        if placement.enabled && step > Step::Ranking && self.ranking_drifts() {
             let last = self.now - self.now % placement.ranking_interval;
             if last > self.agenda.ranked_at {
                 self.rank_nodes(last);
@@ -220,7 +228,12 @@ impl Simulation {
     /// Wakes whatever the step that is just over may concern, and tells whether it changed anything.
     #[inline]
     pub(super) fn note_changes(&mut self, step: Step) -> bool {
-        if self.scenario.settings.placement.enabled {
+        if let Some(interval) = self.scenario.settings.sorting_timer() {
+            let matters = self.scheduler.awaits_sorting() || !self.agenda.skips;
+            self.agenda.next_sorting = matters.then(|| (self.now + 1).next_multiple_of(interval));
+        }
+        // A ranking may be due at the instant of a sorting.
+        if self.scenario.settings.placement.enabled && step != Step::Sorting {
             self.agenda.next_ranking = self.next_ranking();
         }
         let (now, agenda, meters) = (self.now, &mut self.agenda, &self.nodes.managers.meters);

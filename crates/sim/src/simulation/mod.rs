@@ -97,6 +97,7 @@ impl Simulation {
         self.now = now;
         self.catch_up_on_ranking(step);
         match step {
+            Step::Sorting => self.scheduler.handle_sorting(),
             Step::Ranking => self.rank_nodes(now),
             Step::NodeTimer(node) => self.run_timers(node, observer),
             Step::Sample => self.sample_nodes(observer),
@@ -139,6 +140,7 @@ impl Simulation {
                 self.end_app(app, AppEvent::Kill, observer)
             }
             &Action::RemoveNode(node) => {
+                self.scheduler.handle_departure(node, self.agenda.heartbeats.silent_from(node, self.now));
                 self.with_relay(observer, |scheduler, relay| scheduler.handle_node_loss(node, relay));
                 self.nodes.lose(node);
             }
@@ -149,8 +151,7 @@ impl Simulation {
                 }
             }
             Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
-            // Hadoop takes a refused refresh back by loading the old settings again.
-            Action::Refresh(Err(_)) => self.scheduler.handle_refresh(&self.scheduler.settings().clone()),
+            Action::Refresh(Err(_)) => self.scheduler.handle_refused_refresh(),
             Action::KillApp(_) => {}
         }
     }
@@ -198,6 +199,8 @@ impl Simulation {
         if self.scheduler.awaits_node_heartbeat(node) || !self.agenda.skips && self.scheduler.nodes()[node].is_up() {
             observer.before(self.state(), Input::Heartbeat(node));
             self.with_relay(observer, |scheduler, relay| scheduler.handle_node_heartbeat(relay.now, node, relay));
+        } else {
+            self.scheduler.handle_idle_heartbeat(node);
         }
         if self.nodes.managers.meters.sample_interval.is_some() {
             self.hold_second_round(node, observer);

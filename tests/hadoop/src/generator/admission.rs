@@ -1,5 +1,6 @@
 //! Mappings, ACLs, limits on parallel apps, lifetimes and users' weights, added to a random scenario.
 
+use headroom_scheduler::Release;
 use serde_json::json;
 use toml::{Table, Value};
 
@@ -131,7 +132,9 @@ impl Generator {
     fn add_weights(&mut self, root: &mut Table) {
         let queues = table(root, "queues");
         for (path, _) in self.leaves.clone() {
-            table(queues, &path).set("minimum-user-limit-percent", self.dice.pick(&[5.0, 10.0, 25.0, 33.3]));
+            let percent = self.dice.pick(&[5.0, 10.0, 25.0, 33.3]);
+            let percent = if self.release == Release::V3_3 { Value::from(percent as i64) } else { percent.into() };
+            table(queues, &path).set("minimum-user-limit-percent", percent);
         }
         for path in self.some_queues(60) {
             for user in USERS {

@@ -52,7 +52,7 @@ const OF_THE_SCHEDULER: &[(&str, &[&str])] = &[
 
 /// The text of the file with this seed. Hadoop refuses about two in five.
 pub fn configuration(seed: u64) -> String {
-    let mut scenario = super::plain_scenario(seed);
+    let mut scenario = super::plain_scenario(Default::default(), seed);
     // Absolute amounts are drawn to suit the nodes, which are to be those that `run --queues` has.
     let nodes = scenario["nodes"].as_array_mut().expect("there are nodes");
     nodes.retain(|group| group.get("label").is_some());

@@ -5,6 +5,7 @@ mod amounts;
 mod apps;
 mod configuration;
 mod events;
+mod multi_node;
 mod node_policy;
 mod node_queues;
 mod nodes;
@@ -14,6 +15,7 @@ mod settings;
 pub mod switches;
 
 pub use configuration::configuration;
+use headroom_scheduler::Release;
 pub use node_policy::with_node_policy;
 use toml::{Table, Value};
 
@@ -21,7 +23,23 @@ use crate::dice::Dice;
 
 /// The text of the scenario with this seed.
 pub fn scenario(seed: u64) -> String {
-    let mut root = plain_scenario(seed);
+    scenario_for(Release::default(), seed)
+}
+
+/// The same, with the releases taking turns.
+pub fn of_any_release(seed: u64) -> String {
+    scenario_for(Release::ALL[(seed / 3) as usize % Release::ALL.len()], seed)
+}
+
+/// The same for one release, with only what that has.
+pub fn scenario_for(release: Release, seed: u64) -> String {
+    // Nested maxima are drawn without regard to guarantees, which 3.3 does not put up with.
+    let mut drawn = (0..).map(|attempt: u64| draw(release, seed ^ attempt << 48));
+    drawn.find(|text| release > Release::V3_3 || crate::load(text).is_ok()).expect("the search is endless")
+}
+
+fn draw(release: Release, seed: u64) -> String {
+    let mut root = plain_scenario(release, seed);
     for feature in [reshaping::limit_containers, reshaping::reshape, amounts::rewrite] {
         let mut changed = root.clone();
         feature(seed, &mut changed);
@@ -34,10 +52,13 @@ pub fn scenario(seed: u64) -> String {
 }
 
 /// Its capacities are percentages and weights, and its queues stay.
-fn plain_scenario(seed: u64) -> Table {
-    let mut generator = Generator::new(seed);
+fn plain_scenario(release: Release, seed: u64) -> Table {
+    let mut generator = Generator::new(release, seed);
     let mut root = Table::new();
     root.set("version", 1);
+    if release != Release::default() {
+        root.set("release", release.name());
+    }
     root.set("duration", generator.duration);
     root.set("hadoop", generator.hadoop());
     root.set("policy", generator.policy());
@@ -49,6 +70,7 @@ fn plain_scenario(seed: u64) -> Table {
     root.set("apps", generator.apps());
     root.set("events", generator.events());
     generator.add_admission(seed, &mut root);
+    multi_node::add(&mut root, release, seed);
     root.retain(|_, value| {
         !value.as_table().is_some_and(Table::is_empty) && !value.as_array().is_some_and(Vec::is_empty)
     });
@@ -58,6 +80,7 @@ fn plain_scenario(seed: u64) -> Table {
 /// What the parts of a scenario must agree on.
 struct Generator {
     dice: Dice,
+    release: Release,
     duration: i64,
     /// The minimum allocation in MB, and the largest container that is valid.
     step: i64,
@@ -101,7 +124,7 @@ fn add_refresh(scenario: &mut Table, at: i64, set: Table) {
 }
 
 impl Generator {
-    fn new(seed: u64) -> Self {
+    fn new(release: Release, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let is_advanced = dice.chance(60);
         let labels = if is_advanced && dice.chance(40) {
@@ -121,6 +144,7 @@ impl Generator {
             },
             opportunistic: dice.pick(&[0, 0, 0, 0, 25, 50]),
             has_attributes: is_advanced && dice.chance(20),
+            release,
             is_advanced,
             labels,
             dice,
@@ -143,6 +167,11 @@ impl Generator {
     /// `percent` in an advanced scenario, else never.
     fn advanced(&self, percent: u32) -> u32 {
         if self.is_advanced { percent } else { 0 }
+    }
+
+    /// `percent` since Hadoop 3.4, else never.
+    fn since_3_4(&self, percent: u32) -> u32 {
+        if self.release >= Release::V3_4 { percent } else { 0 }
     }
 
     /// A time in the first `percent` of the run. Half are on a whole second, where many things fall together.

@@ -7,7 +7,7 @@ use super::{Generator, Set};
 /// The scenario with this seed, on nodes with other rules, whose tasks use more or less than they ask for.
 pub fn with_node_policy(seed: u64) -> String {
     let mut root: Table = super::scenario(seed).parse().expect("a scenario is TOML");
-    let mut generator = Generator::new(!seed);
+    let mut generator = Generator::new(Default::default(), !seed);
     let policy = table(&mut root, "policy");
     generator.maybe(policy, 50, "node-rules", &["before", "patch"]);
     generator.maybe(policy, 85, "oversubscription", &[true]);

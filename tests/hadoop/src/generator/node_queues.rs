@@ -23,12 +23,12 @@ impl Generator {
         self.maybe(&mut table, 50, &node("opportunistic-containers-use-pause-for-preemption"), &[true]);
         self.maybe(&mut table, 25, &node("vmem-check-enabled"), &[false]);
         self.maybe(&mut table, 20, &node("vmem-pmem-ratio"), &[1.0, 2.7, 3.3]);
-        let by_resources = self.dice.chance(20);
+        let by_resources = self.dice.chance(self.since_3_4(20));
         if by_resources {
             table.set(&node("opportunistic-containers-queue-policy"), "BY_RESOURCES");
         }
         let (key, percent) = (manager("nm-container-queuing.load-comparator"), if by_resources { 90 } else { 30 });
-        self.maybe(&mut table, percent, &key, &["QUEUE_LENGTH_THEN_RESOURCES"]);
+        self.maybe(&mut table, self.since_3_4(percent), &key, &["QUEUE_LENGTH_THEN_RESOURCES"]);
         self.maybe(&mut table, 4, &key, &["QUEUE_WAIT_TIME"]);
         table
     }

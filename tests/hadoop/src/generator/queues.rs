@@ -1,5 +1,6 @@
 //! The queue tree of a random scenario.
 
+use headroom_scheduler::Release;
 use toml::{Table, Value};
 
 use super::{Generator, Set};
@@ -32,7 +33,7 @@ impl Generator {
             ["a", "b", "c", "d", "e"][..count].iter().map(|letter| format!("{stem}{letter}")).collect();
         self.parents.push((path.to_owned(), names.clone()));
 
-        let by_weight = has_guarantee && grants.is_empty() && self.dice.chance(self.advanced(15));
+        let by_weight = has_guarantee && grants.is_empty() && self.dice.chance(self.since_3_4(self.advanced(15)));
         let capacities = self.percentages(&vec![has_guarantee; count]);
         let label_capacities: Vec<Vec<f64>> = (grants.iter())
             .map(|&(_, has_guarantee)| {
@@ -118,8 +119,17 @@ impl Generator {
 
     pub(super) fn leaf_settings(&mut self) -> Table {
         let mut table = Table::new();
-        self.maybe(&mut table, 92, "user-limit-factor", &[0.5, 1.4, 2.0, 3.0, 10.0, 10.0, 10.0, 100.0, 100.0, -1.0]);
-        self.maybe(&mut table, 45, "minimum-user-limit-percent", &[10.0, 25.0, 33.3, 50.0]);
+        let unlimited = if self.release.has_unlimited_users() || self.dice.chance(10) { -1.0 } else { 50.0 };
+        self.maybe(
+            &mut table,
+            92,
+            "user-limit-factor",
+            &[0.5, 1.4, 2.0, 3.0, 10.0, 10.0, 10.0, 100.0, 100.0, unlimited],
+        );
+        match self.release {
+            Release::V3_3 => self.maybe(&mut table, 45, "minimum-user-limit-percent", &[10, 25, 33, 50]),
+            _ => self.maybe(&mut table, 45, "minimum-user-limit-percent", &[10.0, 25.0, 33.3, 50.0]),
+        }
         self.maybe(&mut table, 20, "maximum-am-resource-percent", &[0.01, 0.3, 0.6, 1.0]);
         self.maybe(&mut table, 2, "maximum-applications", &[1, 2, 3]);
         if self.dice.chance(40) {

@@ -2,8 +2,10 @@
 
 use headroom_scenario::Section;
 use headroom_scenario::catalog::positions::DEBATES;
+use headroom_scenario::catalog::scheduler::ASYNCHRONOUS;
 use headroom_scenario::catalog::{self, Scope};
 use headroom_scenario::edit::{Document, List};
+use headroom_scheduler::Release;
 use yew::prelude::*;
 
 use super::{current, origin, position_name, position_of};
@@ -25,16 +27,20 @@ pub fn Banner(Props { form }: &Props) -> Html {
     });
     let departures = departures.as_deref().unwrap_or_default().join(", ");
     let trial = Trial::of(&form.checked.text).filter(|_| form.checked.values().is_some());
+    let is_asynchronous = form.value(&ASYNCHRONOUS, &ASYNCHRONOUS.field()).eq_ignore_ascii_case("true");
     html! {
-        if trial.is_some() || !departures.is_empty() {
+        if trial.is_some() || !departures.is_empty() || is_asynchronous || form.release() != Release::default() {
             <section class="banner" aria-label="Policy of this run">
                 if let Some(trial) = &trial { {switch(form, trial)} }
                 if departures.is_empty() {
-                    <p class="verdict">{format!("Hadoop {} as shipped", catalog::RELEASE)}</p>
+                    <p class="verdict">{format!("Hadoop {} as shipped", form.release().version())}</p>
                 } else {
                     <p class="verdict departs" title={departures.clone()}>
                         <b>{Icon::Warning.html()}{"Not shipped Hadoop"}</b>{" "}<code>{&departures}</code>
                     </p>
+                }
+                if is_asynchronous {
+                    <p class="muted">{"Its asynchronous scheduling is left out: this run allocates at heartbeats."}</p>
                 }
                 if let Some(trial) = &trial { {argument(form, trial)} }
             </section>

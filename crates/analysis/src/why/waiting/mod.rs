@@ -5,6 +5,7 @@ mod diagnosis;
 mod hindrance;
 mod limits;
 mod masters;
+mod multi_node;
 mod placement;
 mod room;
 mod tables;

@@ -48,6 +48,9 @@ impl Diagnosis<'_> {
                 "This is a quirk of Hadoop’s: a request that is tied to racks must miss offers before it takes one, \
                  but its misses are not counted."
             }
+            false if case.settings().multi_node.is_some() => {
+                "Under multi-node placement each node that the request passes over is one offer, so the wait is short."
+            }
             false => {
                 "Each heartbeat of a node with room is one offer, so the wait is counted in offers, not in seconds. It \
                  is shorter than configured on a small cluster, or with few tasks left."
@@ -99,6 +102,9 @@ impl Diagnosis<'_> {
         let (case, id, own) =
             (self.case, self.soonest(Standing::Open), Subject::Request(self.app.id, self.request.key));
         let (rehearsal, node) = (case.scheduler.clone().rehearse(id), case.words.node(id));
+        if let Some(cause) = self.under_multi_node(id, &rehearsal) {
+            return cause;
+        }
         let other =
             |app: AppId| if app == self.app.id { "another of its own requests".into() } else { case.words.app(app) };
         let held_up = |reason, app: AppId, ending: &str, note: &str| {

@@ -1,0 +1,95 @@
+//! The releases of Hadoop, and each rule in which they differ.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Release {
+    V3_3,
+    #[default]
+    V3_4,
+    V3_5,
+}
+
+impl Release {
+    pub const ALL: [Self; 3] = [Self::V3_3, Self::V3_4, Self::V3_5];
+
+    /// The version whose decisions these are.
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::V3_3 => "3.3.6",
+            Self::V3_4 => "3.4.3",
+            Self::V3_5 => "3.5.0",
+        }
+    }
+
+    /// Such as `3.4`.
+    pub fn name(self) -> &'static str {
+        &self.version()[..3]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|release| release.name() == name)
+    }
+
+    /// Whether a container must fit headroom in every resource. Before, only its dominant share had to.
+    #[inline]
+    pub(crate) fn fits_every_resource(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether a parent hands down a limit that is cut to the child's maximum, not to its own.
+    #[inline]
+    pub(crate) fn limits_child_by_its_maximum(self) -> bool {
+        self == Self::V3_3
+    }
+
+    /// Whether a `user-limit-factor` of -1, or a guarantee of nothing, lets a user have the queue's maximum.
+    #[inline]
+    pub fn has_unlimited_users(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether a leaf's part of `maximum-applications` goes by its best label, and that limit caps the one for all queues.
+    pub(crate) fn shares_apps_by_any_label(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether ideal shares still divide a resource of which some guarantee has rounded to nothing.
+    pub(crate) fn divides_scarce_resources(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether a refresh activates apps once before the queues get their new sizes.
+    pub(crate) fn activates_before_resizing(self) -> bool {
+        self == Self::V3_3
+    }
+
+    /// Whether a refused refresh is taken back by loading the old settings again.
+    pub(crate) fn reloads_after_refusal(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether multi-node placement serves requests with constraints, looks on in a full partition, and passes over silent nodes.
+    #[inline]
+    pub(crate) fn has_mature_multi_node(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether a request meets its limits once and first, even when the node is of no use to it.
+    #[inline]
+    pub(crate) fn checks_limits_before_nodes(self) -> bool {
+        self >= Self::V3_5
+    }
+
+    /// Whether a grant to a request with constraints lowers what is pending.
+    #[inline]
+    pub fn counts_constrained_grants(self) -> bool {
+        self >= Self::V3_5
+    }
+
+    /// Whether a leaf passes over an app that has ended but is still in its order.
+    #[inline]
+    pub(crate) fn skips_ended_apps(self) -> bool {
+        self >= Self::V3_5
+    }
+}
