@@ -20,6 +20,7 @@ impl Scheduler {
             self.take_off_node(slot);
         } else {
             self.containers[slot].stage = Stage::Collected;
+            self.note_return(slot);
             self.complete_container(slot, event, observer);
         }
     }

@@ -218,6 +218,8 @@ impl Settings {
         if policy.rounds_every > 0 {
             self.preemption.interval = self.preemption.interval.min(policy.rounds_every);
         }
+        // Killable victims would be anyone's once their promise is gone, whatever that did to their queue's guarantee.
+        self.preemption.lazy &= !policy.takes_whole_debt();
         Self { policy, ..self }
     }
 

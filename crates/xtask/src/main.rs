@@ -19,6 +19,7 @@ Usage: cargo xtask COMMAND
   serve [TRUNK OPTIONS]     serve the page at http://127.0.0.1:8080
   dist                      build the page into dist/, for any static host
   test [rust|browser]       run every check and test, or one half of them
+  study TABLE [OPTIONS]     reproduce a table of docs/preset.md
   replay FOLDER             compare again with the logs that `compare --keep` has stored
   compare [OPTIONS]         run fresh random scenarios on Hadoop too, and shrink any that differ
   record NAME [OPTIONS]     store random scenarios with Hadoop's logs
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
             | "generate",
             ..,
         ] => in_workspace(|shell| proof::run(shell, &arguments)),
+        ["study", options @ ..] => in_workspace(|shell| proof::study(shell, options)),
         ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -1,4 +1,4 @@
-//! `cargo xtask compare`, `record` and `bench`, which the crate in tests/hadoop carries out.
+//! `cargo xtask compare`, `record` and `bench`, which the crate in tests/hadoop carries out, and `study`.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
@@ -8,6 +8,10 @@ use xshell::{Shell, cmd};
 
 pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
     Ok(cmd!(shell, "cargo run --locked --profile proof --package headroom-proof -- {arguments...}").quiet().run()?)
+}
+
+pub fn study(shell: &Shell, options: &[&str]) -> Result<()> {
+    Ok(cmd!(shell, "cargo run --locked --release --package headroom-study -- {options...}").quiet().run()?)
 }
 
 pub fn bench(shell: &Shell, options: &[&str]) -> Result<()> {

@@ -9,7 +9,7 @@ pub mod node;
 pub mod recordings;
 pub mod reference;
 pub mod verdicts;
-mod workloads;
+pub mod workloads;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -12,15 +12,19 @@ settings! {
         REACH "reach" "Victims come from": Word(&["excess", "borrowed"]) => "excess",
             "With `borrowed`, a leaf below its guarantee may take from any queue above its own, not first from those above their ideal shares.";
         WHOLE_DEBT "whole-debt" "Take the whole debt": Flag => "false",
-            "The request-aware selector heeds neither the dead zone nor the round's budget, and grants the container that takes a leaf past its share.";
+            "The request-aware selector heeds no dead zone, no budget and no lazy mode, and grants the container that takes a leaf past its share.";
         SPARE_AFTER "spare-after" "Spare containers older than": Time => "0s",
             "The request-aware selector chooses no container that would be older than this when it died. 0 spares none.";
         PATIENCE "patience" "But wait at most": Time => "10m",
             "Once a leaf has needed victims for this long, age spares none.";
+        AWAIT_TURNOVER "await-turnover" "Count on tasks finishing within": Time => "0s",
+            "The request-aware selector warns no one for as much room as finishing tasks have lately given back in this time. A leaf counts on that for at most four times as long.";
         ROUNDS_EVERY "rounds-every" "Rounds at least every": Time => "0s",
             "Shortens `monitoring_interval` to this, so that a need is seen sooner. 0 leaves it.";
         KEEP_FREE "keep-free" "Keep free (%)": Number { min: 0.0, max: 50.0 } => "0",
             "The share of memory that leaves at or above their guarantees must leave free, as far as other guarantees are unused.";
+        KEEP_GROWTH "keep-growth" "Expect the growth of the last": Time => "0s",
+            "With the request-aware selector, they must also leave free as much as the claims on guarantees have grown in one to two such times, without the leaf that grew most.";
 
         SELECTOR "selector" "Selector": Word(&["hadoop", "request-aware"]) => "hadoop",
             "`request-aware` replaces all of Hadoop's selectors. It clears a node for each waiting request, and gives that request the room.";
@@ -108,16 +112,18 @@ settings! {
 }
 
 /// What `preset = "headroom"` stands for.
-pub static HEADROOM: [(&Setting, &str); 9] = [
+pub static HEADROOM: [(&Setting, &str); 11] = [
     (&SELECTOR, "request-aware"),
     (&REVOKE, "true"),
     (&VICTIMS, "youngest"),
     (&CLEARING, "least-work"),
     (&REACH, "borrowed"),
     (&WHOLE_DEBT, "true"),
-    (&SPARE_AFTER, "140s"),
+    (&SPARE_AFTER, "160s"),
+    (&AWAIT_TURNOVER, "3s"),
     (&ROUNDS_EVERY, "1s"),
-    (&KEEP_FREE, "6"),
+    (&KEEP_FREE, "4"),
+    (&KEEP_GROWTH, "90s"),
 ];
 
 /// The value that a preset gives a switch, if presets have a say in it.

@@ -246,9 +246,11 @@ pub static DEBATES: [Debate; 5] = [
                 "headroom" Ours "Clears nodes for requests at once, with young victims only, and keeps a little room unlent."
             }
             policy::KEEP_FREE {}
+            policy::KEEP_GROWTH where REQUEST_AWARE {}
             policy::ROUNDS_EVERY where PREEMPTION {}
             policy::SPARE_AFTER where REQUEST_AWARE {}
             policy::PATIENCE where REQUEST_AWARE {}
+            policy::AWAIT_TURNOVER where REQUEST_AWARE {}
             policy::WHOLE_DEBT where REQUEST_AWARE {
                 "false" Shipped "The dead zone and the budget guard against kills in vain, and leave small debts unpaid for good."
                 "true" Ours "No kill is in vain when it comes with its grant, so nothing needs guarding."

@@ -34,7 +34,7 @@ pub(super) fn amend(entries: &mut Entries<'_, '_>, mut amended: SchedulerPolicy)
     entries.allow_only(Scope::Policy, &[]);
     let preset = entries.written(&policy::PRESET, |text| policy::PRESET.choice(&text));
     let mut switches = Switches { entries, preset };
-    let SchedulerPolicy { lazy, locality, mends, clearing, keep_free, .. } = &mut amended;
+    let SchedulerPolicy { lazy, locality, mends, clearing, keep_free, keep_growth, .. } = &mut amended;
     switches.choose(
         &policy::KILL_GATE,
         &mut lazy.gate,
@@ -47,9 +47,12 @@ pub(super) fn amend(entries: &mut Entries<'_, '_>, mut amended: SchedulerPolicy)
     );
     switches.read(&policy::RACK_LOCALITY_DELAY, &mut locality.draft.rack_delay, |it, text| Ok(it.whole(text)? as i32));
     switches.read(&policy::KEEP_FREE, keep_free, Setting::number);
-    for (setting, time) in
-        [(&policy::SPARE_AFTER, &mut clearing.spare_after), (&policy::PATIENCE, &mut clearing.patience)]
-    {
+    for (setting, time) in [
+        (&policy::SPARE_AFTER, &mut clearing.spare_after),
+        (&policy::PATIENCE, &mut clearing.patience),
+        (&policy::AWAIT_TURNOVER, &mut clearing.awaits_turnover),
+        (&policy::KEEP_GROWTH, keep_growth),
+    ] {
         switches.read(setting, time, |it, text| Ok(it.whole(text)? as Millis));
     }
     for (setting, flag) in [

@@ -7,8 +7,10 @@ use crate::{PartitionId, QueueId, Resources, Scheduler};
 pub struct Loan {
     /// What would be neither used nor reserved.
     pub left: i64,
-    /// `keep-free` of the partition, or its leaves' unused guarantees if those are less.
+    /// `keep-free` of the partition and the expected growth, or its leaves' unused guarantees if those are less.
     pub kept: i64,
+    /// What `keep-growth` adds to that.
+    pub for_growth: i64,
     pub passes: bool,
 }
 
@@ -16,18 +18,19 @@ impl Scheduler {
     /// `None` if nothing is kept from this leaf.
     #[inline]
     pub(super) fn check_loan(&self, leaf: QueueId, partition: PartitionId, size: Resources) -> Option<Loan> {
-        let percent = self.settings.policy.keep_free;
-        (percent > 0.0).then(|| self.assess_loan(leaf, partition, size, percent))?
+        let policy = &self.settings.policy;
+        (policy.keep_free > 0.0 || policy.keep_growth > 0).then(|| self.assess_loan(leaf, partition, size))?
     }
 
-    fn assess_loan(&self, leaf: QueueId, partition: PartitionId, size: Resources, percent: f64) -> Option<Loan> {
+    fn assess_loan(&self, leaf: QueueId, partition: PartitionId, size: Resources) -> Option<Loan> {
         let (own, root) = (self.holding(leaf, partition), self.holding(QueueId::ROOT, partition));
         // A leaf that runs no task could otherwise wait for ever on an idle cluster.
         if self.cluster_scale().less(own.used, own.guarantee) || own.used.memory <= own.masters.memory {
             return None;
         }
         let whole = self.totals.partitions[partition];
-        let (left, most) = ((whole - root.used - size).memory, whole.scaled(percent / 100.0).memory);
+        let always = whole.scaled(self.settings.policy.keep_free / 100.0).memory;
+        let (left, most) = ((whole - root.used - size).memory, always + self.expected_growth(partition));
         if left >= most {
             return None;
         }
@@ -37,6 +40,6 @@ impl Scheduler {
             .filter(|queue| queue.is_leaf() && !queue.is_removed)
             .map(|queue| &queue.holdings[partition]);
         let kept = leaves.map(|holding| (holding.guarantee - holding.used).memory.max(0)).sum::<i64>().min(most);
-        (kept > 0).then_some(Loan { left, kept, passes: left >= kept })
+        (kept > 0).then_some(Loan { left, kept, for_growth: (kept - always).max(0), passes: left >= kept })
     }
 }

@@ -54,6 +54,24 @@ impl Scheduler {
         }
     }
 
+    /// Whether each queue that a victim's room would leave on its way to `leaf` keeps its guarantee, parents included.
+    ///
+    /// `held` is what a queue has before it loses the victim and those `taken`.
+    pub(crate) fn keeps_guarantees(
+        &self,
+        leaf: QueueId,
+        victim: &Container,
+        taken: &[&Container],
+        held: impl Fn(QueueId) -> Resources,
+    ) -> bool {
+        let mut losers = self.ancestry(victim.queue).take_while(|&queue| self.ancestry(leaf).all(|own| own != queue));
+        losers.all(|queue| {
+            let lost = taken.iter().filter(|it| self.is_charged_to(it, Account::Queue(queue))).map(|it| it.size).sum();
+            let guarantee = self.holding(queue, victim.partition).guarantee;
+            !self.partition_scale(victim.partition).less(held(queue) - lost - victim.size, guarantee)
+        })
+    }
+
     /// Whether a queue's maximum is its whole partition, so that only reservations can take it past that.
     pub(crate) fn is_bounded_by_nodes(&self, queue: QueueId, partition: PartitionId) -> bool {
         self.settings.calculator.fits(self.totals.partitions[partition], self.holding(queue, partition).maximum)

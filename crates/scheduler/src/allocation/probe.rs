@@ -18,7 +18,7 @@ pub struct Ceilings {
     pub user: UserRoom,
     /// `None` if reservations can be traded, when the quota is no check of its own.
     pub quota: Option<ReservationQuota>,
-    /// `None` unless `keep-free` holds room back from the leaf.
+    /// `None` unless `keep-free` or `keep-growth` holds room back from the leaf.
     pub loan: Option<Loan>,
     pub headroom: Headroom,
     /// `None` in the request's own partition.

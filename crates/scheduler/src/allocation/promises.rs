@@ -102,10 +102,10 @@ impl Scheduler {
         let doomed = self.live_victims(promise).filter(|it| occasion == Occasion::Round || it.killable_at.is_some());
         // Its queue may have shrunk since the round.
         let keeps_guarantee = |victim: &Container, taken: &[&Container]| {
-            let holding = self.holding(victim.queue, victim.partition);
-            let lost: Resources = taken.iter().filter(|it| it.queue == victim.queue).map(|it| it.size).sum();
-            let left = holding.used - holding.reserved - lost - victim.size;
-            victim.queue == app.queue || !self.partition_scale(victim.partition).less(left, holding.guarantee)
+            self.keeps_guarantees(app.queue, victim, taken, |queue| {
+                let holding = self.holding(queue, victim.partition);
+                holding.used - holding.reserved
+            })
         };
         let mut victims = Vec::new();
         self.cover(&need, self.nodes[promise.node].vacant(), doomed, keeps_guarantee, &mut victims).then(|| {

@@ -25,6 +25,8 @@ pub struct Policy {
     pub clearing: Clearing,
     /// The percentage of a partition's memory that is not lent while guarantees are unused.
     pub keep_free: f64,
+    /// As much again is not lent as the claims on guarantees have grown in one to two such times, unless it is 0.
+    pub keep_growth: Millis,
     /// Rounds are at most this far apart, unless it is 0.
     pub rounds_every: Millis,
 }
@@ -127,11 +129,20 @@ pub struct Clearing {
     pub spare_after: Millis,
     /// But not once a leaf has waited this long.
     pub patience: Millis,
+    /// No one is warned for the room that finishing containers should give back in this time.
+    pub awaits_turnover: Millis,
 }
 
 impl Default for Clearing {
     fn default() -> Self {
-        Self { weighs_work: false, reaches_far: false, takes_whole_debt: false, spare_after: 0, patience: 600_000 }
+        Self {
+            weighs_work: false,
+            reaches_far: false,
+            takes_whole_debt: false,
+            spare_after: 0,
+            patience: 600_000,
+            awaits_turnover: 0,
+        }
     }
 }
 

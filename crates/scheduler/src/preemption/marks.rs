@@ -31,6 +31,11 @@ impl Scheduler {
         if self.settings.policy.mends.revoke {
             self.revoke_marks(round, observer);
         }
+        // Hadoop may kill on a warning in the round in which it lapses. A promise may only if rounds are too rare to do better.
+        let (ordinary, interval) = (self.settings.preemption.wait_before_kill, self.settings.preemption.interval);
+        if !round.promises.is_empty() && interval <= ordinary {
+            self.forget_warnings(|warning| warning.since + 2 * ordinary < round.now);
+        }
         for victim in round.victims_by_selector() {
             // Hadoop's own selectors start a killable container's wait afresh if they choose it again.
             let is_ours = matches!(victim.selector, Selector::AppFair | Selector::RequestAware);
@@ -49,7 +54,6 @@ impl Scheduler {
             }
         }
         // Hadoop goes by the ordinary wait, so a warning for balance lapses long before its own wait is over.
-        let ordinary = self.settings.preemption.wait_before_kill;
         let for_balance =
             if self.settings.policy.mends.balance_wait { self.wait_before_kill(Selector::Balance) } else { ordinary };
         self.forget_warnings(|warning| {

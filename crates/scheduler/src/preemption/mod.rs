@@ -10,6 +10,7 @@ mod killable;
 mod ledger;
 mod marks;
 mod orders;
+mod outlook;
 mod patience;
 mod revoke;
 mod round;
@@ -23,6 +24,7 @@ pub use beneficiaries::Beneficiaries;
 pub use claims::Claim;
 pub use ledger::{Debt, Ledger};
 use marks::Warning;
+use outlook::Outlook;
 use round::{Purpose, Round};
 pub use selectors::Lineup;
 
@@ -39,8 +41,10 @@ pub(crate) struct Monitor {
     last_ledger: Option<Arc<Ledger>>,
     /// The last round went by a rule that may read the time.
     reads_clock: bool,
-    /// Since when each leaf has needed victims in every round, if old containers are spared.
+    /// Since when each leaf has needed victims in every round, if any are spared.
     waiting_since: BTreeMap<QueueId, Millis>,
+    /// By partition. Empty unless a switch goes by them.
+    outlooks: Vec<Outlook>,
 }
 
 impl Scheduler {

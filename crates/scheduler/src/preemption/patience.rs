@@ -12,7 +12,16 @@ impl Scheduler {
 
     /// When age will no longer spare a container from a leaf that needs victims now.
     pub fn end_of_patience(&self, now: Millis, leaf: QueueId) -> Millis {
-        self.monitor.waiting_since.get(&leaf).unwrap_or(&now) + self.settings.policy.clearing.patience
+        self.waiting_since(now, leaf) + self.settings.policy.clearing.patience
+    }
+
+    /// When such a leaf will no longer be left to wait for turnover, which may be of no use to it.
+    pub fn end_of_hope(&self, now: Millis, leaf: QueueId) -> Millis {
+        self.waiting_since(now, leaf) + 4 * self.settings.policy.clearing.awaits_turnover
+    }
+
+    fn waiting_since(&self, now: Millis, leaf: QueueId) -> Millis {
+        self.monitor.waiting_since.get(&leaf).copied().unwrap_or(now)
     }
 
     /// The age beyond which no container dies for a leaf.

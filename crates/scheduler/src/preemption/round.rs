@@ -31,7 +31,7 @@ pub(super) struct Round {
     /// Reservations that it has moved to another node, as they were before.
     pub moved: Vec<Container>,
     pub promises: Vec<Promise>,
-    /// The leaves that free room cannot serve, if old containers are spared.
+    /// The leaves that free room cannot serve, if any containers are spared.
     pub needy_leaves: Vec<QueueId>,
     pub reads_clock: bool,
     /// Hadoop has thrown, and nothing comes of the round but for its moved and dropped reservations.

@@ -17,6 +17,8 @@ pub struct RoundTrace {
     pub dues: Vec<Due>,
     /// The requests for which the request-aware selector looked for a node.
     pub sought: Vec<(AppId, RequestKey)>,
+    /// The leaves that it left to wait for containers to finish, each with the MB that all leaves lacked.
+    pub left_to_turnover: Vec<(QueueId, i64)>,
     pub promises: Vec<Promise>,
     /// Hadoop has thrown, and marks nothing.
     pub has_failed: bool,
@@ -107,6 +109,10 @@ pub struct Due {
 pub(super) struct Tracer(Option<Box<RoundTrace>>);
 
 impl Tracer {
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
     #[inline]
     pub fn note(&mut self, write: impl FnOnce(&mut RoundTrace)) {
         if let Some(trace) = &mut self.0 {

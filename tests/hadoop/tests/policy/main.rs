@@ -1,5 +1,6 @@
 //! The `[policy]` switches: each debate's worked examples with their numbers, and what holds with every mend on.
 
+mod fair_play;
 mod lazy;
 mod locality;
 mod mends;

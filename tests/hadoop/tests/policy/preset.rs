@@ -1,10 +1,6 @@
-//! `preset = "headroom"`: what each of its switches does, and the rules of fair play that it keeps.
+//! `preset = "headroom"`: what each of its switches does.
 
-use std::collections::BTreeMap;
-
-use headroom_proof::{amended, generator, load};
-use headroom_scheduler::{ContainerEvent, ContainerId, Decision, Millis};
-use headroom_sim::{Entry, Observer, Simulation, State};
+use headroom_proof::amended;
 
 use crate::run;
 
@@ -16,7 +12,7 @@ const AGES: &str = r#"
     duration = "20m"
     preemption.enabled = true
     scheduler = { per-node-heartbeat.maximum-offswitch-assignments = 100, user-limit-factor = 10 }
-    policy.keep-free = 0
+    policy = { keep-free = 0, keep-growth = "0s" }
     nodes = [{ count = 2, memory = "8GB" }]
     queues = { "root.a".capacity = 25, "root.b".capacity = 25, "root.c".capacity = 50 }
     apps = [
@@ -60,50 +56,50 @@ fn an_event_can_take_the_preset_back() {
     assert_eq!(run(&text, &[]).end.state().scheduler.settings(), run(AGES, &[]).end.state().scheduler.settings());
 }
 
-#[derive(Default)]
-struct Referee {
-    seed: u64,
-    warned_at: BTreeMap<ContainerId, Millis>,
-    kills: u32,
-}
+/// `owner` is owed room under `right`, where `neighbour` has borrowed it. `cousin` has younger containers, and borrows only inside `left`.
+const PARENTS: &str = r#"
+    version = 1
+    duration = "2m"
+    preemption.enabled = true
+    scheduler = { per-node-heartbeat.maximum-offswitch-assignments = 100, user-limit-factor = 10 }
+    policy = { preset = "headroom", keep-free = 0, keep-growth = "0s" }
+    nodes = [{ count = 4, memory = "8GB" }]
+    apps = [
+        { name = "neighbour", queue = "c", am = false, tasks = [{ count = 16 }] },
+        { name = "cousin", queue = "a", am = false, submit = "30s", tasks = [{ count = 16 }] },
+        { name = "owner", queue = "d", am = false, submit = "1m", tasks = [{ count = 4 }] },
+    ]
+    [queues]
+    "root.left".capacity = 50
+    "root.left.a".capacity = 50
+    "root.left.b".capacity = 50
+    "root.right".capacity = 50
+    "root.right.c".capacity = 50
+    "root.right.d".capacity = 50"#;
 
-impl Observer for Referee {
-    fn record(&mut self, state: State<'_>, entry: &Entry) {
-        let (scheduler, place) = (state.scheduler, format!("seed {} at {}", self.seed, entry.at));
-        match entry.decision {
-            Decision::Container(ContainerEvent::Mark { .. }, victim) => _ = self.warned_at.insert(victim.id, entry.at),
-            Decision::Container(ContainerEvent::Unmark, victim) => _ = self.warned_at.remove(&victim.id),
-            Decision::Container(ContainerEvent::Kill(_), victim) => {
-                let (settings, warning) = (scheduler.settings().preemption, entry.at - self.warned_at[&victim.id]);
-                let longest = 2 * settings.wait_before_kill + settings.interval;
-                assert!((settings.wait_before_kill..=longest).contains(&warning) && !victim.is_master, "{place}");
-                let holding = &scheduler.queues()[victim.queue].holdings[victim.partition];
-                assert!(holding.used.memory - holding.reserved.memory >= holding.guarantee.memory, "{place}");
-                self.kills += 1;
-            }
-            _ => {}
-        }
-    }
+#[test]
+fn a_parent_keeps_its_guarantee_although_its_leaf_borrows() {
+    assert_eq!(run(PARENTS, &[]).held(["neighbour", "cousin", "owner"]), [12, 16, 4]);
 }
 
 #[test]
-fn every_victim_has_its_full_warning_and_its_queue_keeps_its_guarantee() {
-    let plain = [
-        PRESET,
-        "preemption.enabled=true",
-        "preemption.intra-queue-preemption.enabled=false",
-        "scheduler.lazy-preemption-enabled=false",
+fn room_is_kept_while_several_leaves_claim_more() {
+    // `a` and `c` claim 8 GB each within the last minute or two, and one of them counts.
+    let growing = ["policy.keep-growth=1m", "apps.neighbour.submit=29s", "apps.neighbour.tasks.0.count=8"];
+    let greedy = [
+        "apps.cousin.tasks.0.count=30",
+        "apps.owner.submit=1h",
+        "scheduler.per-node-heartbeat.maximum-offswitch-assignments=1",
     ];
-    let mut referee = Referee::default();
-    for seed in 9000..9300 {
-        // A refresh may change the wait, and under the dominant calculator a guarantee is not one of memory.
-        let scenario = load(&amended(&generator::scenario(seed), &plain).unwrap()).unwrap();
-        if scenario.events.is_empty()
-            && scenario.settings.calculator == headroom_scheduler::settings::Calculator::Memory
-        {
-            (referee.seed, referee.warned_at) = (seed, BTreeMap::new());
-            Simulation::new(scenario).run(&mut referee);
-        }
-    }
-    assert!(referee.kills > 20, "{}", referee.kills);
+    let held = |more: &str| run(PARENTS, &[&growing[..], &greedy, &[more]].concat()).held(["cousin"]);
+    assert_eq!([held("duration=119s"), held("duration=130s")], [[16], [24]]);
+}
+
+#[test]
+fn no_one_is_warned_for_room_that_is_about_to_come_back() {
+    let busy = ["apps.neighbour.tasks.0.count=9000", "apps.neighbour.tasks.0.duration=3s", "apps.cousin.submit=1h"];
+    let marks = |more: &str| run(PARENTS, &[&busy[..], &[more]].concat());
+    let (waiting, hasty) = (marks("policy.await-turnover=3s"), marks("policy.await-turnover=0s"));
+    assert!(waiting.summary.marks == 0 && hasty.summary.marks > 0);
+    assert_eq!(waiting.held(["owner"]), [4]);
 }

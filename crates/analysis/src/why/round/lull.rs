@@ -1,17 +1,15 @@
 //! Why a round takes nothing for a queue that waits.
 
 use headroom_scenario::catalog::{policy, preemption, queue};
-use headroom_scenario::units::format_time;
 use headroom_scheduler::settings::IntraQueueOrder;
 use headroom_scheduler::trace::{Candidacy, Cut};
 use headroom_scheduler::{QueueId, Selector};
 
 use super::Round;
 use crate::phrase;
-use crate::units::{clock, span};
 use crate::view::Phrase;
 use crate::why::case::{number, percent, write};
-use crate::why::keys::{Knob, quoted};
+use crate::why::keys::Knob;
 use crate::why::{Change, Key};
 
 pub(in crate::why) struct Lull {
@@ -23,11 +21,17 @@ pub(in crate::why) struct Lull {
 }
 
 impl Lull {
-    fn new(clause: impl Into<Phrase>, note: impl Into<Phrase>) -> Self {
+    pub(super) fn new(clause: impl Into<Phrase>, note: impl Into<Phrase>) -> Self {
         Self { clause: clause.into(), note: note.into(), keys: Vec::new(), leads: Vec::new() }
     }
 
-    fn turning(mut self, knob: Knob, from: impl ToString, to: impl ToString, title: impl Into<String>) -> Self {
+    pub(super) fn turning(
+        mut self,
+        knob: Knob,
+        from: impl ToString,
+        to: impl ToString,
+        title: impl Into<String>,
+    ) -> Self {
         self.keys.push(knob.is(from));
         self.leads.push(knob.to(to, title));
         self
@@ -88,26 +92,20 @@ impl Round<'_> {
         };
         let was_sought =
             self.trace.sought.iter().any(|&(app, _)| case.scheduler.app(app).is_some_and(|app| app.queue == taker));
-        let (age, end) = (case.settings().policy.clearing.spare_after, case.scheduler.end_of_patience(case.now, taker));
-        let spares = self.trace.candidates.iter().any(|it| matches!(it.fate, Candidacy::TooOld { .. }));
-        if was_sought && spares && case.now < end {
-            let note = format!(
-                "Each container that could make room would lose more than {} of work. They are spared until {}, in the \
-                 hope that some finish first.",
-                span(age),
-                clock(end)
-            );
-            Lull::new("preemption spares old containers for now", note).turning(
-                Knob::of(&policy::SPARE_AFTER),
-                format_time(age),
-                quoted("0s"),
-                "Let preemption take containers of any age",
-            )
+        if let Some(lull) = self.forbearance(taker).filter(|_| was_sought) {
+            lull
         } else if was_sought {
             Lull::new(
                 "preemption can clear no node for it",
-                "On no node would the containers that other queues can spare make enough room, within the round’s \
-                 budget.",
+                match case.settings().policy.clearing.takes_whole_debt {
+                    true => {
+                        "On no node can enough room be made without taking a queue, or its parent, below its guarantee."
+                    }
+                    false => {
+                        "On no node would the containers that other queues can spare make enough room, within the round’s \
+                 budget."
+                    }
+                },
             )
         } else if let Some(cut) = debtors.iter().find(|cut| self.is_positive(cut.target)) {
             self.fruitless(cut, taker)

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod filling;
+mod forbearance;
 mod ledger;
 mod lull;
 

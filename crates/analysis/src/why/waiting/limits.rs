@@ -1,6 +1,7 @@
 //! Waits at a limit: a label's access list, a queue's maximum, or the limit on one user.
 
 use headroom_scenario::catalog::{policy, queue, scheduler};
+use headroom_scenario::units::format_time;
 use headroom_scheduler::{Loan, PartitionId, QueueId, RequestKey, Resources};
 
 use super::Cause;
@@ -246,8 +247,20 @@ impl Diagnosis<'_> {
                 memory(loan.left)
             )
         ];
-        let told = Explanation::new("kept-free", answer).key(knob.is(self.case.settings().policy.keep_free));
-        Cause::new("kept from borrowing", told).lead([knob.to(0, "Lend all free room")])
+        let (policy, growth) = (&self.case.settings().policy, Knob::of(&policy::KEEP_GROWTH));
+        let mut told = Explanation::new("kept-free", answer).key(knob.is(policy.keep_free));
+        let mut lend = vec![knob.to(0, "Lend all free room")];
+        if loan.for_growth > 0 {
+            told = told.key(growth.is(format_time(policy.keep_growth))).note(format!(
+                "Several queues have lately claimed more of their guarantees, and {} of that room is kept in case \
+                 others follow. Lent now, it would soon have to be taken back by force.",
+                memory(loan.for_growth)
+            ));
+        }
+        if policy.keep_growth > 0 {
+            lend[0].set.extend(growth.to(quoted("0s"), "").set);
+        }
+        Cause::new("kept from borrowing", told).lead(lend)
     }
 
     fn at_quota(&self) -> Cause {

@@ -53,11 +53,13 @@ pub(super) struct Field<'a> {
     now: Millis,
     /// Live ones, the last to be served first.
     apps: Vec<AppId>,
+    /// The picker has no use for a container that was granted before this, so an order may leave it out.
+    pub earliest: Millis,
 }
 
 impl<'a> Field<'a> {
     pub fn new(scheduler: &'a Scheduler, now: Millis, apps: impl Iterator<Item = AppId>) -> Self {
-        Self { scheduler, now, apps: apps.filter(|&app| scheduler.app(app).is_some()).collect() }
+        Self { scheduler, now, apps: apps.filter(|&app| scheduler.app(app).is_some()).collect(), earliest: 0 }
     }
 
     /// Takes all that one app has before any of the next.

@@ -3,17 +3,19 @@
 use super::market::Market;
 use crate::preemption::Round;
 use crate::preemption::orders::{Field, Ranking};
-use crate::{Container, Id, NodeId, Scheduler};
+use crate::{Container, Id, Millis, NodeId, Scheduler};
 
 pub(super) struct Candidates<'a> {
     /// Node by node, each with its place in the victim order.
     ranked: Vec<(u32, &'a Container)>,
     /// Where each node's begin, and then the end.
     starts: Vec<usize>,
+    /// Those that were granted before this may be missing.
+    pub earliest: Millis,
 }
 
 impl<'a> Candidates<'a> {
-    pub fn of(scheduler: &'a Scheduler, round: &mut Round, market: &Market) -> Self {
+    pub fn of(scheduler: &'a Scheduler, round: &mut Round, market: &Market, earliest: Millis) -> Self {
         let victims = &scheduler.settings.policy.victims;
         round.reads_clock |= victims.reads_clock();
         let is_spoken_for = |it: &Container| {
@@ -24,8 +26,10 @@ impl<'a> Candidates<'a> {
                 || round.has_chosen(it)
         };
         let mut ranking = Ranking { is_spoken_for, ranked: Vec::new() };
-        let _ =
-            victims.order().offer(Field::new(scheduler, round.now, market.giving_apps.iter().copied()), &mut ranking);
+        let apps = market.giving_apps.iter().copied().filter(|&app| market.could_give(scheduler, app));
+        let mut field = Field::new(scheduler, round.now, apps);
+        field.earliest = earliest;
+        let _ = victims.order().offer(field, &mut ranking);
 
         let mut ends = vec![0; scheduler.nodes.len() + 1];
         ranking.ranked.iter().for_each(|container| ends[container.node.index()] += 1);
@@ -37,7 +41,7 @@ impl<'a> Candidates<'a> {
             ends[container.node.index()] -= 1;
             ranked[ends[container.node.index()]] = (rank, container);
         }
-        Self { ranked, starts: ends }
+        Self { ranked, starts: ends, earliest }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &'a Container> {

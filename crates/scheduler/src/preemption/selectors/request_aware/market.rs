@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::calculator::Scale;
 use crate::preemption::Round;
 use crate::preemption::selectors::AppDue;
-use crate::{AppId, Container, PartitionId, QueueId, Resources, Scheduler};
+use crate::{AppId, Container, PartitionId, QueueId, RequestKey, Resources, Scheduler, Table};
 
 pub(super) struct Market {
     pub partition: PartitionId,
@@ -15,6 +15,11 @@ pub(super) struct Market {
     /// The givers' apps, in Hadoop's order of victims.
     pub giving_apps: Vec<AppId>,
     givers: BTreeMap<Party, Giver>,
+    /// What each queue will hold once the promises are kept, without reservations. Empty between apps.
+    held: Table<QueueId, Resources>,
+    /// The MB that the takers lack of their shares, and that finishing containers should soon give back.
+    lack: i64,
+    turnover: i64,
     is_between_apps: bool,
     /// The most of a container that must fit within its taker's share, if not all of it must.
     counted: Option<Resources>,
@@ -53,9 +58,11 @@ pub(super) enum Reach {
 }
 
 impl Market {
-    pub fn between_queues(scheduler: &Scheduler, round: &Round, partition: PartitionId) -> Self {
+    pub fn between_queues(scheduler: &Scheduler, round: &Round, partition: PartitionId, turnover: i64) -> Self {
         let mut market = Self::new(partition, scheduler.partition_scale(partition), false);
         market.counted = scheduler.settings.policy.takes_whole_debt().then_some(scheduler.settings.minimum_allocation);
+        market.held = round.ledger.claims[partition].iter().map(|claim| claim.used - claim.reserved).collect();
+        market.turnover = turnover;
         let mut leaves: Vec<_> =
             round.tree.iter().copied().filter(|&it| scheduler.queues[it].leaf.active.len() > 0).collect();
         let utilization = |&leaf: &QueueId| scheduler.utilization(leaf, partition);
@@ -68,6 +75,7 @@ impl Market {
             let (held, guarantee) = (claim.used - claim.reserved, claim.guarantee);
             let due = rounded(round.ledger.debts[partition][leaf].ideal);
             if market.scale.less(held, due) && queue.settings.shares[partition].accessible {
+                market.lack += (due - held).memory.max(0);
                 market.takers.push(Taker {
                     apps: queue.active_apps().collect(),
                     held,
@@ -108,6 +116,9 @@ impl Market {
             takers: Vec::new(),
             giving_apps: Vec::new(),
             givers: BTreeMap::new(),
+            held: Table::default(),
+            lack: 0,
+            turnover: 0,
             counted: None,
             is_between_apps,
         }
@@ -128,6 +139,14 @@ impl Market {
         self.givers.values().any(|giver| self.can_give(giver, minimum, reach))
     }
 
+    /// Whether a giver's app has a task so small that the giver could do without it.
+    pub fn could_give(&self, scheduler: &Scheduler, app: AppId) -> bool {
+        let Some(app) = scheduler.app(app) else { return false };
+        let giver = &self.givers[&if self.is_between_apps { Party::App(app.id) } else { Party::Leaf(app.queue) }];
+        let mut tasks = app.attempt.requests.iter().filter(|it| it.key != RequestKey::MASTER && it.running() > 0);
+        tasks.any(|request| self.can_give(giver, request.size, Reach::Borrowed))
+    }
+
     /// How far a taker may reach for one more container, if it may have one.
     pub fn reach(&self, taker: usize, size: Resources) -> Option<Reach> {
         let (taker, size) = (&self.takers[taker], self.counted.map_or(size, |most| size.each_min(most)));
@@ -140,12 +159,25 @@ impl Market {
         !self.scale.less(giver.held - amount, if reach == Reach::Excess { giver.due } else { giver.guarantee })
     }
 
-    /// Whether a container's owner can give it on top of those `taken`.
+    /// Whether a container's owner can give it to `leaf`, on top of those `taken`.
     #[inline]
-    pub fn can_spare(&self, container: &Container, taken: &[&Container], reach: Reach) -> bool {
+    pub fn can_spare(
+        &self,
+        scheduler: &Scheduler,
+        leaf: QueueId,
+        container: &Container,
+        taken: &[&Container],
+        reach: Reach,
+    ) -> bool {
         let party = self.party(container);
         let lost: Resources = taken.iter().filter(|it| self.party(it) == party).map(|it| it.size).sum();
         self.givers.get(&party).is_some_and(|giver| self.can_give(giver, lost + container.size, reach))
+            && scheduler.keeps_guarantees(leaf, container, taken, |queue| self.held[queue])
+    }
+
+    /// The MB that the takers still lack, if finishing containers should soon give back as much.
+    pub fn lack_within_turnover(&self) -> Option<i64> {
+        (1..=self.turnover).contains(&self.lack).then_some(self.lack)
     }
 
     /// Takes a reservation off its owner's books, if it is part of an excess.
@@ -155,8 +187,23 @@ impl Market {
         giver.filter(|_| !self.is_between_apps).map(|giver| giver.reserved -= reservation.size).is_some()
     }
 
-    pub fn settle(&mut self, taker: usize, size: Resources, victims: &[&Container]) {
-        self.takers[taker].held += size;
+    pub fn settle(
+        &mut self,
+        scheduler: &Scheduler,
+        taker: usize,
+        leaf: QueueId,
+        size: Resources,
+        victims: &[&Container],
+    ) {
+        let taker = &mut self.takers[taker];
+        self.lack -= (taker.due - taker.held).memory.clamp(0, size.memory);
+        taker.held += size;
+        if !self.is_between_apps {
+            let changes = victims.iter().map(|victim| (victim.queue, Resources::NONE - victim.size));
+            for (leaf, change) in changes.chain([(leaf, size)]) {
+                scheduler.ancestry(leaf).for_each(|queue| self.held[queue] += change);
+            }
+        }
         for victim in victims {
             self.givers.entry(self.party(victim)).and_modify(|giver| giver.held -= victim.size);
         }

@@ -26,7 +26,8 @@ impl Select for RequestAware {
 
         let mut planner = Planner::new(scheduler);
         for partition in scheduler.partitions.ids() {
-            planner.serve(scheduler, round, Market::between_queues(scheduler, round, partition));
+            let turnover = scheduler.look_ahead(round, partition);
+            planner.serve(scheduler, round, Market::between_queues(scheduler, round, partition, turnover));
         }
         let inside = scheduler.settings.preemption.intra_queue.enabled;
         if !inside && !scheduler.settings.policy.app_fair {
