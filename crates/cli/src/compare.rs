@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::parting::first_difference;
-use headroom_review::report::{self, Block, Evidence, Report};
+use headroom_review::report::{self, Block, Evidence, Material, Report};
 use headroom_review::text::{Span, Text};
 use headroom_review::{Metric, Plan, Review, Side, View};
 use headroom_scenario::{Problem, limits};
@@ -62,7 +62,12 @@ impl Compare {
         }
         let pairs = cores::map(plan.runs(), "seeds", |seed| plan.run(seed, &|_| ()));
         let pairs = pairs.into_iter().collect::<Result<_, _>>().map_err(|cause| self.input.fail(out, cause))?;
-        let review = Review::new(plan, pairs);
+        let (text, view) = source.unzip();
+        let mut material = Material { plan, pairs, source: text };
+        if self.report.is_some() && !self.base.keep_names {
+            material = material.for_sharing();
+        }
+        let review = Review::new(material.plan, material.pairs);
         if self.input.json {
             let scenarios = review.plan.scenarios(None).map_err(|cause| self.input.fail(out, cause))?;
             let mut object = report::json(&review, first_difference(scenarios));
@@ -72,7 +77,7 @@ impl Compare {
             return Ok(write!(out, "{}", report::csv(&review))?);
         }
         let evidence = Evidence::gather(&review.plan, review.suspect()).map_err(|cause| self.input.fail(out, cause))?;
-        let source = source.as_ref().map(|(text, view)| (text.as_str(), *view));
+        let source = material.source.as_deref().zip(view);
         let report = Report { review: &review, evidence: &evidence, base: &self.base.base, source };
         Ok(match self.report {
             Some(Format::Html) => write!(out, "{}", report.html()),

@@ -36,6 +36,8 @@ enum Choice {
     Rest,
     /// The scheduler's settings as key=value lines
     Properties,
+    /// The apps and nodes, for Hadoop's Scheduler Load Simulator
+    Sls,
 }
 
 impl Export {
@@ -51,6 +53,7 @@ impl Export {
             Choice::Patch => Form::Patch,
             Choice::Rest => Form::Rest,
             Choice::Properties => Form::Properties,
+            Choice::Sls => Form::Sls,
         };
         let Exported { files, changes, mut notes } =
             export(&text, &originals, form).map_err(|problem| self.input.fail(out, problem.to_string()))?;

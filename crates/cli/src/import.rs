@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use headroom_scenario::edit::Document;
+use headroom_scenario::edit::privacy::StandIns;
 use serde_json::json;
 
 use crate::Failure;
@@ -15,6 +16,9 @@ pub struct Import {
     /// Also write out the nodes, queues and apps that a run would supply
     #[arg(long)]
     complete: bool,
+    /// Replace the names of users, groups, racks and apps, as a link does
+    #[arg(long)]
+    replace_names: bool,
 }
 
 impl Import {
@@ -24,6 +28,9 @@ impl Import {
             let mut document = Document::parse(&text).map_err(|problem| self.input.fail(out, problem.to_string()))?;
             document.write_supplied(&supplied);
             text = document.to_string();
+        }
+        if self.replace_names {
+            text = StandIns::for_scenarios(&[&text]).1.remove(0);
         }
         match self.input.json {
             true => writeln!(out, "{}", json!({ "ok": true, "files": files, "problems": problems, "scenario": text }))?,

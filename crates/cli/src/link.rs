@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use headroom_scenario::edit::privacy;
 use headroom_scenario::link::{self, Link};
 use headroom_scenario::units;
 use serde_json::json;
@@ -25,15 +26,24 @@ pub struct Base {
     /// The address of the page
     #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
     pub base: String,
+    /// Keep the imported names of users, groups, racks and apps, which links and reports replace
+    #[arg(long)]
+    pub keep_names: bool,
 }
 
 impl MakeLink {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let Valid { text, problems, .. } = self.input.load(out)?;
         let moment = self.at.map(|at| (at.unsigned_abs(), u32::MAX));
-        let fragment = link::encode(&Link { scenario: text, moment, selection: None });
-        let fragment = fragment.map_err(|error| self.input.fail(out, error.to_string()))?;
-        let url = format!("{}#{fragment}", self.base.base.split('#').next().unwrap_or_default());
+        let replaces_names = !self.base.keep_names && privacy::wants_stand_ins(&text);
+        let scenario = if replaces_names { privacy::for_sharing(&text) } else { text };
+        let url = link::address(&self.base.base, &Link { scenario, moment, selection: None }).map_err(|error| {
+            let option = if replaces_names { " --replace-names" } else { "" };
+            self.input.fail(out, format!("{error} `headroom import{option}` writes that file."))
+        })?;
+        if replaces_names {
+            _ = writeln!(anstream::stderr(), "note: Imported names are replaced. --keep-names keeps them.");
+        }
         match self.input.json {
             true => writeln!(out, "{}", json!({ "ok": true, "problems": problems, "link": url }))?,
             false => writeln!(out, "{url}")?,

@@ -353,3 +353,15 @@ fn sweep_names_the_settings_that_meet_a_goal() {
     assert_eq!((met.status, &met.json()["choices"][0]["set"]), (0, &json!(["nodes.0.count=3"])));
     assert_eq!(sweep("makespan <= 1s").status, 1);
 }
+
+#[test]
+fn a_link_replaces_imported_names_unless_they_are_to_be_kept() {
+    let jobs = "Who,Runtime\nann,2\n";
+    let linked = |options: &[&str]| {
+        let link =
+            headroom(&[&["link", "in", "--column", "Who=user", "--column", "2=duration:min"], options].concat(), jobs);
+        headroom(&["import", "in"], link.out).out
+    };
+    assert!(linked(&[]).contains("user = \"u1\"") && linked(&[]).contains("duration = \"2m\""));
+    assert!(linked(&["--keep-names"]).contains("user = \"ann\""));
+}

@@ -20,7 +20,8 @@ mod workloads;
 
 use std::collections::HashMap;
 
-use headroom_scenario::edit::{Document, List};
+use headroom_scenario::catalog::own;
+use headroom_scenario::edit::{Document, List, privacy};
 use headroom_scenario::merge::{Merged, Origin, Source};
 use headroom_scenario::{Field, ProblemKind, check_size, limits};
 use serde::{Deserialize, Serialize};
@@ -107,6 +108,9 @@ pub fn import(sources: &[Source], options: &Options) -> Imported {
     let empty = || Document::parse(&format!("version = {}\n", limits::VERSION)).unwrap_or_default();
     if turn.is_some() {
         write_settings(&mut found, document.get_or_insert_with(empty), &mut merged);
+    }
+    if let Some(document) = document.as_mut().filter(|_| turn.is_some()) {
+        _ = document.set(&own::IMPORTED_NAMES.field(), privacy::REPLACE);
     }
     let has_trace = found.apps.iter().any(|app| app.is_from_trace);
     if has_trace || options.nodes.is_some() {

@@ -14,6 +14,8 @@ use crate::limits;
 
 const VERSION: &str = "1";
 const COMPRESSION_LEVEL: u8 = 6;
+/// Firefox opens no address over 1 MB, and Chromium none over 2.
+const LONGEST_ADDRESS: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
@@ -35,6 +37,8 @@ pub enum LinkError {
     Newer,
     #[error("A link can hold a scenario of at most {} MB. Send it as a file.", limits::LINK_BYTES >> 20)]
     TooLarge,
+    #[error("This scenario's link would be too long for a browser. Send it as a file.")]
+    TooLong,
 }
 
 /// The fragment, without its `#`.
@@ -46,6 +50,12 @@ pub fn encode(link: &Link) -> Result<String, LinkError> {
         return Err(LinkError::TooLarge);
     }
     Ok(format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(payload.as_bytes(), COMPRESSION_LEVEL))))
+}
+
+/// The whole address, on the page at `base`.
+pub fn address(base: &str, link: &Link) -> Result<String, LinkError> {
+    let address = format!("{}#{}", base.split('#').next().unwrap_or_default(), encode(link)?);
+    if address.len() > LONGEST_ADDRESS { Err(LinkError::TooLong) } else { Ok(address) }
 }
 
 /// Takes a whole URL or only its fragment, even if a mail has wrapped it or put a full stop after it.

@@ -1,5 +1,7 @@
 //! The address bar, which holds a link to what is on screen.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
 use headroom_analysis::view::Moment;
@@ -10,16 +12,15 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::Opened;
+use super::packing::{self, Pending};
 use crate::parts::part;
 use crate::watch::{Opening, Run};
 
 /// Browsers limit how often a page may change its address.
 const SETTLE_MS: u32 = 200;
 const SETTLE_IN_PLAY_MS: u32 = 1000;
-/// Packing a longer text would make play stutter, so its link has no moment until the next pause.
-const LONGEST_TEXT_IN_PLAY: usize = 100_000;
-/// Firefox opens no address over 1 MB, and Chromium none over 2.
-const LONGEST_LINK: usize = 1_000_000;
+/// A longer text is packed by a worker. Its address would make play stutter, and so has no moment until the next pause.
+pub const LONGEST_QUICK_TEXT: usize = 100_000;
 const DRAFT_KEY: &str = "headroom-draft";
 
 /// The page's own address, without a fragment.
@@ -51,17 +52,16 @@ impl Place {
 
     /// `None` if the scenario is too big for a link. The code that packs it comes with the forms.
     pub async fn link(self) -> Result<Option<String>, &'static str> {
-        Ok(part!(editing: fn(Place) -> Option<String> = link_to).await?(self))
+        let Self { text, moment, selection } = self;
+        let (moment, selection) = (Some((moment.at, moment.decisions)), (!selection.is_empty()).then_some(selection));
+        let pack = part!(editing: fn(Link) -> Pending<Option<String>> = packing::pack).await?;
+        pack(Link { scenario: text.to_string(), moment, selection }).await
     }
-}
 
-fn link_to(Place { text, moment, selection }: Place) -> Option<String> {
-    let fragment = link::encode(&Link {
-        scenario: text.to_string(),
-        moment: Some((moment.at, moment.decisions)),
-        selection: (!selection.is_empty()).then_some(selection),
-    });
-    Some(format!("{}#{}", base(), fragment.ok()?)).filter(|link| link.len() <= LONGEST_LINK)
+    /// Saves what its link would hold, for a scenario that is too big for one.
+    pub async fn save(self) -> Result<(), &'static str> {
+        part!(editing: fn(&str) -> Pending<()> = packing::save_to_send).await?(&self.text).await
+    }
 }
 
 pub fn follow(link: &str) -> Result<Opened, LinkError> {
@@ -103,8 +103,9 @@ pub fn recall_draft_after_reload() -> Option<()> {
 pub fn use_address_bar(text: AttrValue, run: &Run, compared: Option<&Opening>) {
     let latest = use_mut_ref(|| None);
     let pending = use_mut_ref(|| None::<Timeout>);
-    let delay = if run.is_playing() { SETTLE_IN_PLAY_MS } else { SETTLE_MS };
-    let is_due = !run.is_playing() || text.len() <= LONGEST_TEXT_IN_PLAY;
+    let is_long = text.len() > LONGEST_QUICK_TEXT;
+    let delay = if run.is_playing() || is_long { SETTLE_IN_PLAY_MS } else { SETTLE_MS };
+    let is_due = !(run.is_playing() && is_long);
     let place = Place { moment: if is_due { run.moment() } else { Moment::default() }, ..Place::of(text, run) };
     use_effect_with(run.has_answered().then(|| place.or_in(compared)), move |place| {
         if place.is_some() && latest.replace(place.clone()).is_none() {
@@ -114,8 +115,11 @@ pub fn use_address_bar(text: AttrValue, run: &Run, compared: Option<&Opening>) {
 }
 
 fn show(place: Place) {
-    spawn_local(async {
-        let Ok(link) = place.link().await else { return };
+    static NEWEST: AtomicU32 = AtomicU32::new(0);
+    let turn = NEWEST.fetch_add(1, Ordering::Relaxed) + 1;
+    spawn_local(async move {
+        // A worker's link may come after that of a later place.
+        let (Ok(link), true) = (place.link().await, NEWEST.load(Ordering::Relaxed) == turn) else { return };
         let address = link.unwrap_or_else(base);
         let state = history().state().unwrap_or(JsValue::NULL);
         history().replace_state_with_url(&state, "", Some(&address)).ok();

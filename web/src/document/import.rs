@@ -21,8 +21,13 @@ const HEADINGS: [(&[ProblemKind], &str); 4] = [
 
 pub fn start(files: Vec<Source>, originals: Vec<Original>, current: &Revision, dispatch: &Callback<Action>) {
     let names = files.iter().map(|file| file.name.replace(char::is_control, " ")).collect::<Vec<_>>().join(", ");
-    let reading =
-        Notice { is_failure: false, title: format!("Reading {names}…"), text: String::new(), lists: Vec::new() };
+    let reading = Notice {
+        is_failure: false,
+        title: format!("Reading {names}…"),
+        text: String::new(),
+        lists: Vec::new(),
+        offer: None,
+    };
     dispatch.emit(Action::Notify(Some(reading)));
 
     let earlier_originals = current.origin.originals.clone();
@@ -61,7 +66,7 @@ fn outcome(names: &str, report: &Report, originals: Vec<Original>) -> Action {
         is_failure.then(|| "It cannot run until its mistakes are mended, so the picture is not of it yet.".to_owned()),
     ];
     let summary = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    let notice = Notice { is_failure, title: format!("Imported {names}"), text: summary, lists };
+    let notice = Notice { is_failure, title: format!("Imported {names}"), text: summary, lists, offer: None };
     let titled = if text.starts_with('#') { text.clone() } else { format!("# {names}\n{text}") };
     Action::open(Opened { originals, notice: Some(notice), ..Opened::playing(titled) })
 }

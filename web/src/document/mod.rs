@@ -6,6 +6,7 @@ mod drafts;
 mod files;
 mod import;
 mod keeper;
+mod packing;
 mod undo;
 mod workspace;
 
@@ -14,5 +15,6 @@ pub use checked::{Checked, Cluster, Part};
 pub use drafts::Draft;
 pub use files::{Original, save_as, save_blob, save_file, use_drop_and_paste};
 pub use keeper::{Keeper, resume, use_keeper};
+pub use packing::{Disguise, Pack};
 pub use undo::Gesture;
 pub use workspace::{Action, Opened, Revision, Workspace};

@@ -13,6 +13,7 @@ mod nodes;
 mod policy;
 mod queues;
 mod settings;
+mod traces;
 mod unit;
 mod workloads;
 
@@ -69,6 +70,7 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
                 <nodes::Nodes form={form.clone()} />
                 <queues::Queues form={form.clone()} />
                 <apps::Apps form={form.clone()} playhead={playhead.clone()} />
+                <traces::Traces form={form.clone()} playhead={playhead.clone()} />
                 <Workloads form={form.clone()} />
                 <events::Events form={form.clone()} now={&playhead.now} />
                 {policy::policy(form, assign(&shows_all, true))}

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use headroom_review::parting::Parting;
-use headroom_review::report::{Evidence, Suspect};
-use headroom_review::{Pair, Plan};
+use headroom_review::report::{Evidence, Material, Suspect};
+use headroom_review::{Pair, Plan, Review};
 use headroom_wasm::{Context, Job};
 use serde::{Deserialize, Serialize};
 
@@ -42,5 +42,19 @@ impl Job for GatherEvidence {
 
     fn run(self, _: Context<'_>) -> Self::Output {
         Evidence::gather(&self.0, self.1)
+    }
+}
+
+/// For a review whose names may have to be replaced.
+#[derive(Serialize, Deserialize)]
+pub struct PrepareReport(pub Material);
+
+impl Job for PrepareReport {
+    type Output = Result<(Material, Evidence), String>;
+
+    fn run(self, _: Context<'_>) -> Self::Output {
+        let material = self.0.for_sharing();
+        let suspect = Review::new(material.plan.clone(), material.pairs.clone()).suspect();
+        Evidence::gather(&material.plan, suspect).map(|evidence| (material, evidence))
     }
 }

@@ -1,11 +1,14 @@
 //! The buttons that hand a review on.
 
 use gloo::timers::future::TimeoutFuture;
-use headroom_review::report::{self, Evidence, Report};
+use headroom_review::report::{self, Evidence, Material, Report};
 use headroom_review::{Review, View};
+use headroom_scenario::edit::privacy;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use super::batch::{State, use_batch};
+use super::jobs::PrepareReport;
 use crate::document::{Action, base, save_as};
 use crate::forms::Form;
 use crate::top_bar::{CONFIRMATION_MS, copy};
@@ -23,12 +26,35 @@ pub struct Props {
 #[component]
 pub fn Sharing(props: &Props) -> Html {
     let is_copied = use_state_eq(|| false);
+    let text = &props.form.cluster.text;
+    let is_private = privacy::may_want_stand_ins(text);
+    let question = props.evidence.as_ref().filter(|_| is_private).map(|_| (props.review.clone(), text.clone()));
+    let preparing = use_batch(question, 1, |(ByPointer(review), text), _| {
+        PrepareReport(Material {
+            plan: review.plan.clone(),
+            pairs: review.pairs.clone(),
+            source: Some(text.to_string()),
+        })
+    });
+    let prepared = preparing.as_ref().and_then(|batch| batch.outputs().pop());
     let writing = |write: fn(Report<'_>) -> String, then: Callback<String>| {
-        let Props { review, evidence, form, sides } = props.clone();
-        evidence.map(|evidence| {
+        let (Props { review, evidence, form, sides }, prepared) = (props.clone(), prepared.clone());
+        evidence.filter(|_| is_private == prepared.is_some()).map(|evidence| {
             then.reform(move |_: MouseEvent| {
-                let source = Some((form.cluster.text.as_str(), View { sides, seed: None }));
-                write(Report { review: &review.0, evidence: &evidence.0, base: &base(), source })
+                let report = |review: &Review, evidence: &Evidence, text: Option<&str>| {
+                    write(Report {
+                        review,
+                        evidence,
+                        base: &base(),
+                        source: text.zip(Some(View { sides, seed: None })),
+                    })
+                };
+                match prepared.as_deref() {
+                    Some((Material { plan, pairs, source }, evidence)) => {
+                        report(&Review::new(plan.clone(), pairs.clone()), evidence, source.as_deref())
+                    }
+                    None => report(&review.0, &evidence.0, Some(&form.cluster.text)),
+                }
             })
         })
     };
@@ -54,6 +80,7 @@ pub fn Sharing(props: &Props) -> Html {
     };
     html! {
         <div class="sharing">
+            {for preparing.iter().filter(|batch| batch.state() != State::Running).map(|batch| batch.status(""))}
             {button("quiet", "Save CSV", writing(|it| report::csv(it.review), to_file("review.csv", "text/csv")))}
             {button("quiet", "Save HTML", writing(|it| it.html(), to_file("review.html", "text/html")))}
             {button("primary", if *is_copied { "Copied" } else { "Copy as Markdown" }, writing(|it| it.markdown(), to_clipboard))}

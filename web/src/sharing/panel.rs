@@ -2,6 +2,9 @@
 
 use headroom_analysis::units::clock;
 use headroom_analysis::view::Subject;
+use headroom_scenario::catalog::own;
+use headroom_scenario::edit::privacy;
+use headroom_scenario::link;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -11,6 +14,7 @@ use super::{Desk, picture};
 use crate::controls::{Icon, icon_button};
 use crate::document::{Action, Opened, base, save_file};
 use crate::examples::{LONGEST_TITLE, file_stem, title};
+use crate::forms::Form;
 use crate::guide::{Props, Sheet};
 use crate::top_bar::{Screen, copy};
 use crate::watch::Opening;
@@ -22,15 +26,15 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
     let set_title = editor(desk, |preface, title| preface.title = title);
     let set_notes = editor(desk, |preface, notes| preface.notes = notes);
 
-    let copier = |wrap: fn(&str, &str) -> String, done: &'static str| {
+    let copier = |wrap: fn(&str) -> String, done: &'static str| {
         let (desk, outcome, uncopied) = (desk.clone(), outcome.setter(), uncopied.setter());
         move |_| {
-            let (place, text) = (desk.place.emit(()), desk.form.cluster.text.clone());
+            let place = desk.place.emit(());
             let (outcome, uncopied) = (outcome.clone(), uncopied.clone());
             spawn_local(async move {
                 let words = match place.link().await {
-                    Ok(Some(link)) => wrap(&link, title(&text)),
-                    Ok(None) => return outcome.set("This scenario is too big for a link. Send it as a file."),
+                    Ok(Some(link)) => wrap(&link),
+                    Ok(None) => return outcome.set("This scenario is too big for a link. Save a file to send."),
                     Err(reason) => return outcome.set(reason),
                 };
                 let is_copied = copy(&words).await;
@@ -51,6 +55,13 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
     };
     let text = desk.form.checked.text.clone();
     let save = move |_| save_file(&(file_stem(&text) + ".toml"), &text);
+    let send_file = {
+        let (place, outcome) = (desk.place.clone(), outcome.setter());
+        move |_| {
+            let (place, outcome) = (place.emit(()), outcome.clone());
+            spawn_local(async move { outcome.set(place.save().await.err().unwrap_or("It holds what a link would.")) });
+        }
+    };
     let keep = {
         let (desk, outcome) = (desk.clone(), outcome.setter());
         move |_| {
@@ -72,9 +83,11 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
                 <p class="remarks error">{"The text has a mistake, so links and pictures hold the last version without one."}</p>
             }
             <div class="choices">
-                <button class="button primary" onclick={copier(|link, _| link.to_owned(), "The link is copied.")}>{"Copy the link"}</button>
+                <button class="button primary" onclick={copier(str::to_owned, "The link is copied.")}>{"Copy the link"}</button>
                 <button class="button" onclick={copier(iframe, "The code is copied. Paste it into a blog or wiki.")}>{"Copy an iframe"}</button>
+                <button class="button" onclick={send_file}>{"Save a file to send"}</button>
             </div>
+            {names(&desk.form)}
             <h3>{"Save"}</h3>
             <div class="choices">
                 if has_picture {
@@ -87,6 +100,27 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
             <p role="status">{*outcome}</p>
             if !uncopied.is_empty() { <textarea aria-label="To copy" readonly=true value={(*uncopied).clone()} /> }
         </Sheet>
+    }
+}
+
+/// The choice that a scenario with imported data has.
+fn names(form: &Form) -> Html {
+    let Some(choice) = form.written(&own::IMPORTED_NAMES.field()) else { return Html::default() };
+    let keeps = choice.trim() == privacy::KEEP;
+    let onchange = form.on(move |form, _: Event| {
+        form.set(&own::IMPORTED_NAMES.field(), if keeps { privacy::REPLACE } else { privacy::KEEP }.into(), None);
+    });
+    let effect = match keeps {
+        true => "Links, reports and the address bar show the names of your users, groups, racks and apps.",
+        false => {
+            "Links, reports and the address bar have stand-ins for your users, groups, racks and apps, and the same run."
+        }
+    };
+    html! {
+        <>
+            <label class="choice"><input type="checkbox" checked={keeps} {onchange} />{"Keep the imported names"}</label>
+            <p class="muted">{effect}{" What is saved below has the real ones."}</p>
+        </>
     }
 }
 
@@ -150,10 +184,12 @@ fn duplicate(desk: &Desk) -> Opened {
     Opened { text: preface.written_into(text).into(), opening, ..Opened::default() }
 }
 
-fn iframe(link: &str, title: &str) -> String {
+/// The title is the link's own, in which names may be replaced.
+fn iframe(link: &str) -> String {
+    let text = link::decode(link).unwrap_or_default().scenario;
     let (base, fragment) = (base(), link.split_once('#').unwrap_or_default().1);
     let address = format!("{}?embed#{fragment}", base.split('?').next().unwrap_or_default());
-    let [address, title] = [&address, title].map(html_escape::encode_double_quoted_attribute);
+    let [address, title] = [&address, title(&text)].map(html_escape::encode_double_quoted_attribute);
     format!(
         r#"<iframe src="{address}" title="{title}" width="100%" height="760" loading="lazy" style="border: 1px solid #8886"></iframe>"#
     )

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::controls::Icon;
 use crate::document::{Action, Place};
 use crate::keys::use_letter;
+use crate::notice::Notice;
 
 pub const CONFIRMATION_MS: u32 = 2000;
 
@@ -27,7 +28,7 @@ pub fn CopyLink(Props { place, has_mistakes, dispatch }: &Props) -> Html {
         move |()| {
             let (place, dispatch, is_copied) = (place.emit(()), dispatch.clone(), is_copied.clone());
             spawn_local(async move {
-                if let Err(failure) = write(place).await {
+                if let Err(failure) = write(place, &dispatch).await {
                     return dispatch.emit(failure);
                 }
                 if has_mistakes {
@@ -49,15 +50,26 @@ pub fn CopyLink(Props { place, has_mistakes, dispatch }: &Props) -> Html {
     }
 }
 
-async fn write(place: Place) -> Result<(), Action> {
-    let link = place.link().await.map_err(|reason| Action::fail("No link was copied", reason))?;
-    let link = link.ok_or_else(|| {
-        Action::fail("This scenario is too big for a link", "Choose Save as file in the scenario menu, and send that.")
-    })?;
+async fn write(place: Place, dispatch: &Callback<Action>) -> Result<(), Action> {
+    let link = place.clone().link().await.map_err(|reason| Action::fail("No link was copied", reason))?;
+    let link = link.ok_or_else(|| offer_file(place, dispatch.clone()))?;
     if copy(&link).await {
         return Ok(());
     }
     Err(Action::fail("The browser kept the clipboard shut", "The address bar holds the same link. Copy it from there."))
+}
+
+fn offer_file(place: Place, dispatch: Callback<Action>) -> Action {
+    let save = move |_| {
+        let (place, dispatch) = (place.clone(), dispatch.clone());
+        spawn_local(async move {
+            let failure = place.save().await.err().map(|reason| Notice::failure("No file was saved", reason));
+            dispatch.emit(Action::Notify(failure));
+        });
+    };
+    let notice =
+        Notice::failure("This scenario is too big for a link", "Send it as a file, to be dropped on this page.");
+    Action::Notify(Some(Notice { offer: Some(("Save a file to send", save.into())), ..notice }))
 }
 
 /// Whether the text reached the clipboard, which only a secure page has.

@@ -7,6 +7,7 @@ mod changes;
 mod markup;
 mod patch;
 mod rest;
+mod sls;
 
 use headroom_scenario::catalog::SCHEDULER_PREFIX;
 use headroom_scenario::merge::Source;
@@ -31,6 +32,8 @@ pub enum Form {
     Rest,
     /// All of the scheduler's settings as `key=value` lines, as Ambari takes them.
     Properties,
+    /// No settings, but the apps and nodes, for the Scheduler Load Simulator.
+    Sls,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +47,9 @@ pub struct Exported {
 
 /// `originals` are the files that the scenario was imported from, if any.
 pub fn export(scenario: &str, originals: &[Source], form: Form) -> Result<Exported, Problem> {
+    if form == Form::Sls {
+        return sls::export(scenario);
+    }
     let baseline = Baseline::of(originals)?;
     let changes = Changes::between(&baseline, scenario)?;
     let mut notes = changes.notes.clone();
@@ -58,6 +64,7 @@ pub fn export(scenario: &str, originals: &[Source], form: Form) -> Result<Export
             note_site_changes(&changes, &mut notes);
             rest::body(&baseline, &changes, &mut notes).map(|text| file("sched-conf.xml", text)).into_iter().collect()
         }
+        Form::Sls => unreachable!("it holds no settings"),
         Form::Properties => {
             note_site_changes(&changes, &mut notes);
             let line = |(name, value): &(String, String)| format!("{name}={}\n", value.replace(['\n', '\r'], " "));

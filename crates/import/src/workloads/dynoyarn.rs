@@ -50,7 +50,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
         mismatched.count(is_mismatched, app.at);
         ignored.count(has_more, app.at);
         jobs.push(App {
-            name: app.text("appId").unwrap_or_else(|| format!("app{}", jobs.len() + 1)),
+            name: app.text("appId").unwrap_or_default(),
             queue: app.text("queue"),
             user: app.text("user"),
             submit: app.needed("submitTime", Object::amount)? as u64,

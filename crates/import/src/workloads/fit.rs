@@ -9,6 +9,7 @@ use headroom_scenario::merge::Placed;
 use headroom_scenario::units::{format_size, format_time};
 use headroom_scenario::{Loaded, ProblemKind, Scenario, limits, load, quoted, sort_by_rank};
 use headroom_scheduler::settings::QueueState;
+use headroom_scheduler::{Scheduler, Submission};
 
 use super::sls_nodes::{self, NODE};
 use super::{counted, table};
@@ -100,7 +101,14 @@ fn adopt_heartbeats(found: &mut Found, document: &mut Document) {
 fn start_at_zero(found: &mut Found) {
     let is_dated = |job: &&mut App| job.submit as f64 >= table::EPOCH_MS;
     let first = jobs(found).filter(is_dated).map(|job| job.submit).min().unwrap_or_default();
-    jobs(found).filter(is_dated).for_each(|job| job.submit -= first);
+    for job in jobs(found).filter(is_dated) {
+        job.submit -= first;
+        job.tasks.iter_mut().flat_map(|tasks| &mut tasks.not_before).for_each(|at| *at -= first);
+    }
+    if let Some(first) = jobs(found).map(|job| job.submit).min().filter(|&first| first > 24 * HOUR_MS) {
+        let message = format!("The first job comes only after {}. Are the trace's times in ms?", format_time(first));
+        say(found, ProblemKind::Doubtful, message);
+    }
 }
 
 impl Demand {
@@ -223,13 +231,17 @@ fn choose_queues(found: &mut Found, cluster: &Scenario) {
     let (mut stand_ins, mut moves, mut spread) = (HashMap::new(), Vec::new(), 0);
     let is_leaf = |name: &str| scheduler.find_queue(name).is_ok_and(|id| scheduler.queues()[id].is_leaf());
     for (job, number) in jobs(found).zip(0..) {
+        if is_placed_by_cluster(&scheduler, job) {
+            continue;
+        }
         let leaf = match job.queue.take() {
             Some(own) if is_leaf(&own) => own,
             Some(own) => stand_ins
                 .entry(own.clone())
                 .or_insert_with(|| {
                     let short = own.rsplit('.').next().filter(|short| is_leaf(short));
-                    let leaf = short.unwrap_or(leaves[moves.len() % leaves.len()].0).to_owned();
+                    let in_any_case = || leaves.iter().map(|leaf| leaf.0).find(|leaf| leaf.eq_ignore_ascii_case(&own));
+                    let leaf = short.or_else(in_any_case).unwrap_or(leaves[moves.len() % leaves.len()].0).to_owned();
                     moves.push(format!("{} in {}", quoted(&own), quoted(&leaf)));
                     leaf
                 })
@@ -260,6 +272,21 @@ fn choose_queues(found: &mut Found, cluster: &Scenario) {
             format!("No queue is named for {jobs}: they go to {leaves} leaves, in proportion to their guarantees."),
         );
     }
+}
+
+/// Whether a mapping chooses its queue.
+fn is_placed_by_cluster(scheduler: &Scheduler, job: &App) -> bool {
+    let submission = Submission {
+        app: Default::default(),
+        name: &job.name,
+        queue: job.queue.as_deref().or(own::APP_QUEUE.default).unwrap_or_default(),
+        user: Default::default(),
+        user_name: job.user.as_deref().or(own::APP_USER.default).unwrap_or_default(),
+        lifetime: None,
+        priority: 0,
+        master: None,
+    };
+    matches!(scheduler.map_app(&submission, &mut |_, _| ()), Ok(Some(_)))
 }
 
 fn report_unknown_hosts(found: &mut Found) {

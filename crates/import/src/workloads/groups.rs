@@ -23,7 +23,7 @@ impl Grouper {
     pub fn group(&mut self, tasks: Vec<Tasks>, at: usize) -> Vec<Tasks> {
         let (mut kinds, mut positions) = (Vec::<Vec<Tasks>>::new(), HashMap::new());
         for task in tasks.into_iter().filter(|task| task.count > 0) {
-            let kind = (task.stage, task.priority, task.memory, task.vcores, task.is_opportunistic);
+            let kind = (task.stage, task.priority, task.memory, task.vcores, task.is_opportunistic, task.not_before);
             let position =
                 *positions.entry((kind, task.resources.clone(), task.hosts.is_empty())).or_insert(kinds.len());
             kinds.resize(kinds.len().max(position + 1), Vec::new());

@@ -17,6 +17,8 @@ pub(crate) use self::fit::fit;
 use crate::found::Found;
 use crate::parts::{App, Node};
 
+const LONGEST_NAME: usize = 100;
+
 /// What traces say beside their jobs.
 #[derive(Default)]
 pub(crate) struct Traces {
@@ -33,8 +35,20 @@ fn add(found: &mut Found, jobs: Vec<App>) -> Result<String, Problem> {
     check_count(found.apps.len() + jobs.len())?;
     let tasks = jobs.iter().flat_map(|job| &job.tasks).fold(0_u64, |sum, tasks| sum.saturating_add(tasks.count));
     let read = format!("{} with {}.", counted(jobs.len() as u64, "job"), counted(tasks, "task"));
-    found.apps.extend(jobs.into_iter().map(|job| App { is_from_trace: true, ..job }));
+    found.apps.extend(jobs.into_iter().zip(1..).map(|(job, number)| App {
+        name: name(&job, number),
+        is_from_trace: true,
+        ..job
+    }));
     Ok(read)
+}
+
+/// A job may be named by the whole text of its query, or not at all.
+fn name(job: &App, number: usize) -> String {
+    let words: Vec<_> =
+        job.name.split(|next: char| next.is_whitespace() || next.is_control()).filter(|it| !it.is_empty()).collect();
+    let name = if words.is_empty() { format!("job{number}") } else { words.join(" ") };
+    name[..name.floor_char_boundary(LONGEST_NAME)].trim_end().into()
 }
 
 fn check_count(jobs: usize) -> Result<(), Problem> {

@@ -53,7 +53,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
         sizeless.count(!is_sized, job.at);
         prioritised.count(job.text("priority").is_some_and(|it| !it.eq_ignore_ascii_case("normal")), job.at);
         jobs.push(App {
-            name: job.text("jobID").unwrap_or_else(|| format!("job{}", jobs.len() + 1)),
+            name: job.text("jobID").unwrap_or_default(),
             queue: job.text("queue"),
             user: job.text("user"),
             submit: submit as u64,

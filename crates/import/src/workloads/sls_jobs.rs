@@ -63,7 +63,7 @@ struct Reader {
     grouper: Grouper,
     unrunnable: Tally,
     unsized_jobs: Tally,
-    delayed: Tally,
+    mistyped: Tally,
     labelled: Tally,
 }
 
@@ -80,11 +80,8 @@ fn read(file: &crate::file::File<'_>, found: &mut Found) -> Result<String, Probl
     reader.grouper.report(found);
     let unrunnable = "Left out, as SLS would: {} with no task, or with one whose duration is not above 0.";
     reader.unrunnable.report(found, ProblemKind::Doubtful, unrunnable);
-    reader.delayed.report(
-        found,
-        ProblemKind::Unmodelled,
-        "`container.request.delay`, in {}: tasks are asked for at once.",
-    );
+    let mistyped = "In {}, a `container.type` is neither `map` nor `reduce`. It runs as a map, where SLS skips it.";
+    reader.mistyped.report(found, ProblemKind::Doubtful, mistyped);
     reader.labelled.report(found, ProblemKind::Unmodelled, "The AM's label, in {}: only the tasks ask for the label.");
     if found.setting(CONTAINER[0].0).is_none() {
         let message = "Tasks have no size in {}, so they get SLS's default of 1GB. Add sls-runner.xml for another.";
@@ -106,6 +103,7 @@ impl Reader {
             let span = task.whole("container.end.ms")?.zip(task.whole("container.start.ms")?);
             let written = task.whole("container.duration.ms")?.or(task.whole("duration.ms")?);
             let duration = lifetime.or(written).or(span.map(|(end, start)| end - start));
+            let delay = task.whole("container.request.delay")?.filter(|&delay| delay > 0 && master == Master::Dag);
             tasks.push(Tasks {
                 count: task.whole("count")?.unwrap_or(1).max(1) as u64,
                 memory: task.amount("container.memory-mb")?.unwrap_or(memory),
@@ -114,6 +112,7 @@ impl Reader {
                 duration: duration.filter(|&duration| duration > 0).map(i64::unsigned_abs),
                 hosts: task.text("container.host").iter().map(|path| self.nodes.add(path)).collect(),
                 label: label.clone(),
+                not_before: delay.map(|delay| (submit + delay) as u64),
                 ..master.tasks(task.text("container.type"), task.text("container.execution.type"))
             });
         }
@@ -121,14 +120,15 @@ impl Reader {
             self.unrunnable.count(true, job.at);
             return Ok(());
         }
-        let is_delayed = |task: &Object<'_>| matches!(task.whole("container.request.delay"), Ok(Some(1..)));
-        self.delayed.count(master == Master::Dag && entries.iter().any(is_delayed), job.at);
         self.unsized_jobs.count(entries.iter().any(|task| task.get("container.memory-mb").is_none()), job.at);
+        let is_known = |name: &String| ["map", "reduce"].contains(&&*name.to_ascii_lowercase());
+        let is_mistyped = entries.iter().filter_map(|task| task.text("container.type")).any(|name| !is_known(&name));
+        self.mistyped.count(master == Master::MapReduce && is_mistyped, job.at);
         self.labelled.count(label.is_some(), job.at);
 
         let (memory, vcores) = sls_nodes::size(found, MASTER)?;
         let app = App {
-            name: job.text("job.id").unwrap_or_else(|| format!("job{}", self.jobs.len() + 1)),
+            name: job.text("job.id").unwrap_or_default(),
             queue: job.text("job.queue.name"),
             user: job.text("job.user").or(Some("default".into())),
             submit: submit as u64,

@@ -70,9 +70,9 @@ impl Job {
     }
 }
 
-/// Any title or header above the first job is passed over.
+/// Any title or header above the first job is passed over, and any total.
 pub fn jobs(text: &str) -> Result<Vec<Job>, Problem> {
-    let rows = Rows::of(text).skip_while(is_heading);
+    let rows = Rows::of(text).skip_while(is_heading).filter(|row| !row.as_ref().is_ok_and(Row::is_total));
     let jobs =
         rows.map(|row| Job::of(&row?)).take(headroom_scenario::limits::APPS + 1).collect::<Result<Vec<_>, _>>()?;
     super::check_count(jobs.len()).map(|()| jobs)
@@ -99,6 +99,7 @@ fn recognises(file: &File<'_>) -> bool {
 }
 
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
+    found.quote(0..file.text.len());
     let app = |(job, number): (Job, usize)| {
         let mut dice = Seed(0).at(number).dice();
         let phases =

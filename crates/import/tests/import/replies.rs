@@ -58,7 +58,7 @@ fn nodes_are_grouped_and_lose_their_names() {
     let merged = merged(&[NODES]);
     assert_eq!(problems(&merged), ["file0:6 Left out: 1 node in a state other than RUNNING."]);
     let group = |rack| format!("\n[[nodes]]\ncount = 2\nrack = \"rack{rack}\"\nmemory = \"8GB\"\nvcores = 8\n");
-    assert_eq!(merged.text.unwrap(), format!("version = 1\n{}{}", group(1), group(2)));
+    assert_eq!(merged.text.unwrap(), format!("version = 1\nimported-names = \"replace\"\n{}{}", group(1), group(2)));
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use headroom_import::export::{Form, export};
 use headroom_import::{Options, import};
 use headroom_scenario::merge::Source;
 use headroom_scenario::units::{format_size, format_time};
@@ -60,6 +61,7 @@ fn sls_jobs_run_on_sls_nodes_with_the_runner_s_sizes() {
             "probe-2 adhoc default 9s: 1/1x2GB 4s"
         ]
     );
+    assert_eq!(scenario.apps.last().unwrap().tasks[0].not_before, 9500);
     assert_eq!(scenario.nodes.iter().map(|node| node.size.memory).collect::<Vec<_>>(), [4096, 8192, 8192]);
     assert!(!scenario.partitions.last().unwrap().exclusive);
     assert_eq!((scenario.heartbeat_interval, scenario.apps.iter().next().unwrap().master.unwrap().memory), (500, 2048));
@@ -138,6 +140,27 @@ fn a_trace_runs_on_the_queues_of_a_cluster_before_or_after_it() {
     }
     let spread = scenario(&[CLUSTER, &long_swim(1000)]);
     assert!((750..850).contains(&spread.apps.iter().filter(|app| app.queue == "big").count()));
+}
+
+#[test]
+fn a_job_that_a_mapping_places_is_left_to_it() {
+    let scenario =
+        scenario(&[&format!("scheduler.queue-mappings = \"u:ann:batch\"\n{CLUSTER}"), "user,duration\nann,1\nbo,1\n"]);
+    assert_eq!(scenario.apps.iter().map(|app| app.queue == "default").collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn an_exported_workload_reads_back() {
+    let text = merged(&[RUMEN, DYNOYARN, SLS_NODES]).text.unwrap();
+    let exported = export(&text, &[], Form::Sls).unwrap();
+    let (original, again) = (valid(&text), scenario(&[&exported.files[0].text, &exported.files[1].text]));
+    assert_eq!(
+        (apps(&again), &again.nodes, &again.partitions),
+        (apps(&original), &original.nodes, &original.partitions)
+    );
+    assert_eq!(exported.notes.len(), 1);
+    let endless = export("[[apps]]\nname = \"a\"\ntasks = [{}]", &[], Form::Sls).unwrap();
+    assert!(endless.notes[1].contains("tasks that never end"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn xml(properties: &[(&str, &str)]) -> String {
 #[test]
 fn an_import_is_tidy_and_holds_only_scheduling() {
     let expected = r#"version = 1
+imported-names = "replace"
 
 [queues."root.prod"]
 capacity = 70

@@ -6,6 +6,7 @@ mod contents;
 mod data;
 mod html;
 mod markdown;
+mod stand_ins;
 
 use headroom_analysis::Recording;
 use headroom_analysis::view::{Moment, Timeline};
@@ -15,6 +16,7 @@ use headroom_scenario::link::{self, Link};
 use serde::{Deserialize, Serialize};
 
 pub use self::data::{csv, json};
+pub use self::stand_ins::Material;
 use crate::parting::{Parting, Setback};
 use crate::text::Text;
 use crate::{Plan, Review, Row, View};
@@ -120,7 +122,6 @@ impl Report<'_> {
     }
 
     fn link(&self, link: Link) -> Option<String> {
-        let base = self.base.split('#').next().unwrap_or_default();
-        Some(format!("{base}#{}", link::encode(&link).ok()?)).filter(|link| link.len() <= LONGEST_LINK)
+        link::address(self.base, &link).ok().filter(|link| link.len() <= LONGEST_LINK)
     }
 }

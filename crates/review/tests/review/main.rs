@@ -4,6 +4,7 @@ mod counterexamples;
 mod expectations;
 mod measures;
 mod reviews;
+mod stand_ins;
 mod statistics;
 mod sweeps;
 mod variants;

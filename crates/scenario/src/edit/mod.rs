@@ -8,6 +8,7 @@ mod expand;
 mod fork;
 mod lists;
 mod overrides;
+pub mod privacy;
 pub(crate) mod properties;
 mod queues;
 mod shrink;

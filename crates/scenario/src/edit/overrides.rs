@@ -11,7 +11,7 @@ use crate::{Field, Section};
 
 pub(crate) struct Override<'a> {
     pub(super) keys: Vec<String>,
-    value: &'a str,
+    pub(super) value: &'a str,
 }
 
 impl<'a> Override<'a> {

@@ -49,8 +49,9 @@ pub(super) fn read(body: &[Row], readers: &[Reader<'_>], found: &mut Found) -> R
         let submit = value(submits)?.map(i64::unsigned_abs);
         // A row goes on with the job above if it repeats its name, or leaves out both name and time.
         let continues = |job: &&mut App| {
-            let is_named =
-                name.as_ref().map_or(column(Role::Name).is_some() && submit.is_none(), |name| *name == job.name);
+            let is_named = name
+                .as_ref()
+                .map_or(column(Role::Name).is_some() && submit.is_none(), |name| name.eq_ignore_ascii_case(&job.name));
             let agrees = |own: &Option<String>, its: &Option<String>| own.is_none() || own == its;
             is_named
                 && submit.is_none_or(|it| it == job.submit)
@@ -62,7 +63,7 @@ pub(super) fn read(body: &[Row], readers: &[Reader<'_>], found: &mut Found) -> R
             continue;
         }
         jobs.push(App {
-            name: name.unwrap_or_else(|| format!("job{}", jobs.len() + 1)),
+            name: name.unwrap_or_default(),
             queue,
             user,
             submit: submit
@@ -76,6 +77,13 @@ pub(super) fn read(body: &[Row], readers: &[Reader<'_>], found: &mut Found) -> R
         });
     }
 
+    for reader in [Role::Count, Role::Memory, Role::Vcores].into_iter().filter_map(column) {
+        if let Some(row) = body.iter().find(|row| row.cell(reader.position).is_empty()) {
+            let default = if reader.meaning.role == Role::Memory { "1GB" } else { "1" };
+            let message = format!("Empty cells under {} count as {default}. This is the first.", quoted(reader.header));
+            found.report(ProblemKind::Doubtful.because(message).at(row.span.clone()));
+        }
+    }
     let first = jobs.iter().map(|job| job.submit).min().unwrap_or_default();
     if first > LATEST_START_MS && (first as f64) < super::EPOCH_MS {
         jobs.iter_mut().for_each(|job| job.submit -= first);

@@ -67,7 +67,8 @@ fn recognises(file: &File<'_>) -> bool {
     }
     let rows = opening(file);
     let is_even = rows.len() > 1 && rows.iter().all(|row| row.width() > 2 && !row.cell(0).contains('='));
-    is_even || find_header(&rows).is_some() || file.has_extension("csv") || file.has_extension("tsv")
+    let is_described = !file.options.columns.is_empty() && rows.first().is_some_and(|row| row.width() > 1);
+    is_even || is_described || find_header(&rows).is_some() || file.has_extension("csv") || file.has_extension("tsv")
 }
 
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
@@ -76,6 +77,10 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let rows = reader.take(MOST_ROWS + 1).collect::<Result<Vec<_>, _>>()?;
     if let Some(row) = rows.get(MOST_ROWS).or(rows.iter().find(|row| row.width() > MOST_COLUMNS)) {
         return Err(row.fault(format!("A table may have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")));
+    }
+    // Any text may be taken for a table, and only one that looks like jobs is safe to show.
+    if find_header(&rows).is_some() {
+        found.quote(0..file.text.len());
     }
     let (headers, body) = split_header(rows, found)?;
     let mut meanings = meanings(&headers, &file.options.columns)?;
@@ -128,11 +133,8 @@ fn split_header(mut rows: Vec<Row>, found: &mut Found) -> Result<(Vec<String>, V
         headers.push(own.map_or_else(|| (position + 1).to_string(), String::from));
     }
     body.retain(|row| header.as_ref().is_none_or(|header| !row.cells().eq(header.cells())));
-    let is_footer = |row: &mut Row| {
-        let mut filled = row.cells().filter(|cell| !cell.is_empty());
-        let first = filled.next().unwrap_or_default().trim_end_matches(':').to_ascii_lowercase();
-        matches!(&*first, "total" | "totals" | "grand total" | "sum") || filled.next().is_none() && headers.len() > 2
-    };
+    let is_footer =
+        |row: &mut Row| row.is_total() || headers.len() > 2 && row.cells().filter(|it| !it.is_empty()).count() == 1;
     while let Some(footer) = body.pop_if(is_footer) {
         found.report(
             ProblemKind::Doubtful.because("This row is taken for a total or a note, and left out.").at(footer.span),

@@ -28,6 +28,11 @@ impl Row {
         (0..self.cells.len()).rposition(|column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
     }
 
+    pub fn is_total(&self) -> bool {
+        let first = self.cells().find(|cell| !cell.is_empty()).unwrap_or_default().trim_end_matches(':');
+        ["total", "totals", "grand total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(first))
+    }
+
     pub fn fault(&self, message: impl Into<String>) -> Problem {
         ProblemKind::BadInput.because(message).at(self.span.clone())
     }
