@@ -86,9 +86,10 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     });
     let on_kill_app =
         use_callback(dispatch.clone(), |(app, at), dispatch| editing::kill_app(app, at, dispatch.clone()));
-    let playhead = Playhead { now, selected_app: run.selected_app(), select_app: run.select_app.clone() };
-    let form =
-        Form { checked: workspace.checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
+    let (select_app, select_queue) = (run.select_app.clone(), run.select_queue.clone());
+    let playhead = Playhead { now, selected_app: run.selected_app(), select_app, select_queue };
+    let checked = editing::use_advised(&workspace.checked, &workspace.cluster, run.has_answered());
+    let form = Form { checked: checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
     let banner = editing::use_banner(form.clone(), run.has_answered());
     let desk = Desk { form: form.clone(), screen, show: show.clone(), run: current_run, place: place.clone() };
     let (extras, tour) = use_extras(desk, &run);
@@ -118,10 +119,10 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
             } else {
                 <main class="centre">{tour}{banner}<Stage run={run.clone()} {form} /></main>
                 <div class="sheet">
-                    {sheet_tabs(*layout, &arrange, &workspace.checked)}
+                    {sheet_tabs(*layout, &arrange, &checked)}
                     <ContextProvider<Run> context={run.clone()}>
                         <Inputs
-                            checked={workspace.checked.clone()}
+                            checked={checked.clone()}
                             cluster={workspace.cluster.clone()}
                             layout={*layout}
                             {arrange}

@@ -1,11 +1,13 @@
 //! The door to the forms, the editor and all else that edits a scenario. They are fetched after the first picture.
 
+use std::rc::Rc;
+
 use headroom_scenario::edit::{Act, fork};
 use headroom_scheduler::Millis;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::document::Action;
+use crate::document::{Action, Checked, Cluster};
 use crate::forms::{Banner, Form};
 use crate::panel;
 use crate::parts::{part, use_part};
@@ -23,6 +25,15 @@ pub fn use_current_tab(props: &panel::Props) -> Html {
 #[hook]
 pub fn use_banner(form: Form, may_fetch: bool) -> Html {
     use_part(may_fetch, || part!(editing: fn(Form) -> Html = banner)).map(|banner| banner(form)).unwrap_or_default()
+}
+
+/// The text with all its warnings, once the code that finds them is here.
+#[hook]
+pub fn use_advised(checked: &Rc<Checked>, cluster: &Cluster, may_fetch: bool) -> Rc<Checked> {
+    let advised =
+        use_part(may_fetch, || part!(editing: fn(&Rc<Checked>, &Cluster) -> Rc<Checked> = Checked::advised)).ok();
+    let with_advice = |(checked, _): &(Rc<Checked>, bool)| advised.map_or(checked.clone(), |it| it(checked, cluster));
+    Rc::clone(&use_memo((checked.clone(), advised.is_some()), with_advice))
 }
 
 fn banner(form: Form) -> Html {

@@ -85,6 +85,8 @@ pub const GROUPS: &[Group] = &[
             example!("queue-priorities"),
             example!("size-based-weight"),
             example!("weights"),
+            example!("absolute-amounts"),
+            example!("mixed-capacities"),
             example!("continue-looking"),
         ],
     },
@@ -120,6 +122,7 @@ pub const GROUPS: &[Group] = &[
             example!("refresh-preemption"),
             example!("refresh-new-queue"),
             example!("refresh-refused"),
+            example!("refresh-split-queue"),
         ],
     },
     Group {

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::{stated_metrics, variants};
+use headroom_scenario::edit::Document;
 use headroom_scenario::merge::Placed;
-use headroom_scenario::{ProblemKind, QueueSize, Scenario};
+use headroom_scenario::{ProblemKind, QueueSize, Scenario, Severity, advise};
 use serde_json::json;
 
 use crate::input::{Input, Reading, placed_in};
@@ -22,6 +23,7 @@ impl Check {
         let mut reading = self.input.read();
         require_queues(&mut reading);
         check_variants(&mut reading);
+        add_advice(&mut reading);
         let printed = self.print(&reading, out);
         let kinds = reading.merged.problems.iter().map(|placed| placed.problem.kind);
         match kinds.min() {
@@ -54,6 +56,14 @@ fn check_variants(Reading { merged, scenario, .. }: &mut Reading) {
         merged.problems.splice(0..0, placed);
         *scenario = None;
     }
+}
+
+fn add_advice(Reading { merged, scenario, .. }: &mut Reading) {
+    let Some((text, scenario)) = merged.text.as_ref().zip(scenario.as_ref()) else { return };
+    let advice = advise(text, &Document::parse(text).unwrap_or_default(), &scenario.scheduler());
+    let placed: Vec<_> = advice.into_iter().map(|problem| merged.place(problem)).collect();
+    let notes = merged.problems.partition_point(|placed| placed.problem.severity() < Severity::Note);
+    merged.problems.splice(notes..notes, placed);
 }
 
 fn table(queues: &[QueueSize]) -> String {

@@ -10,6 +10,7 @@
 //! assert_eq!(loaded.problems[0].hint.as_deref(), Some("Did you mean `memory`?"));
 //! ```
 
+mod advice;
 pub mod catalog;
 pub mod dice;
 pub mod edit;
@@ -28,6 +29,7 @@ pub mod trace;
 pub mod units;
 mod verdict;
 
+pub use advice::advise;
 pub use field::{Field, Section};
 pub use load::{EXPECT, LESSON, Loaded, SWEEP, Supplied, check_size, check_syntax, has_lesson, load, load_with_seed};
 pub use model::*;

@@ -22,6 +22,12 @@ pub fn assign<T: Clone + 'static, E>(state: &UseStateHandle<T>, value: T) -> Cal
     Callback::from(move |_| state.set(value.clone()))
 }
 
+/// A name that loses its middle if it does not fit, since siblings' names mostly differ at the end.
+pub fn clipped(name: &str) -> Html {
+    let (head, tail) = name.split_at(name.char_indices().nth_back(3).map_or(0, |(at, _)| at));
+    html! { <span class="clipped"><span>{head}</span>{tail}</span> }
+}
+
 /// A message in which backticks enclose keys and values.
 pub fn message(text: &str) -> Html {
     let part = |(index, part): (usize, &str)| if index % 2 == 0 { html!({ part }) } else { code(part) };

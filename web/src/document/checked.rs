@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use headroom_analysis::Palette;
 use headroom_scenario::edit::{Document, EditError};
-use headroom_scenario::{Field, Problem, Scenario, Section, Supplied, catalog};
+use headroom_scenario::{Field, Problem, Scenario, Section, Severity, Supplied, advise, catalog};
+use headroom_scheduler::{Lineup, Scheduler};
 use yew::AttrValue;
 
 /// A text, with or without mistakes.
+#[derive(Clone)]
 pub struct Checked {
     pub text: AttrValue,
     pub problems: Vec<Problem>,
-    values: OnceCell<Option<Document>>,
+    values: Rc<OnceCell<Option<Document>>>,
     supplied: Supplied,
 }
 
@@ -22,6 +24,14 @@ pub struct Cluster {
     pub text: AttrValue,
     pub scenario: Arc<Scenario>,
     pub palette: Palette,
+    scheduler: OnceCell<Scheduler>,
+}
+
+impl Cluster {
+    /// As it is just before time 0, which tells what each queue comes to.
+    pub fn scheduler(&self) -> &Scheduler {
+        self.scheduler.get_or_init(|| self.scenario.scheduler_with(Lineup::BASIC))
+    }
 }
 
 /// The part of a scenario that an edit touches. If that part was supplied, it must be written down first.
@@ -50,9 +60,10 @@ impl Checked {
     pub fn of(text: AttrValue) -> (Rc<Self>, Option<Rc<Cluster>>) {
         let loaded = headroom_scenario::load(&text);
         let cluster = loaded.scenario.map(|scenario| {
-            Rc::new(Cluster { text: text.clone(), palette: Palette::of(&scenario), scenario: scenario.into() })
+            let palette = Palette::of(&scenario);
+            Rc::new(Cluster { text: text.clone(), palette, scenario: scenario.into(), scheduler: OnceCell::new() })
         });
-        (Rc::new(Self { text, problems: loaded.problems, values: OnceCell::new(), supplied: loaded.supplied }), cluster)
+        (Rc::new(Self { text, problems: loaded.problems, values: Rc::default(), supplied: loaded.supplied }), cluster)
     }
 
     /// What the forms show: the text and all that was supplied. `None` if the text is not TOML.
@@ -63,6 +74,15 @@ impl Checked {
             Some(values)
         };
         self.values.get_or_init(read).as_ref()
+    }
+
+    /// With the warnings that loading leaves out. `cluster` is the last one without mistakes.
+    pub fn advised(self: &Rc<Self>, cluster: &Cluster) -> Rc<Self> {
+        let Some(values) = self.values().filter(|_| cluster.text == self.text) else { return self.clone() };
+        let (advice, mut advised) = (advise(&self.text, values, cluster.scheduler()), Self::clone(self));
+        let notes = self.problems.partition_point(|problem| problem.severity() < Severity::Note);
+        advised.problems.splice(notes..notes, advice);
+        advised.into()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -83,10 +103,10 @@ impl Checked {
     }
 }
 
-// All else follows from the text.
+// All else follows from the text, and from whether it has been advised.
 impl PartialEq for Checked {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.text == other.text
+        std::ptr::eq(self, other) || self.text == other.text && self.problems.len() == other.problems.len()
     }
 }
 

@@ -29,6 +29,22 @@ const CLAIMS: &[(&str, &[Claim])] = &[
     ("Queue priorities", &[Holds(10, "serve", 24), Holds(10, "etl", 8)]),
     ("Size-based weight", &[Holds(20, "huge", 28), Holds(20, "small", 20)]),
     ("Capacities as weights", &[Holds(10, "report", 4), Holds(10, "etl", 8), Holds(10, "serve", 20)]),
+    (
+        "Capacities as amounts",
+        &[Holds(15, "serve", 24), Holds(15, "etl", 8), Holds(35, "serve", 26), Holds(35, "etl", 10)],
+    ),
+    (
+        "Amounts, percentages and weights together",
+        &[
+            Holds(15, "serve", 8),
+            Holds(15, "etl", 12),
+            Holds(15, "report", 4),
+            Holds(40, "serve", 8),
+            Holds(40, "etl", 20),
+            Holds(40, "train", 12),
+        ],
+    ),
+    ("A refresh splits a queue", &[Says(12, "stopped"), Says(40, "makes a parent of data"), Holds(55, "train", 8)]),
     ("Trading a reservation", &[Says(32, "train gives up its reservation on n2, to take room on n3")]),
     ("Preempting by queue priority", &[Holds(20, "etl", 24), Says(21, "for a queue of higher priority")]),
     (
@@ -170,6 +186,15 @@ fn every_example_describes_itself_and_has_only_the_warnings_that_it_is_about() {
         assert!(description(text).ends_with('.'), "{text}");
     }
     assert_eq!(headroom_scenario::load(BLANK).problems, []);
+}
+
+#[test]
+fn no_example_has_a_dead_queue_or_an_idle_value() {
+    let is_advised = |text: &&str| {
+        let (checked, cluster) = crate::document::Checked::of(text.to_string().into());
+        checked.advised(&cluster.unwrap()).problems.len() > checked.problems.len()
+    };
+    assert_eq!(all().filter(is_advised).map(title).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn entry_for(
     is_invalid: bool,
     on_edit: Callback<(String, Option<Gesture>)>,
 ) -> Html {
-    let is_words = matches!(setting.kind, Kind::Text | Kind::List | Kind::Rule(_));
+    let is_words = matches!(setting.kind, Kind::Text | Kind::List | Kind::Rule(_)) || value.starts_with('[');
     html! {
         <Entry
             name={name.to_owned()}

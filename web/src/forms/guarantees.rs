@@ -1,11 +1,13 @@
 //! The bar that shares a parent's guarantee among its children.
 
+use headroom_analysis::units::memory;
 use headroom_scenario::catalog::queue::CAPACITY;
-use headroom_scenario::edit::capacity_field;
+use headroom_scenario::edit::{capacity_field, in_brackets};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::Form;
+use super::amounts::Stake;
 use super::fields::actions;
 use super::queues::short_name;
 use super::unit::tidy;
@@ -21,8 +23,11 @@ pub fn guarantee_bars(form: &Form, children: &[String], are_under_root: bool) ->
         let share = form.on({
             let label = label.clone();
             move |form, _| {
-                let label = label.clone();
-                form.edit(Part::Queues, None, move |document| document.share_label(&label));
+                let (label, scheduler) = (label.clone(), form.cluster.scheduler());
+                let size = scheduler.partitions().entries().find(|(_, it)| it.label == label);
+                let size = size.map(|(partition, _)| scheduler.partition_size(partition)).unwrap_or_default();
+                let whole = in_brackets(size, &scheduler.settings().custom_resources);
+                form.edit(Part::Queues, None, move |document| document.share_label(&label, &whole));
             }
         });
         html! {
@@ -39,22 +44,40 @@ pub fn guarantee_bars(form: &Form, children: &[String], are_under_root: bool) ->
     html! { <>{guarantee_bar(form, children, "")}{for labels}</> }
 }
 
+/// A queue's capacity in a few letters. Of a value in brackets, that is the memory that it comes to.
+pub fn short_capacity(form: &Form, path: &str, label: &str) -> String {
+    let (stake, written) = (Stake { form, path, label }, form.value(&CAPACITY, &capacity_field(path, label)));
+    match written.parse::<f64>() {
+        Ok(percent) => format!("{}%", (percent * 10.0).round() / 10.0),
+        Err(_) if stake.has_amounts() => stake.holding().map(|it| memory(it.guarantee.memory)).unwrap_or_default(),
+        Err(_) => written,
+    }
+}
+
 fn guarantee_bar(form: &Form, children: &[String], label: &str) -> Html {
     let written: Vec<_> = children.iter().map(|path| form.value(&CAPACITY, &capacity_field(path, label))).collect();
-    let size =
-        |text: &String| text.trim_end_matches('w').parse().ok().filter(|size: &f64| size.is_finite() && *size > 0.0);
-    let sizes: Vec<f64> = written.iter().map(|text| size(text).unwrap_or(0.0)).collect();
     let are_percentages =
         written.iter().all(|text| text.parse::<f64>().is_ok_and(|size| (0.0..=100.0).contains(&size)));
-    let sum: f64 = sizes.iter().sum();
-    // Percentages that fall short leave a gap.
-    let whole = sum.max(if are_percentages { 100.0 } else { f64::MIN_POSITIVE });
+    let are_alike = are_percentages || written.iter().all(|text| text.ends_with('w'));
+    let guarantee = |path: &str| Stake { form, path, label }.holding().map_or(0.0, |it| it.guarantee.memory as f64);
+    let size = |(path, text): (&String, &String)| match are_alike {
+        true => text.trim_end_matches('w').parse().ok().filter(|size: &f64| size.is_finite() && *size > 0.0),
+        false => Some(guarantee(path)),
+    };
+    let sizes: Vec<f64> = children.iter().zip(&written).map(|child| size(child).unwrap_or(0.0)).collect();
+    // Percentages and amounts that fall short leave a gap.
+    let least = match children.first().and_then(|path| path.rsplit_once('.')) {
+        _ if are_percentages => 100.0,
+        Some((parent, _)) if !are_alike => guarantee(parent),
+        _ => 0.0,
+    };
+    let whole = sizes.iter().sum::<f64>().max(least).max(f64::MIN_POSITIVE);
 
     let mut start = 0.0;
     let shares = children.iter().enumerate().map(|(index, path)| {
         let (before, size) = (start, sizes[index]);
         start += size;
-        let text = if are_percentages { format!("{}%", (size * 10.0).round() / 10.0) } else { written[index].clone() };
+        let text = short_capacity(form, path, label);
         let next = children.get(index + 1).filter(|_| are_percentages && children.len() <= MOST_HANDLES);
         html! {
             <>

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::controls::assign;
 
-const PAGE: usize = 20;
+pub const PAGE: usize = 20;
 
 #[derive(Clone)]
 pub struct Listing {
@@ -35,6 +35,10 @@ pub fn matches(query: &str, text: &str) -> bool {
 impl Listing {
     pub fn is_open(&self, index: usize) -> bool {
         *self.open == Some(index)
+    }
+
+    pub fn opened(&self) -> Option<usize> {
+        *self.open
     }
 
     pub fn open(&self, index: Option<usize>) {

@@ -1,6 +1,7 @@
 //! The Build tab. Every control reads one field of the text, and writes it back through the scenario crate.
 
 mod additions;
+mod amounts;
 mod apps;
 mod debates;
 mod events;
@@ -10,14 +11,16 @@ mod guarantees;
 mod hadoop;
 mod listing;
 mod nodes;
+mod outline;
 mod policy;
+mod queue_details;
 mod queues;
 mod settings;
 mod traces;
 mod unit;
 mod workloads;
 
-use headroom_scheduler::{AppId, Millis};
+use headroom_scheduler::{AppId, Millis, QueueId};
 use yew::prelude::*;
 
 pub use self::debates::Banner;
@@ -35,6 +38,7 @@ pub struct Playhead {
     pub now: Callback<(), Millis>,
     pub selected_app: Option<AppId>,
     pub select_app: Callback<AppId>,
+    pub select_queue: Callback<QueueId>,
 }
 
 #[derive(Properties, PartialEq)]
@@ -68,7 +72,7 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
         } else {
             <div class="forms">
                 <nodes::Nodes form={form.clone()} />
-                <queues::Queues form={form.clone()} />
+                <queues::Queues form={form.clone()} select={&playhead.select_queue} />
                 <apps::Apps form={form.clone()} playhead={playhead.clone()} />
                 <traces::Traces form={form.clone()} playhead={playhead.clone()} />
                 <Workloads form={form.clone()} />

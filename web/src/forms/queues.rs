@@ -1,17 +1,24 @@
+use std::rc::Rc;
+
 use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, queue};
-use headroom_scenario::{Action, Field, Section, sort_by_rank};
+use headroom_scenario::{Action, Field, Section};
+use headroom_scheduler::QueueId;
 use headroom_scheduler::settings::QueueSettings;
 use yew::prelude::*;
 
-use super::fields::{Described, actions, labelled, name_entry};
+use super::amounts::Stake;
+use super::fields::{Described, labelled};
 use super::guarantees::guarantee_bars;
-use super::listing::{Listing, details, use_listing};
+use super::listing::{Listing, PAGE, details, use_listing};
+use super::outline::Outline;
+use super::queue_details::{fields, opened};
 use super::unit::Unit;
 use super::{Form, part};
-use crate::controls::{Icon, icon_button, switch};
+use crate::controls::{Icon, code, icon_button, switch};
 use crate::document::Part;
 
 /// The paths of the queues as written, root first and each parent before its children.
+#[derive(PartialEq)]
 pub struct Tree(pub Vec<String>);
 
 impl Tree {
@@ -50,7 +57,7 @@ impl Tree {
         self.descendants(index).filter(|path| depth(path) == depth(&self.0[index]) + 1).cloned().collect()
     }
 
-    fn has_weight(&self, form: &Form, index: usize) -> bool {
+    pub fn has_weight(&self, form: &Form, index: usize) -> bool {
         form.checked.values().is_some_and(|values| values.have_weights(&self.0[index..=index]))
     }
 
@@ -59,7 +66,10 @@ impl Tree {
         let (path, own_scope) = (&self.0[index], if self.is_leaf(index) { Scope::Leaf } else { Scope::Parent });
         let settings = catalog::in_scope(own_scope).chain(catalog::in_scope(Scope::Queue));
         let has_weight = self.has_weight(form, index);
-        let unless_weight = |setting: &Setting, title: String| match setting.kind {
+        let has_amounts = Stake { form, path, label: "" }.has_amounts();
+        let by_kind = |setting: &Setting, title: String| match setting.kind {
+            Kind::Capacity if has_amounts => title.replace(" (%)", ""),
+            Kind::Capacity if !setting.title.starts_with("Capacity") => title,
             Kind::Capacity if has_weight => title.replace("Capacity", "Weight").replace(" (%)", ""),
             _ => title,
         };
@@ -67,17 +77,17 @@ impl Tree {
         for setting in settings.filter(|setting| setting.support == Support::Modelled) {
             if setting.key.contains('*') {
                 let labels = form.cluster.scenario.partitions.iter().skip(1).map(|partition| &partition.label);
-                let title = |label| unless_weight(setting, setting.title.replace("the label", label));
+                let title = |label| by_kind(setting, setting.title.replace("the label", label));
                 fields.extend(labels.map(|label| (title(label), (setting, setting.of_label(path, label)))));
             } else {
-                fields.push((unless_weight(setting, setting.title.to_owned()), (setting, setting.of_queue(path))));
+                fields.push((by_kind(setting, setting.title.to_owned()), (setting, setting.of_queue(path))));
             }
         }
         fields
     }
 }
 
-fn depth(path: &str) -> usize {
+pub fn depth(path: &str) -> usize {
     path.matches('.').count()
 }
 
@@ -93,27 +103,73 @@ pub fn queue_of(field: &Field) -> Option<&str> {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub form: Form,
+    /// Shows a queue in the picture and the inspector.
+    pub select: Callback<QueueId>,
 }
 
 #[component]
-pub fn Queues(Props { form }: &Props) -> Html {
+pub fn Queues(Props { form, select }: &Props) -> Html {
     let listing = use_listing();
-    let tree = Tree::of(form);
-    let below_root = Vec::from_iter(1..tree.0.len());
-    let entry = |index| entry(form, &listing, &tree, index);
+    let tree = use_memo(form.checked.clone(), |_| Tree::of(form));
     let content = html! {
         <>
             {guarantee_bars(form, &tree.children(0), true)}
             {form.remarks(|field| queue_of(field) == Some("root") || *field == Field::new(Section::Top, "queues"))}
-            <div class="line queue-line headings" aria-hidden="true">
-                <span /><span>{"Maximum"}</span><span>{"User factor"}</span>
-            </div>
-            {listing.html("queues", &below_root, &|index| tree.0[index].clone(), &entry)}
+            if tree.0.len() > PAGE + 1 {
+                {long_tree(form, &listing, &tree, select)}
+            } else {
+                <div class="line queue-line headings" aria-hidden="true">
+                    <span /><span>{"Maximum"}</span><span>{"User factor"}</span>
+                </div>
+                <ul>for index in 1..tree.0.len() { <li key={index}>{entry(form, &listing, &tree, index)}</li> }</ul>
+            }
             {root_order(form, &tree)}
         </>
     };
     let add = icon_button(Icon::Plus, "Add a queue", Some(add_under(form, &listing, &tree, 0)));
-    part("Queues", "drag the guarantees", add, content)
+    let is_plain =
+        |path: &String| form.written(&queue::CAPACITY.of_queue(path)).is_none_or(|it| !it.contains(['[', 'w']));
+    part("Queues", if tree.children(0).iter().all(is_plain) { "drag the guarantees" } else { "" }, add, content)
+}
+
+/// The rows are for finding a queue. The one that is open has all its settings below them.
+fn long_tree(form: &Form, listing: &Listing, tree: &Rc<Tree>, select: &Callback<QueueId>) -> Html {
+    let open = listing.opened().filter(|&index| index < tree.0.len());
+    let on_open = form.on({
+        let (listing, tree, select) = (listing.clone(), tree.clone(), select.clone());
+        move |form, index: Option<usize>| {
+            listing.open(index);
+            let queue = index.and_then(|index| form.cluster.scheduler().find_queue(&tree.0[index]).ok());
+            queue.into_iter().for_each(|queue| select.emit(queue));
+        }
+    });
+    let settings = open.map(|index| {
+        let (path, inner) = (&tree.0[index], fields(form, tree, index, &[]));
+        let parent = tree.0[..index].iter().rposition(|other| depth(other) < depth(path)).unwrap_or(0);
+        let content = html! {
+            <>
+                <p class="label-heading">{code(path)}</p>
+                {other_remarks(form, path, &inner)}
+                if parent > 0 {
+                    <p class="label-heading">{"It and its siblings"}</p>
+                    <div class="siblings">{guarantee_bars(form, &tree.children(parent), false)}</div>
+                }
+                {opened(form, listing, tree, index, &inner)}
+            </>
+        };
+        details(&format!("queue {}", &path["root.".len()..]), content)
+    });
+    // A sum that an edit upsets is reported on the last sibling, which may be out of view.
+    let is_elsewhere = |field: &Field| {
+        let is_open = |path| path == "root" || open.is_some_and(|index| tree.0[index] == path);
+        form.is_invalid(field) && queue_of(field).is_some_and(|path| !is_open(path))
+    };
+    html! { <><Outline form={form.clone()} {tree} {open} {on_open} />{form.remarks(is_elsewhere)}{settings.unwrap_or_default()}</> }
+}
+
+/// The problems of a queue that none of these fields shows.
+fn other_remarks(form: &Form, path: &str, shown: &[(String, Described)]) -> Html {
+    form.remarks(|field| queue_of(field) == Some(path) && shown.iter().all(|(_, (_, shown))| shown != field))
 }
 
 /// Root has no entry of its own, and without this a priority would do nothing.
@@ -129,7 +185,7 @@ fn root_order(form: &Form, tree: &Tree) -> Html {
     }
 }
 
-fn add_under(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Callback<MouseEvent> {
+pub fn add_under(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Callback<MouseEvent> {
     let parent = tree.0[index].clone();
     let add = form.on(move |form, ()| {
         let parent = parent.clone();
@@ -147,14 +203,9 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
     let (path, is_leaf, is_open) = (&tree.0[index], tree.is_leaf(index), listing.is_open(index));
     let name = path.strip_prefix("root.").unwrap_or(path);
     let of = |setting: &'static Setting| (setting, setting.of_queue(path));
-    let mut inner = if is_open { tree.fields(form, index) } else { Vec::new() };
-    // The line has two of them, and the buttons make the list of children.
-    let is_fair = is_open && form.value(&queue::APP_ORDER, &queue::APP_ORDER.of_queue(path)) == "fair";
-    inner.retain(|(_, (setting, field))| {
-        let is_moot = *setting == &queue::SIZE_BASED_WEIGHT && !is_fair && form.written(field).is_none();
-        !is_moot && ![&queue::MAXIMUM_CAPACITY, &queue::USER_LIMIT_FACTOR, &queue::CHILDREN].contains(setting)
-    });
-    sort_by_rank(&mut inner, |(_, (setting, _))| (u64::from(*setting != &queue::CAPACITY), 0));
+    let on_its_line = [&queue::MAXIMUM_CAPACITY, &queue::USER_LIMIT_FACTOR];
+    let inner = if is_open { fields(form, tree, index, &on_its_line) } else { Vec::new() };
+    let (stake, maximum) = (Stake { form, path, label: "" }, of(&queue::MAXIMUM_CAPACITY));
     let label = html! {
         <>
             <span class={classes!("swatch", form.cluster.palette.queue(path).class())} />
@@ -166,55 +217,18 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
         <>
             <div class="line queue-line" style={indent.clone()}>
                 {listing.opener(index, None, label)}
-                {form.entry(&of(&queue::MAXIMUM_CAPACITY), &format!("Maximum of {name}"), Unit::Plain("%"))}
+                if stake.has_amounts_as_maximum() {
+                    {stake.entry(&maximum.1, "memory", format!("Maximum of {name}"))}
+                } else {
+                    {form.entry(&maximum, &format!("Maximum of {name}"), Unit::Plain("%"))}
+                }
                 if is_leaf {
                     {form.entry(&of(&queue::USER_LIMIT_FACTOR), &format!("User factor of {name}"), Unit::Plain("×"))}
                 }
             </div>
-            {form.remarks(|field| queue_of(field) == Some(path) && inner.iter().all(|(_, (_, inner))| inner != field))}
+            {other_remarks(form, path, &inner)}
             if is_open { {details(&format!("queue {name}"), opened(form, listing, tree, index, &inner))} }
             if !is_leaf { <div class="nested" style={indent}>{guarantee_bars(form, &tree.children(index), false)}</div> }
-        </>
-    }
-}
-
-fn opened(form: &Form, listing: &Listing, tree: &Tree, index: usize, fields: &[(String, Described)]) -> Html {
-    let path = &tree.0[index];
-    let rename = form.on({
-        let path = path.clone();
-        move |form, name: String| {
-            let path = path.clone();
-            form.edit(Part::Queues, None, move |document| document.rename_queue(&path, &name).map(drop));
-        }
-    });
-    let remove = form.on({
-        let path = path.clone();
-        move |form, ()| {
-            let path = path.clone();
-            form.edit(Part::Queues, None, move |document| document.remove_queue(&path));
-        }
-    });
-    let parent = path.rsplit_once('.').map_or("root", |(parent, _)| parent).to_owned();
-    let has_weight = tree.has_weight(form, index);
-    let switch_weights = form.on(move |form, _| {
-        let parent = parent.clone();
-        form.edit(Part::Queues, None, move |document| document.switch_weights(&parent));
-    });
-    let weights = labelled(
-        "Weights, not percentages",
-        "For it and its siblings.",
-        switch("Weights, not percentages", has_weight, switch_weights),
-    );
-    let name = name_entry(short_name(path).into(), false, rename);
-    let (add, remove) = (add_under(form, listing, tree, index), listing.opening(None, remove));
-    html! {
-        <>
-            {labelled("Name", "Apps and events that name it follow.", name)}
-            {weights}
-            for (title, described) in fields {
-                {form.titled_row(title, described, form.control(described, title))}
-            }
-            {actions(&[("Add a child", add), ("Remove", remove)])}
         </>
     }
 }

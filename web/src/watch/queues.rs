@@ -1,21 +1,45 @@
 //! A bar for each queue: what it uses and wants, against what it may have.
 
 use headroom_analysis::units::{Unit, count};
-use headroom_analysis::view::{Amount, Frame, PartitionBars, QueueBar};
+use headroom_analysis::view::{Amount, Frame, PartitionBars, QueueBar, Subject};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::player::Action;
 use super::{percent, round_step};
+use crate::controls::clipped;
 
 const COLUMNS: [(&str, &str); 5] =
     [("used", "Used"), ("pending", "Pending"), ("guarantee", "Guarantee"), ("ideal", "Ideal"), ("maximum", "Max")];
 
 pub fn queue_bars(frame: &Frame, act: &Callback<Action>) -> Html {
     html! {
-        <section class="queue-bars" aria-label="Use by queue">
+        <Scroller selection={frame.selection}>
             {for frame.partitions.iter().map(|partition| table(partition, frame, act))}
-        </section>
+        </Scroller>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    selection: Option<Subject>,
+    children: Html,
+}
+
+/// Brings a queue that is selected elsewhere into its own view. The page stays where it is.
+#[component]
+fn Scroller(Props { selection, children }: &Props) -> Html {
+    let section = use_node_ref();
+    use_effect_with((*selection, section.clone()), |(_, section)| {
+        let Some(section) = section.cast::<Element>() else { return };
+        if let Ok(Some(row)) = section.query_selector(".selected") {
+            let (view, row) = (section.get_bounding_client_rect(), row.get_bounding_client_rect());
+            // The heading covers the first row's worth.
+            let distance = (row.bottom() - view.bottom()).max(0.0) + (row.top() - view.top() - row.height()).min(0.0);
+            section.set_scroll_top(section.scroll_top() + distance as i32);
+        }
+    });
+    html! { <section ref={section} class="queue-bars" aria-label="Use by queue">{children.clone()}</section> }
 }
 
 fn table(partition: &PartitionBars, frame: &Frame, act: &Callback<Action>) -> Html {
@@ -37,7 +61,7 @@ fn table(partition: &PartitionBars, frame: &Frame, act: &Callback<Action>) -> Ht
             {for partition.bars.iter().map(|bar| row(bar, partition.total, unit, frame, act))}
             if partition.left_out > 0 {
                 <div class="muted" role="row">
-                    <span role="cell">{format!("and {}, less busy", count(partition.left_out.into(), "more queue"))}</span>
+                    <span role="cell">{format!("and {}", count(partition.left_out.into(), "more queue"))}</span>
                 </div>
             }
         </div>
@@ -76,7 +100,7 @@ fn row(bar: &QueueBar, total: Amount, unit: Unit<'_>, frame: &Frame, act: &Callb
     html! {
         <div {class} role="row" onclick={select}>
             <span role="rowheader" style={format!("padding-left:{}px", bar.depth.min(4) * 10)}>
-                <button type="button" title={bar.name.clone()}>{&bar.name}</button>
+                <button type="button" title={bar.name.clone()} aria-label={bar.name.clone()}>{clipped(&bar.name)}</button>
             </span>
             <div class="queue-bar" aria-hidden="true">
                 {part("track", 0, bar.maximum)}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use headroom_analysis::view::{Frame, Moment, Phrase, Subject, Timeline};
 use headroom_scenario::Scenario;
-use headroom_scheduler::{AppId, Millis};
+use headroom_scheduler::{AppId, Millis, QueueId};
 use headroom_wasm::{Order, Progress};
 use yew::prelude::*;
 
@@ -31,6 +31,7 @@ pub struct Run {
     pub(super) shown: Rc<Shown>,
     pub(super) act: Callback<Action>,
     pub select_app: Callback<AppId>,
+    pub select_queue: Callback<QueueId>,
     /// Hands a job to the worker that holds the run.
     pub order: Callback<Order>,
 }
@@ -122,6 +123,7 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
         move |order, ()| connection.order(order)
     });
     let select_app = use_callback(act.clone(), |AppId(app), act| act.emit(Action::Select(Some(Subject::App(app)))));
+    let select_queue = use_callback(act.clone(), |QueueId(id), act| act.emit(Action::Select(Some(Subject::Queue(id)))));
 
     // The player keeps the scenario alive, so the next one cannot have its address.
     use_effect_with(Arc::as_ptr(&scenario), {
@@ -150,7 +152,7 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
             });
         }
     });
-    Run { shown: Rc::new(connection.shown()), act, select_app, order }
+    Run { shown: Rc::new(connection.shown()), act, select_app, select_queue, order }
 }
 
 fn prefers_reduced_motion() -> bool {

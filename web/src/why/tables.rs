@@ -61,7 +61,7 @@ fn row(line: &Line, width: usize, run: &Run) -> Html {
     if line.mark == Mark::Divider {
         return html! { <tr {class}><td colspan={width.to_string()}><span>{run.phrase(first)}</span></td></tr> };
     }
-    let is_brief = first.to_string().chars().count() <= 20;
+    let is_brief = first.to_string().chars().count() <= if width > 3 { 14 } else { 20 };
     html! {
         <tr {class}>
             <th scope="row" class={classes!(is_brief.then_some("brief"))} style={format!("--depth: {}", line.depth)}>

@@ -12,7 +12,8 @@ use crate::wording::time;
 const MOST_QUEUES: usize = 30;
 
 impl Case<'_> {
-    pub fn explain_configuration(self) -> Explanation {
+    /// Of a long tree, the table has only the queues around `focus`.
+    pub fn explain_configuration(self, focus: QueueId) -> Explanation {
         let refusals = self.words.scenario.events.iter().filter_map(|event| match &event.action {
             Action::Refresh(Err(reason)) => Some((event.at, reason)),
             _ => None,
@@ -36,19 +37,29 @@ impl Case<'_> {
                 Explanation::new("loads", answer.into()).aside()
             }
         };
-        told.asking("Will this configuration load?").tables([self.sizes_table()])
+        told.asking("Will this configuration load?").tables([self.sizes_table(focus)])
     }
 
-    fn sizes_table(self) -> Table {
-        let (partition, queues) = (PartitionId::DEFAULT, self.scheduler.subtree(QueueId::ROOT));
+    fn sizes_table(self, focus: QueueId) -> Table {
+        let (partition, mut queues) = (PartitionId::DEFAULT, self.scheduler.subtree(QueueId::ROOT));
+        let all = queues.len() - 1;
+        let tree = self.scheduler.queues();
+        let focus = Some(focus).filter(|&it| tree.get(it.0 as usize).is_some_and(|queue| !queue.is_removed));
+        let top = focus.map_or(QueueId::ROOT, |it| tree[it].parent.filter(|_| tree[it].is_leaf()).unwrap_or(it));
+        if all > MOST_QUEUES {
+            queues = [&[top], &tree[top].children[..]].concat();
+        }
+        queues.retain(|&queue| queue != QueueId::ROOT);
+        queues.truncate(MOST_QUEUES);
+        let depth = |queue| self.scheduler.ancestry(queue).skip(1).filter(|above| queues.contains(above)).count();
         let row = |&queue: &QueueId| {
             let written = self.guarantee_of(queue, partition).describe(self.settings());
             let holding = self.holding(queue, partition);
             let figures = [written, self.words.size(holding.guarantee), self.words.size(holding.maximum)];
             let cells = [self.words.queue(queue)].into_iter().chain(figures.map(Phrase::from)).collect();
-            Line { mark: Mark::Plain, depth: self.scheduler.ancestry(queue).count().min(8) as u8 - 2, cells }
+            Line { mark: Mark::Plain, depth: depth(queue).min(6) as u8, cells }
         };
-        let left_out = queues.len().saturating_sub(1 + MOST_QUEUES);
+        let left_out = all - queues.len();
         Table {
             columns: ["Queue", "Capacity", "Guarantee", "Maximum"].map(String::from).into(),
             foot: if left_out > 0 {
@@ -56,7 +67,7 @@ impl Case<'_> {
             } else {
                 Phrase::default()
             },
-            ..Table::new("What each queue comes to", queues.iter().skip(1).take(MOST_QUEUES).map(row).collect())
+            ..Table::new("What each queue comes to", queues.iter().map(row).collect())
         }
     }
 }

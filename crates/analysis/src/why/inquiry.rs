@@ -111,7 +111,7 @@ impl Inquiry<'_> {
         let (waiting, configuration) = self.look(moment, |case, _| {
             (
                 case.waiting_table(&mut case.scheduler.clone(), "Why work is waiting", |_, _| true),
-                case.explain_configuration(),
+                case.explain_configuration(QueueId::ROOT),
             )
         });
         let lead = configuration.answer.clone();
@@ -130,8 +130,9 @@ impl Inquiry<'_> {
             case.waiting_table(&mut case.scheduler.clone(), "Why its apps wait", is_below)
         });
         let round = if queue == QueueId::ROOT { None } else { self.recent_round(moment, Some(queue)) };
-        let told =
-            round.map(Explanation::aside).unwrap_or_else(|| self.look(moment, |case, _| case.explain_configuration()));
+        let told = round
+            .map(Explanation::aside)
+            .unwrap_or_else(|| self.look(moment, |case, _| case.explain_configuration(queue)));
         told.tables([waiting])
     }
 

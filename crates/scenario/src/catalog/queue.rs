@@ -14,7 +14,7 @@ settings! {
         MAXIMUM_MEMORY "maximum-allocation-mb" "Largest container (MB)": INT => "-1",
             "The most memory that one container may ask for, up to the cluster's. -1 means as its parent.";
         MAXIMUM_VCORES "maximum-allocation-vcores" "Largest container (vcores)": INT => "-1", "The same, for vcores.";
-        MAXIMUM_ALLOCATION "maximum-allocation" "Largest container": Text,
+        MAXIMUM_ALLOCATION "maximum-allocation" "Largest container, as a list": Text,
             "Replaces those two, as in `memory-mb=4096,vcores=2`. No container may have a resource that it leaves out.";
         STATE "state" "State": Word(&["RUNNING", "STOPPED"]),
             "A stopped queue rejects new apps. Without it, as its parent.";

@@ -14,9 +14,17 @@ pub fn maximum_field(path: &str, label: &str) -> Field {
 }
 
 impl Document {
-    /// Gives every queue an equal part of its parent's share of a label.
-    pub fn share_label(&mut self, label: &str) -> Result<(), EditError> {
-        self.queues().iter().try_for_each(|parent| self.share_equally(&self.children(parent), label))
+    /// Gives every queue an equal part of its parent's share of a label. Absolute queues divide `whole`, in brackets.
+    pub fn share_label(&mut self, label: &str, whole: &str) -> Result<(), EditError> {
+        for parent in self.queues() {
+            let children = self.children(&parent);
+            let above = if parent == "root" { Some(whole.into()) } else { self.get(&capacity_field(&parent, label)) };
+            match above.filter(|it| it.contains('[') && children.iter().all(|child| self.has_amounts(child, ""))) {
+                Some(amounts) => self.divide_amounts(&amounts, &children, label)?,
+                None => self.share_equally(&children, label)?,
+            }
+        }
+        Ok(())
     }
 
     /// Turns the percentages of a parent's children into weights, or their weights into percentages.
@@ -31,7 +39,7 @@ impl Document {
         }
         for label in &labels {
             for field in children.iter().map(|child| capacity_field(child, label)) {
-                if let Some(written) = self.get(&field) {
+                if let Some(written) = self.get(&field).filter(|written| !written.contains('[')) {
                     self.set(&field, &[written.trim_end_matches('w'), if had_weights { "" } else { "w" }].concat())?;
                 }
             }
@@ -44,7 +52,11 @@ impl Document {
         queues.iter().any(|path| self.get(&queue::CAPACITY.of_queue(path)).is_some_and(|text| text.ends_with('w')))
     }
 
-    /// The labels of which a queue has a percentage or a weight above zero.
+    fn have_brackets(&self, queues: &[String]) -> bool {
+        queues.iter().any(|path| self.has_brackets(&queue::CAPACITY.of_queue(path)))
+    }
+
+    /// The labels of which a queue has amounts, or a percentage or a weight above zero.
     pub(super) fn labels_shared_by(&self, path: &str) -> Vec<String> {
         let prefix = [&prefix_of(path), queue::LABELS.key, "."].concat();
         let label = |name: &str| Some(name.strip_prefix(&prefix)?.strip_suffix(".capacity")?.to_owned());
@@ -57,7 +69,12 @@ impl Document {
         let mut labels = self.labels_shared_by(siblings.first().map_or(parent, String::as_str));
         labels.retain(|label| siblings.iter().all(|sibling| self.has_share(sibling, label)));
         for label in labels.iter().map(String::as_str).chain([""]) {
-            if self.have_weights(siblings) {
+            let all_have_amounts = |queues: &[String]| queues.iter().all(|path| self.has_amounts(path, label));
+            if siblings.is_empty() && parent != "root" && all_have_amounts(&[parent.into()]) {
+                self.set(&capacity_field(new, label), &self.get(&capacity_field(parent, label)).unwrap_or_default())?;
+            } else if !siblings.is_empty() && all_have_amounts(siblings) {
+                self.carve_amounts(siblings, label, new)?;
+            } else if self.have_weights(siblings) || self.have_brackets(siblings) {
                 self.set(&capacity_field(new, label), "1w")?;
             } else if parent != "root" && !self.has_share(parent, label) && !self.have_weights(&[parent.into()]) {
                 self.set(&capacity_field(new, label), "0")?;
@@ -72,6 +89,10 @@ impl Document {
 
     /// After a sibling with a share of these labels has gone.
     pub(super) fn hand_on_shares(&mut self, siblings: &[String], labels: &[String]) -> Result<(), EditError> {
+        // Amounts stay as they are, and so do the percentages of what amounts leave.
+        if self.have_brackets(siblings) {
+            return Ok(());
+        }
         for label in labels {
             match siblings.iter().any(|sibling| self.has_share(sibling, label)) {
                 true => self.rebalance(siblings, label, None)?,
@@ -89,7 +110,8 @@ impl Document {
 
     fn has_share(&self, path: &str, label: &str) -> bool {
         let written = self.get(&capacity_field(path, label)).unwrap_or_default();
-        parse_float::<f64>(written.trim_end_matches('w')).is_some_and(|size| size.is_finite() && size > 0.0)
+        written.contains('[')
+            || parse_float::<f64>(written.trim_end_matches('w')).is_some_and(|size| size.is_finite() && size > 0.0)
     }
 
     /// 0 for a weight.
@@ -99,7 +121,12 @@ impl Document {
     }
 
     /// Scales percentages to add up to 100: in whole numbers if they were, and none is lost that way.
-    fn rebalance(&mut self, queues: &[String], label: &str, new: Option<(&String, f64)>) -> Result<(), EditError> {
+    pub(super) fn rebalance(
+        &mut self,
+        queues: &[String],
+        label: &str,
+        new: Option<(&String, f64)>,
+    ) -> Result<(), EditError> {
         let old = queues.iter().map(|path| (path, self.percent(path, label))).filter(|&(_, percent)| percent > 0.0);
         let were_whole = old.clone().all(|(_, percent)| percent.fract() == 0.0);
         let shares: Vec<_> = old.chain(new).collect();

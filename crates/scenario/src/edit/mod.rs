@@ -2,6 +2,7 @@
 //!
 //! An edit checks only that it has a place. Whether the result is a valid scenario is for [`load`](crate::load) to say.
 
+mod amounts;
 mod capacities;
 mod events;
 mod expand;
@@ -22,6 +23,7 @@ use std::fmt;
 use headroom_scheduler::Release;
 use toml_edit::{DocumentMut, Item, Value};
 
+pub use self::amounts::{in_brackets, resource_names};
 pub use self::capacities::{capacity_field, maximum_field};
 pub use self::events::{NewEvent, added_nodes_field};
 pub use self::expand::expand;

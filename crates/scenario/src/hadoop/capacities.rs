@@ -141,7 +141,7 @@ impl<'a> Capacities<'a> {
     }
 }
 
-pub(super) fn of_label(label: &str) -> String {
+pub(crate) fn of_label(label: &str) -> String {
     if label.is_empty() { String::new() } else { format!(" for label {}", quoted(label)) }
 }
 

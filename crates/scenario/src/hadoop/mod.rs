@@ -15,6 +15,7 @@ mod settings;
 mod siblings;
 
 pub(crate) use audit::{Outline, audit, outline, restricts};
+pub(crate) use capacities::of_label;
 pub(crate) use config::Config;
 pub(crate) use properties::{Properties, Property};
 pub(crate) use queues::{is_queue_name, walk};

@@ -108,6 +108,11 @@ pub fn load_with_seed(text: &str, seed: Option<u32>) -> Loaded {
     Loaded { scenario: scenario.filter(|_| problems.errors() == 0), problems: problems.finish(), supplied }
 }
 
+/// The Hadoop properties that a text sets, each with its place.
+pub(crate) fn properties_of(text: &str) -> Properties {
+    properties::flatten(&parse(text).unwrap_or_default(), Release::default(), &mut Problems::default())
+}
+
 /// Whether the text is TOML at all.
 pub fn check_syntax(text: &str) -> Result<(), Problem> {
     parse(text).map(drop)

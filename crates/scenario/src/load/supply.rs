@@ -90,7 +90,8 @@ pub(super) fn apps(settings: &Settings, nodes: &[Node], problems: &mut Problems)
 
     let smallest = settings.minimum_allocation.memory.max(1);
     let largest_node = nodes.iter().map(|node| node.size.memory).max().unwrap_or(0);
-    let memory = (largest_node / TASKS_ON_A_NODE).min(settings.maximum_allocation.memory) / smallest * smallest;
+    let allowed = chosen.iter().map(|(_, queue)| queue.maximum_allocation.memory).filter(|&most| most >= smallest);
+    let memory = allowed.fold(largest_node / TASKS_ON_A_NODE, i64::min) / smallest * smallest;
     let memory = memory.max(smallest).min(limits::MEMORY_MB);
     let slots = nodes.iter().map(|node| node.size.memory / memory).sum::<i64>();
 

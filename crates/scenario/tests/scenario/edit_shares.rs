@@ -51,7 +51,7 @@ fn weights_and_percentages_turn_into_each_other() {
     document.switch_weights("root").unwrap();
     assert_eq!([shares(&document, ""), shares(&document, "x")], ["50w 50w", "75w 25w"]);
     document.set(&queue::CAPACITY.of_queue("root.a"), "150w").unwrap();
-    document.share_label("y").unwrap();
+    document.share_label("y", "").unwrap();
     document.switch_weights("root").unwrap();
     assert_eq!([shares(&document, ""), shares(&document, "y")], ["75 25", "50 50"]);
 }

@@ -1,9 +1,11 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
+mod advice;
 mod catalog;
 mod damage;
 mod debates;
 mod edit;
+mod edit_amounts;
 mod edit_shares;
 mod link;
 mod load;

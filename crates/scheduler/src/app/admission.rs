@@ -104,20 +104,25 @@ impl Scheduler {
         if let Some(stopped) = self.ancestry(id).find(is_stopped) {
             return Err(Rejection::StoppedQueue(stopped));
         }
-        let limit = self.queues[id].leaf.maximum_apps;
+        let (limit, for_user) = self.app_limits(id);
         if self.queues[id].app_count() as i32 >= limit {
             return Err(Rejection::QueueFull { queue: id, limit });
         }
         // A user that is turned away here has joined all the same, and counts when limits are shared among everyone.
         let (member, queue) = (self.join_leaf(id, user), &self.queues[id]);
-        let (percent, factor) = (queue.settings.minimum_user_limit_percent, queue.settings.user_limit_factor);
-        let is_unlimited = factor == -1.0 && self.settings.release.has_unlimited_users();
-        let limit = if is_unlimited { limit } else { limit.min((limit as f32 * (percent / 100.0) * factor) as i32) };
         let user = queue.leaf.users.get(member);
-        if user.active_apps + user.held_back_apps >= limit {
-            return Err(Rejection::UserFull { queue: id, limit });
+        if user.active_apps + user.held_back_apps >= for_user {
+            return Err(Rejection::UserFull { queue: id, limit: for_user });
         }
         Ok(member)
+    }
+
+    /// How many pending and running apps a leaf may have, and one user in it.
+    pub fn app_limits(&self, leaf: QueueId) -> (i32, i32) {
+        let (limit, settings) = (self.queues[leaf].leaf.maximum_apps, &self.queues[leaf].settings);
+        let (percent, factor) = (settings.minimum_user_limit_percent, settings.user_limit_factor);
+        let is_unlimited = factor == -1.0 && self.settings.release.has_unlimited_users();
+        (limit, if is_unlimited { limit } else { limit.min((limit as f32 * (percent / 100.0) * factor) as i32) })
     }
 
     /// The largest container that may be asked for: the configured maximum, capped by the largest node.

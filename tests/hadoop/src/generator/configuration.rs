@@ -40,13 +40,23 @@ const OF_A_QUEUE: &[(&str, &[&str])] = &[
     ("maximum-applications", WHOLE_NUMBERS), ("default-application-priority", WHOLE_NUMBERS),
     ("user-limit-factor", NUMBERS), ("minimum-user-limit-percent", NUMBERS), ("maximum-am-resource-percent", NUMBERS),
     ("allow-zero-capacity-sum", FLAGS), ("disable_preemption", FLAGS), ("capacty", NUMBERS), ("ghost.capacity", CAPACITIES),
-    ("ghost.accessible-node-labels.z.capacity", NUMBERS),
+    ("ghost.accessible-node-labels.z.capacity", NUMBERS), ("max-parallel-apps", WHOLE_NUMBERS),
+    ("maximum-application-lifetime", WHOLE_NUMBERS), ("default-application-lifetime", WHOLE_NUMBERS),
+    ("user-settings.u1.weight", NUMBERS), ("acl_submit_applications", &["*", " ", "u1,u2 g1", "u1 g1 g2"]),
+    ("acl_application_max_priority", &["*", "[user=u1 max_priority=2]", "[user=u1 max_priority=high]", "user=u1"]),
+    ("auto-create-child-queue.enabled", FLAGS), ("auto-queue-creation-v2.enabled", FLAGS),
+    ("leaf-queue-template.capacity", CAPACITIES), ("auto-queue-creation-v2.template.capacity", CAPACITIES),
 ];
 
 #[rustfmt::skip]
 const OF_THE_SCHEDULER: &[(&str, &[&str])] = &[
     ("legacy-queue-mode.enabled", FLAGS), ("legacy-queue-mode.enabled", FLAGS), ("maximum-applications", WHOLE_NUMBERS),
     ("node-locality-delay", WHOLE_NUMBERS), ("maximum-am-resource-percent", NUMBERS), ("user-limit-factor", NUMBERS),
+    ("queue-mappings", &[
+        "u:u1:a", "u:%user:%user", "g:g1:root.a,u:u2:b", "u:u1:nowhere", "u:u1", "x:u1:a", "u:%user:a.%user", "u:u1:root",
+        "u:%user:%primary_group.%user", "u:u1:a b", "u::a", "u:u1:root.a.%user,",
+    ]),
+    ("mapping-rule-format", &["json", "legacy", "JSON", "yaml"]), ("max-parallel-apps", WHOLE_NUMBERS),
     ("resource-calculator", &["org.apache.hadoop.yarn.util.resource.DominantResourceCalculator", "DominantResourceCalculator"]),
 ];
 
