@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { box, button, chooseExample, copyLink, drop, part, time, toml, visit } from "./page";
+import { box, button, chooseExample, copyLink, drop, group, part, save, time, toml, visit } from "./page";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const slow = { timeout: 80_000 };
@@ -73,7 +73,12 @@ test("a sweep is built in the form, finds the value that meets a goal, and has t
   await page.getByRole("combobox", { name: "Add a goal" }).selectOption("am-kills = 0");
   await type(page, "Goal 1", "makespan <= 100s");
   await expect(part(page, "Advice")).toContainText("= 3 meets the goals, also on 10 of 10 fresh seeds.", slow);
+  await page.getByText("The charts as a table").click();
+  await expect(group(page, "Every point").getByRole("rowheader")).toHaveText(["1", "2", "3"]);
   await expectAccessible(page);
+  await button(page, "Share").click();
+  expect((await save(page, "Picture as SVG")).bytes.toString()).toContain(">On the frontier<");
+  await page.keyboard.press("Escape");
 
   const download = page.waitForEvent("download");
   await button(page, "Save as CSV").click();

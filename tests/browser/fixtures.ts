@@ -41,8 +41,26 @@ export const test = base.extend<Fixtures>({
   },
 });
 
+/** Checks every rule in the theme that is on, and the colours in the other. */
 export async function expectAccessible(page: Page) {
   // The other mode opens a second page each time, for the sake of cross-origin frames. This page has none.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const axe = () => new AxeBuilder({ page }).setLegacyMode();
+  const { violations } = await axe().analyze();
+  const { chosen, other } = await page.evaluate(() => {
+    const chosen = document.documentElement.getAttribute("data-theme");
+    const isDark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    return { chosen, other: isDark ? "light" : "dark" };
+  });
+  await setTheme(page, other);
+  violations.push(...(await axe().withRules(["color-contrast", "link-in-text-block"]).analyze()).violations);
+  await setTheme(page, chosen);
   expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
 }
+
+/** At once, so that no colour is caught halfway. */
+const setTheme = (page: Page, theme: string | null) =>
+  page.evaluate((theme) => {
+    if (theme) document.documentElement.setAttribute("data-theme", theme);
+    else document.documentElement.removeAttribute("data-theme");
+    for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+  }, theme);

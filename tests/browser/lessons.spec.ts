@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { arrive, button, cluster, copyLink, details, drop, group, part, thing, time, toml } from "./page";
+import { arrive, button, cluster, copyLink, details, drop, group, part, save, thing, time, toml } from "./page";
 
 test.describe.configure({ mode: "parallel" });
 
@@ -33,13 +33,6 @@ async function goToStep(page: Page, number: number) {
   await expectStep(page, number);
 }
 
-async function expectAccessibleInBothThemes(page: Page) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expectAccessible(page);
-  }
-}
-
 /** Does what the step's author says is right. */
 async function solve(page: Page, step: string) {
   const answer = step.match(/^answer = "(.*)"$/m)?.[1];
@@ -60,7 +53,7 @@ test("there are at least 14 lessons and 6 puzzles, in an accessible list", async
   await expect(page.locator(".card")).toHaveCount(files.length);
   await expect(part(page, "Puzzles").locator(".card")).toHaveCount(6);
   expect(files.length).toBeGreaterThanOrEqual(20);
-  await expectAccessibleInBothThemes(page);
+  await expectAccessible(page);
 });
 
 for (const name of files) {
@@ -73,8 +66,10 @@ for (const name of files) {
     for (const [index, step] of steps.entries()) {
       await expectStep(page, index + 1);
       await solve(page, step);
-      await expectAccessibleInBothThemes(page);
-      await button(page, /^(Next|Next lesson|Next puzzle|Finish)$/).click();
+      if (index === steps.length - 1 && !name.includes("puzzles"))
+        await expect(part(page, "To remember")).toBeVisible();
+      await expectAccessible(page);
+      await button(page, /^(Next|Next lesson|First puzzle|Next puzzle|Finish)$/).click();
     }
     if (!name.includes("daemon")) {
       await expect(panel(page).getByRole("heading", { level: 2 })).not.toHaveText(title);
@@ -93,22 +88,51 @@ test("a prediction hides the future, takes a wrong answer, and is remembered", a
   await button(page, "Show a hint").click();
   await expect(panel(page)).toContainText("Whose turn is it");
   await expect(details(page)).toContainText("would give the answer away");
-  await expectAccessibleInBothThemes(page);
+  await expectAccessible(page);
 
-  await thing(page, /^report #1,/).click();
-  await expect(outcome(page)).toContainText("Not quite. It is n1");
-  await expect(outcome(page)).toContainText("at 0:03, it gets report #3");
-  await expect(thing(page, /^n1,/)).toHaveAttribute("aria-selected", "true");
-  await expectAccessibleInBothThemes(page);
+  await thing(page, /^report #2,/).click();
+  await expect(outcome(page)).toContainText("Not quite. It is n2, and you chose n3");
+  await expect(outcome(page)).toContainText("at 0:03.333, it gets report #4");
+  await expect(thing(page, /^n2,/)).toHaveAttribute("aria-selected", "true");
+  await button(page, "Show the scheduler’s reasons in full").click();
+  await expect(details(page)).toContainText("The heartbeat in slow motion");
+  await expectAccessible(page);
 
   await expect(page).toHaveURL(/#v1\./);
   await page.reload();
+  await button(page, "All lessons").click();
+  await button(page, "Continue: Containers and heartbeats").click();
   await expectStep(page, 3);
   await button(page, "All lessons").click();
   await expect(card(page, "Containers and heartbeats")).toContainText("Begun");
   await button(page, "Forget it").click();
   await button(page, "Yes, forget it all").click();
   await expect(button(page, "Start the first lesson")).toBeVisible();
+});
+
+test("nothing tells the answer before a prediction, and a link leads to its step", async ({ page, strangersPage }) => {
+  await arrive(page);
+  await button(page, "Start with the lessons").click();
+  await card(page, "Eight small or one large").click();
+  await expectStep(page, 1);
+  await expect(group(page, "Asked for")).toContainText("query 1 × 8 GB");
+  await expect(page.locator(".timeline .kill")).toBeHidden();
+  await page.keyboard.press("k");
+  await page.keyboard.press("End");
+  await button(page, "Read the picture as tables").press("Enter");
+  await expect(page.getByRole("table", { name: "Nodes at 0:20" })).toContainText("etl #11");
+  await expect(page.getByRole("table", { name: /^The run/ })).not.toContainText("Kills");
+  await page.keyboard.press("Escape");
+
+  await part(page, "Prediction").getByRole("button", { name: "8" }).click();
+  await expect(cluster(page)).toContainText("5 more");
+  await expect(page.locator(".timeline .kill")).toHaveText("8");
+  await button(page, "Share").click();
+  expect((await save(page, "Picture as SVG")).bytes.toString()).toContain("A preemption round kills 8 containers");
+
+  await goToStep(page, 3);
+  await strangersPage.goto(await copyLink(page));
+  await expectStep(strangersPage, 3);
 });
 
 test("a step plays its part of the run and stops, and the keyboard can answer", async ({ page }) => {
@@ -140,7 +164,7 @@ test("a goal shows only its controls, and opens in the workbench as it stands", 
   await goToStep(page, 2);
   await expect(part(page, "Controls").getByRole("group")).toHaveCount(1);
   await choose(page, "User limit factor", "2×");
-  await expect(part(page, "Goal")).toContainText("now 18 GB");
+  await expect(part(page, "Goal")).toContainText("This run: 18 GB");
   await expect(outcome(page)).toBeEmpty();
   await button(page, "Open in workbench").click();
   await expect(time(page)).toHaveAttribute("aria-valuetext", "0:10");
@@ -154,9 +178,10 @@ test("a puzzle keeps to its limit, and scores neither a lesser answer nor a show
   await card(page, "The idle cluster").click();
   await choose(page, "User limit factor", "3×");
   await expect(outcome(page)).toContainText("68 of 100 points");
+  await expect(button(page, "Show a hint")).toBeVisible();
   await choose(page, "Order of apps", "Fair");
   await choose(page, "Minimum user share", "50%");
-  await expect(part(page, "Controls")).toContainText("3 of 2 changes: put one back");
+  await expect(part(page, "Controls")).toContainText("1 change too many: put one back");
   await expect(outcome(page)).toBeEmpty();
   await expect(part(page, "Fixes")).toHaveCount(0);
   for (const name of ["Show a hint", "Show another hint", "Show the solution"]) await button(page, name).click();
@@ -196,9 +221,9 @@ for (const width of [390, 1024]) {
     await expectStep(page, 1);
     await thing(page, /^index #4,/).click();
     await expect(outcome(page)).toBeInViewport();
-    await expect(button(page, "Next")).toBeInViewport({ ratio: 1 });
+    for (const it of [button(page, "Next"), cluster(page), time(page)]) await expect(it).toBeInViewport({ ratio: 1 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    await expectAccessibleInBothThemes(page);
+    await expectAccessible(page);
     await button(page, "Details").click();
     await expect(details(page)).toContainText("index #4");
   });

@@ -112,3 +112,9 @@ export async function stepTo(page: Page, words: string | RegExp) {
     expect(await caption(page).innerText()).toMatch(words);
   }).toPass({ intervals: [0], timeout: 60_000 });
 }
+
+/** Presses a button that saves a file. */
+export async function save(page: Page, name: string) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}

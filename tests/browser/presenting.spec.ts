@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { box, button, caption, details, expectStored, openMenu, part, thing, time, visit } from "./page";
+import { box, button, caption, details, expectStored, openMenu, part, save, thing, time, visit } from "./page";
 
 const MARKUP = '<img src="x"> & "co"';
 const panel = (page: Page) => page.getByRole("dialog", { name: "Share" });
@@ -16,11 +15,6 @@ async function copy(page: Page, name: string) {
   await button(page, name).click();
   await expect(panel(page).getByRole("status")).toContainText("is copied");
   return page.evaluate(() => navigator.clipboard.readText());
-}
-
-async function save(page: Page, name: string) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
 test("a title, notes and a tour travel in the link, as text", async ({ page, strangersPage: reader }) => {
@@ -90,6 +84,10 @@ test("the iframe shows the picture alone, keeps nothing, and leads to the whole 
   const whole = await opening;
   await expect(part(whole, "Queues")).toBeVisible();
   await expect(caption(whole)).toContainText("A preemption round");
+
+  await page.goto(`${await blog.locator("iframe").getAttribute("src")}`);
+  await expect(page.getByRole("link", { name: "Open in Headroom" })).toBeVisible();
+  await expectAccessible(page);
 });
 
 test("the picture is saved as SVG and as PNG", async ({ page }) => {

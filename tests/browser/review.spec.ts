@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { box, button, chooseExample, copyLink, drop, editor, part, toml, visit } from "./page";
+import { box, button, chooseExample, copyLink, drop, editor, part, save, toml, visit } from "./page";
 
 const verdict = (page: Page) => page.locator(".outcome:not(.stale) .verdict");
 const clock = (page: Page, side: string) => part(page, `Run ${side}`).getByRole("slider", { name: "Time" });
@@ -161,3 +161,22 @@ for (const [debate, title] of [
     expect(documented).toContain((await verdict(page).innerText()).replaceAll("\u00a0", " "));
   });
 }
+
+test("both runs can be read as tables, and saved as one picture", async ({ page }) => {
+  await openReview(page, CONTEST.replace("seeds = 20", ""));
+  await button(page, "Clusters").click();
+  await expect(
+    part(page, "Run B")
+      .getByRole("option", { name: /marked/ })
+      .first(),
+  ).toBeVisible();
+  await expect(part(page, "Run A").getByRole("option").first()).toBeVisible();
+  await button(page, "Read the picture as tables").press("Enter");
+  const nodes = page.getByRole("table", { name: /^Nodes at/ });
+  await expect(nodes.last()).toContainText("marked");
+  await expect(nodes.first()).not.toContainText("marked");
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await button(page, "Share").click();
+  expect((await save(page, "Picture as SVG")).bytes.toString()).toMatch(/>Run A<.*>Run B</s);
+});

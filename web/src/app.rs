@@ -11,7 +11,7 @@ use crate::document::{use_address_bar, use_drop_and_paste, use_keeper};
 use crate::editing;
 use crate::forms::{Form, Playhead};
 use crate::keys::{use_history_keys, use_letter};
-use crate::lessons::{Lessons, use_learning};
+use crate::lessons::{Lessons, use_learning, welcome};
 use crate::panel::{Inputs, Layout, sheet_tabs};
 use crate::review::{Compare, use_compared};
 use crate::sharing::{Desk, use_extras};
@@ -46,7 +46,10 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         None if is_learning => Screen::Lessons,
         None => Screen::Workbench,
     };
-    use_address_bar(text.clone(), &run, compared.as_ref());
+    let in_lesson = use_state_eq(|| None);
+    let on_step = use_callback(in_lesson.setter(), |step, in_lesson| in_lesson.set(step));
+    let elsewhere = compared.clone().or((*in_lesson).clone());
+    use_address_bar(text.clone(), &run, elsewhere.as_ref());
     use_history_keys(dispatch.clone());
     let (import, is_dropping) = use_drop_and_paste(workspace.revision(), &dispatch);
 
@@ -81,8 +84,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         let latest = latest.clone();
         move |(), ()| latest.borrow().clone()
     });
-    let place = use_callback((text.clone(), compared.clone()), move |(), (text, compared)| {
-        Place::of(text.clone(), &latest.borrow()).or_in(compared.as_ref())
+    let place = use_callback((text.clone(), elsewhere), move |(), (text, elsewhere)| {
+        Place::of(text.clone(), &latest.borrow()).or_in(elsewhere.as_ref())
     });
     let on_kill_app =
         use_callback(dispatch.clone(), |(app, at), dispatch| editing::kill_app(app, at, dispatch.clone()));
@@ -92,6 +95,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let form = Form { checked: checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
     let banner = editing::use_banner(form.clone(), run.has_answered());
     let desk = Desk { form: form.clone(), screen, show: show.clone(), run: current_run, place: place.clone() };
+    let to_lessons = show.reform(|_| Screen::Lessons);
     let (extras, tour) = use_extras(desk, &run);
 
     html! {
@@ -115,7 +119,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
             if compared.is_some() {
                 <Compare {form} opening={ByPointer(workspace.opening.clone())} {on_move} />
             } else if is_learning {
-                <Lessons {text} opening={ByPointer(workspace.opening.clone())} {dispatch} />
+                <Lessons {text} opening={ByPointer(workspace.opening.clone())} {dispatch} {on_step} />
             } else {
                 <main class="centre">{tour}{banner}<Stage run={run.clone()} {form} /></main>
                 <div class="sheet">
@@ -131,7 +135,10 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
                             may_fetch={run.has_answered()}
                         />
                     </ContextProvider<Run>>
-                    <aside class="answers" aria-label="Details"><Inspector {run} {text} {on_kill_app} {dispatch} /></aside>
+                    <aside class="answers" aria-label="Details">
+                        if workspace.opening.tour { {welcome(to_lessons)} }
+                        <Inspector {run} {text} {on_kill_app} {dispatch} />
+                    </aside>
                 </div>
             }
         </div>

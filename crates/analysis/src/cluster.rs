@@ -196,6 +196,12 @@ impl Scene<'_> {
         let write = |amount| self.words.axis.write(amount);
         let Some((ContainerEvent::Allocate { .. }, granted)) = beat[0].container() else {
             let age = crate::units::span(self.now() - victim.since);
+            if self.just_killed[node].len() > 1 {
+                return Some(Callout {
+                    title: "Killed".into(),
+                    arithmetic: format!("{} at once", self.just_killed[node].len()),
+                });
+            }
             let fate = if self.words.keeps_work(victim) { "kept by its pool" } else { "lost" };
             return Some(Callout { title: "Killed".into(), arithmetic: format!("{age} of work {fate}") });
         };

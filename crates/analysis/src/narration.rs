@@ -44,7 +44,8 @@ impl Scene<'_> {
                 self.fresh_beat().first().and_then(Record::beating_node),
             )
         } else {
-            (now(phrase!["Nothing has happened yet. Play, or step to the first decision."]), None)
+            let advice = if is_paused { " Play, or step to the first decision." } else { "" };
+            (now(phrase!["Nothing has happened yet.", advice]), None)
         }
     }
 
@@ -96,9 +97,9 @@ impl Scene<'_> {
         let nearness = self.nearness(granted)?;
         match (nearness.locality == booked, nearness.cost()) {
             (true, cost) => Some(phrase!["Its task takes ", cost?, " there."]),
-            (false, None) => Some(phrase!["In truth it is ", nearness.locality.name(), "."]),
+            (false, None) => Some(phrase!["Hadoop books it so, but it is ", nearness.locality.name(), "."]),
             (false, Some(cost)) => {
-                Some(phrase!["In truth it is ", nearness.locality.name(), ", and takes ", cost, "."])
+                Some(phrase!["Hadoop books it so, but it is ", nearness.locality.name(), ", and takes ", cost, "."])
             }
         }
     }

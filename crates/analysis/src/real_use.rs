@@ -55,7 +55,7 @@ impl Scene<'_> {
         let reading = match at / interval == self.now() / interval {
             true => format!("its last sample read {}", shares(sample, size)),
             // The sample that it went by is gone.
-            false => "a sample showed slack".to_owned(),
+            false => "its real use was low".to_owned(),
         };
         let (node, name) = (self.words.node(started.node), self.words.container(started.id));
         let caption = phrase![node, " is fully allocated, but ", reading, ". It starts ", name, "."];

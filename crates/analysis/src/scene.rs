@@ -15,7 +15,7 @@ use crate::journal::{Excerpt, Record};
 use crate::layout::Layout;
 use crate::recording::Fate;
 use crate::steps::Timetable;
-use crate::view::{Amount, Axis, Details, Frame, Query, Subject};
+use crate::view::{Amount, Axis, Details, Frame, Moment, Query, Subject};
 use crate::wording::Wording;
 
 /// What is known of the run as a whole.
@@ -66,6 +66,8 @@ impl<'a> Scene<'a> {
             just_spared: Vec::new(),
         };
         let in_picture = match query.linger {
+            // A round's caption counts all its kills, so the picture must have them all.
+            0 if query.moment == Moment::end_of(query.moment.at) => excerpt.made_at(query.moment.at),
             0 => scene.fresh_beat(),
             _ => &excerpt.past()[excerpt.past().partition_point(|record| !scene.is_fresh(record))..],
         };

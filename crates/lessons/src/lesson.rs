@@ -22,6 +22,8 @@ pub struct Lesson {
     pub controls: Vec<Control>,
     /// There is at least one.
     pub steps: Vec<Step>,
+    /// What to remember, once the last step is done.
+    pub recap: Vec<String>,
 }
 
 #[derive(Debug)]

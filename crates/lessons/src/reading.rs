@@ -30,7 +30,7 @@ impl Lesson {
                 &toml.key(LESSON).and_then(|it| it.span()),
             ));
         }
-        table.allow_only(&["controls", "steps"])?;
+        table.allow_only(&["controls", "steps", "recap"])?;
         let mut controls: Vec<Control> = Vec::new();
         for item in table.each("controls", Ok)? {
             let control = read_control(item)?;
@@ -43,7 +43,8 @@ impl Lesson {
         if steps.is_empty() {
             return Err(fault("A lesson needs at least one `[[lesson.steps]]`.", &table.place));
         }
-        Ok(Some(Self { scenario, controls, steps }))
+        let recap = table.each("recap", |item| Ok(table::text(item)?.into()))?;
+        Ok(Some(Self { scenario, controls, steps, recap }))
     }
 }
 

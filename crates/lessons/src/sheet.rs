@@ -6,7 +6,7 @@ use headroom_analysis::units::clock;
 use headroom_analysis::view::Subject;
 use headroom_analysis::{Palette, Tint};
 use headroom_review::Better;
-use headroom_review::expect::{Claim, Test, Verdict, Who, judge_quickly};
+use headroom_review::expect::{Claim, Quantity, Test, Verdict, Who, judge_quickly};
 use headroom_scenario::{Problem, Scenario, load, quoted};
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,8 @@ pub struct Check {
     pub name: String,
     pub is_met: bool,
     pub figure: Option<String>,
+    /// What the figure counts, if it has no unit to say so.
+    pub counted: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,7 +72,14 @@ impl Lesson {
         let goal = step.goal();
         let check = |(name, stated): &(String, Stated)| {
             let verdict = now.verdict(stated);
-            Check { name: name.clone(), is_met: verdict.is_met, figure: verdict.figure(&stated.claim) }
+            let figure = verdict.figure(&stated.claim);
+            let is_bare = figure.as_ref().is_some_and(|figure| figure.ends_with(|it: char| it.is_ascii_digit()));
+            Check {
+                name: name.clone(),
+                is_met: verdict.is_met,
+                figure,
+                counted: counted(&stated.claim).filter(|_| is_bare),
+            }
         };
         let score = match goal.and_then(|goal| Some((goal.score.as_ref()?, &goal.solution))) {
             Some((scoring, solution)) => score(scoring, now, &self.judge(step, solution, progress)?),
@@ -177,6 +186,14 @@ impl Judged<'_> {
         let app = || self.scenario.apps.entries().find(|(_, app)| app.name == name).map(|(app, _)| palette.app(app));
         let unknown = || fault(format!("There is no app or coloured queue {}.", quoted(name)), place);
         queue.map(|path| palette.queue(path)).or_else(app).ok_or_else(unknown)
+    }
+}
+
+fn counted(claim: &Claim) -> Option<String> {
+    match claim.test {
+        Test::Compare(Quantity::Measure(measure), ..) => Some(measure.describe().title.into()),
+        Test::Compare(Quantity::Level(level), ..) => Some(format!("{level:?}")),
+        _ => None,
     }
 }
 

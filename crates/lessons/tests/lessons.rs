@@ -77,6 +77,7 @@ fn a_goal_is_met_and_scored_by_the_readers_run() {
     let [start, good, best] = [0, 1, 2].map(|it| lesson.sheet(&lesson.steps[1], &[it], &|_| ()).unwrap());
     assert!(!start.is_met && good.is_met && best.is_met);
     assert_eq!(start.checks[0].figure.as_deref(), Some("2"));
+    assert_eq!(start.checks[0].counted.as_deref(), Some("Containers"));
     assert_eq!(plain(&good.then), "4, not 2.");
     assert!(good.score.unwrap().points < 100);
     assert_eq!(best.score.unwrap().points, 100);

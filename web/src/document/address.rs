@@ -42,7 +42,7 @@ impl Place {
         Self { text, moment: run.moment(), selection: run.selection() }
     }
 
-    /// The Compare view has a moment and a selection of its own.
+    /// The Compare view has a moment and a selection of its own, and a lesson has its step.
     pub fn or_in(self, compared: Option<&Opening>) -> Self {
         match compared {
             Some(Opening { moment, selection, .. }) => Self { moment: *moment, selection: selection.clone(), ..self },

@@ -84,7 +84,7 @@ const CLAIMS: &[(&str, &[Claim])] = &[
     (
         "The owner wakes up",
         &[
-            Says(20, "a sample showed slack"),
+            Says(20, "its real use was low"),
             Says(33, "samples 95% memory use, above 80%. It evicts"),
             Holds(40, "scan", 8),
         ],

@@ -31,8 +31,8 @@ pub fn Search(props: &Props) -> Html {
             </button>
         }
     };
-    let scenarios = |heading, texts: Vec<&'static str>| {
-        let described = texts.into_iter().map(|text| (title(text), description(text), text));
+    let scenarios = |heading, texts: Vec<&'static str>, words: fn(&str) -> String| {
+        let described = texts.into_iter().map(|text| (title(text), words(text), text));
         group(heading, &query, described.collect(), &|text| entry(title(text), &description(text), Command::Load(text)))
     };
     let commands = COMMANDS.iter().map(|command| (command.0, String::new(), command));
@@ -45,8 +45,8 @@ pub fn Search(props: &Props) -> Html {
             group("Settings", &query, settings.collect(), &|setting| {
                 html! { <SettingResult key={format!("{:?}{}", setting.scope, setting.key)} {setting} form={props.desk.form.clone()} /> }
             }),
-            scenarios("Lessons and puzzles", course::all().collect()),
-            scenarios("Examples", GROUPS.iter().flat_map(|group| group.examples).copied().collect()),
+            scenarios("Lessons and puzzles", course::all().collect(), course::keywords),
+            scenarios("Examples", GROUPS.iter().flat_map(|group| group.examples).copied().collect(), description),
             group("Terms", &query, terms.collect(), &|term| {
                 html! { <p class="result" tabindex="0"><strong>{term.name}</strong><span>{term.meaning}</span></p> }
             }),

@@ -5,27 +5,34 @@ use headroom_analysis::view::{Axis, Block, BlockState, Burst, Frame, Load, Node,
 use yew::prelude::*;
 
 use super::{Props, Sheet};
-use crate::top_bar::Screen;
+use crate::sharing::Exhibit;
 
 const MOST_PERIODS: usize = 24;
 
 #[component]
 pub fn Tables(Props { desk, open }: &Props) -> Html {
-    let run = use_memo((), |()| desk.run.emit(()));
+    let exhibits = use_memo((), |()| desk.exhibits());
     use_effect_with((), {
-        let run = run.clone();
-        move |()| run.pause()
+        let exhibits = exhibits.clone();
+        move |()| exhibits.iter().for_each(|it| it.run.pause())
     });
-    html! {
-        <Sheet title="The picture as tables" class="tables" {open}>
-            if let Some((frame, timeline)) = run.frame().zip(run.timeline()).filter(|_| desk.screen == Screen::Workbench) {
+    let tables = |Exhibit { name, run }: &Exhibit| {
+        let (frame, timeline) = run.frame().zip(run.timeline())?;
+        Some(html! {
+            <>
+                if !name.is_empty() { <h3>{*name}</h3> }
                 <p>{format!("{} {}", clock(frame.caption.at), frame.caption.text)}</p>
                 {loads(frame, timeline)}
                 {nodes(frame)}
-                {periods(timeline, frame.axis)}
-            } else {
-                <p>{"These tables are of the workbench's run. Open the workbench first."}</p>
-            }
+                {periods(timeline, frame.axis, run.horizon().unwrap_or(u64::MAX))}
+            </>
+        })
+    };
+    let all: Vec<_> = exhibits.iter().filter_map(tables).collect();
+    html! {
+        <Sheet title="The picture as tables" class="tables" {open}>
+            if all.is_empty() { <p>{"No run is on screen. Open the workbench, a lesson or a review first."}</p> }
+            <>{for all}</>
         </Sheet>
     }
 }
@@ -137,19 +144,22 @@ fn loads(frame: &Frame, timeline: &Timeline) -> Html {
     }
 }
 
-fn periods(timeline: &Timeline, axis: Axis) -> Html {
+/// It tells of nothing after `horizon`.
+fn periods(timeline: &Timeline, axis: Axis, horizon: u64) -> Html {
     let length = timeline.lanes.iter().map(|lane| lane.samples(axis).len()).max().unwrap_or(0);
+    let length = (length as u64).min(horizon / timeline.step) as usize;
     let stride = length.div_ceil(MOST_PERIODS).max(1);
     let period = stride as u64 * timeline.step;
     let row = |first: usize| {
         let from = first as u64 * timeline.step;
         let used = timeline.lanes.iter().map(|lane| {
-            let samples = lane.samples(axis).iter().skip(first).take(stride);
+            let samples = lane.samples(axis).iter().take(length).skip(first).take(stride);
             let mean = samples.clone().map(|sample| sample.used).sum::<f32>() / samples.count().max(1) as f32;
             axis.write(mean.round() as i64)
         });
         let within = |bursts: &Vec<Burst>| {
-            some(bursts.iter().filter(|it| (from..from + period).contains(&it.first.at)).map(|it| it.count).sum())
+            let is_within = |it: &&Burst| (from..from + period).contains(&it.first.at) && it.last_at <= horizon;
+            some(bursts.iter().filter(is_within).map(|it| it.count).sum())
         };
         let counts = [&timeline.marks, &timeline.kills, &timeline.evictions, &timeline.pauses].map(within);
         [clock(from)].into_iter().chain(used).chain(counts).collect()

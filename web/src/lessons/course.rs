@@ -1,5 +1,7 @@
 //! The lessons and puzzles that come with Headroom, in order.
 
+use crate::examples::description;
+
 pub struct Chapter {
     pub name: &'static str,
     pub about: &'static str,
@@ -67,6 +69,13 @@ pub fn standing(text: &str) -> Option<(&'static str, usize, usize)> {
     let kind = CHAPTERS.iter().find(|chapter| chapter.texts.contains(&text))?.kind;
     let peers = || CHAPTERS.iter().filter(|chapter| chapter.kind == kind).flat_map(|chapter| chapter.texts);
     Some((kind, peers().position(|&it| it == text)? + 1, peers().count()))
+}
+
+/// What a search finds it by: its description, its chapter's, and the terms that it teaches.
+pub fn keywords(text: &str) -> String {
+    let chapter = CHAPTERS.iter().filter(|chapter| chapter.texts.contains(&text)).map(|chapter| chapter.about);
+    let taught = chapter.chain(text.split("**").skip(1).step_by(2));
+    taught.fold(description(text), |words, more| words + " " + more)
 }
 
 #[cfg(test)]

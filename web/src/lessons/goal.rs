@@ -20,7 +20,7 @@ pub fn set(goal: &Goal, sheet: &Sheet, props: &Props) -> Html {
                 <h3>{"Goal"}</h3>
                 <ul class="conditions">{for sheet.checks.iter().map(check)}</ul>
                 if let Some(Score { name, yours, best, .. }) = &sheet.score {
-                    <p class="scored muted figures">{unbroken(&format!("{name} sets your score: now {yours}, best known {best}."))}</p>
+                    <p class="scored muted figures">{unbroken(&format!("{name} sets your score: {yours} in this run, {best} at best."))}</p>
                 }
             </section>
             <section class="task" aria-label="Controls">
@@ -28,8 +28,7 @@ pub fn set(goal: &Goal, sheet: &Sheet, props: &Props) -> Html {
                     {"Try"}
                     if let Some(most) = goal.most_changes {
                         <span class={classes!("budget", is_over.then_some("over"))} aria-live="polite">
-                            {format!("{changes} of {}", count(most as u64, "change"))}
-                            {if is_over { ": put one back" } else { " allowed" }}
+                            {budget(changes, most)}
                         </span>
                     }
                 </h3>
@@ -39,14 +38,24 @@ pub fn set(goal: &Goal, sheet: &Sheet, props: &Props) -> Html {
     }
 }
 
-fn check(Check { name, is_met, figure }: &Check) -> Html {
+fn budget(changes: usize, most: usize) -> String {
+    match most.checked_sub(changes) {
+        Some(left) if changes == 0 => format!("You may make {}", count(left as u64, "change")),
+        Some(0) => "No change left".into(),
+        Some(left) => format!("{} left", count(left as u64, "change")),
+        None => format!("{} too many: put one back", count((changes - most) as u64, "change")),
+    }
+}
+
+fn check(Check { name, is_met, figure, counted }: &Check) -> Html {
+    let label = counted.as_ref().map_or("This run".into(), |counted| format!("{counted} in this run"));
     html! {
         <li class={classes!(is_met.then_some("met"))}>
             <span class="tick" role="img" aria-label={if *is_met { "Met" } else { "Not met" }}>
                 if *is_met { {Icon::Check.html()} }
             </span>
-            <span>{name}</span>
-            if let Some(figure) = figure { <span class="muted figures">{format!("now {figure}")}</span> }
+            <span>{unbroken(name)}</span>
+            if let Some(figure) = figure { <span class="muted figures">{format!("{label}: {figure}")}</span> }
         </li>
     }
 }

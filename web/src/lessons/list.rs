@@ -37,6 +37,8 @@ pub fn List(Props { open, notice }: &Props) -> Html {
                                 {if is_begun { format!("Continue: {}", title(text)) } else { "Start the first lesson".into() }}
                                 {Icon::Right.html()}
                             </button>
+                        } else {
+                            <button class="button primary" data-opens="gallery">{"Now try the examples"}{Icon::Right.html()}</button>
                         }
                         <span class="muted figures">{format!("{finished} of {} done", course::all().count())}</span>
                     </div>

@@ -11,6 +11,7 @@ mod progress;
 mod prose;
 mod question;
 mod spot;
+mod waiting;
 
 use std::rc::Rc;
 
@@ -29,6 +30,18 @@ pub struct Props {
     /// Each new one leaves the list for the lesson.
     pub opening: ByPointer<Opening>,
     pub dispatch: Callback<Action>,
+    /// Hears where a link should lead, while a lesson is open.
+    pub on_step: Callback<Option<Opening>>,
+}
+
+/// For a first visit.
+pub fn welcome(onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <p class="welcome">
+            {"This simulates how Hadoop shares a cluster of machines. New to it? "}
+            <button class="mention" {onclick}>{"Start with the lessons"}</button>
+        </p>
+    }
 }
 
 /// Whether the Lessons view is on screen. A scenario that is opened decides that afresh, by whether it is a lesson.

@@ -10,17 +10,18 @@ use super::Props;
 use super::list::List;
 use super::player::Player;
 use super::prose::mistake;
+use super::spot::Spot;
 use crate::controls::assign;
 use crate::document::{Action, Opened};
 use crate::watch::ByPointer;
 
 /// Only [`super::Lessons`] may call it, or the first picture would wait for it.
-pub fn view(Props { text, opening, dispatch }: &Props) -> Html {
-    html! { <Page {text} opening={opening.clone()} {dispatch} /> }
+pub fn view(Props { text, opening, dispatch, on_step }: &Props) -> Html {
+    html! { <Page {text} opening={opening.clone()} {dispatch} {on_step} /> }
 }
 
 #[component]
-fn Page(Props { text, opening, dispatch }: &Props) -> Html {
+fn Page(Props { text, opening, dispatch, on_step }: &Props) -> Html {
     let read = use_memo(text.clone(), |text| match has_lesson(text) {
         true => Lesson::read(text).map(|lesson| lesson.map(Rc::new)),
         false => Ok(None),
@@ -32,7 +33,8 @@ fn Page(Props { text, opening, dispatch }: &Props) -> Html {
         Ok(Some(lesson)) if listed_since.as_ref() != Some(opening) => html! {
             // A list is what makes a key count.
             <>{for [html! {
-                <Player key={Rc::as_ptr(lesson) as usize} {text} lesson={ByPointer(lesson.clone())} {open} {show_list} {dispatch} />
+                <Player key={format!("{:p}{:p}", *lesson, opening.0)} {text} lesson={ByPointer(lesson.clone())}
+                    linked_step={Spot::step_in(&opening.0, lesson)} {open} {show_list} {dispatch} {on_step} />
             }]}</>
         },
         _ => {

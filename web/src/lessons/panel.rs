@@ -1,6 +1,6 @@
 //! The lesson's words, one step at a time, and the way on.
 
-use headroom_lessons::{Lesson, Sheet, Task};
+use headroom_lessons::{Lesson, Score, Sheet, Task};
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
@@ -44,24 +44,27 @@ impl Props {
     fn is_done(&self) -> bool {
         self.spot.guess.is_some() || self.sheet.as_ref().is_some_and(|sheet| sheet.0.is_met)
     }
+
+    /// A puzzle that is solved can often be solved better.
+    fn needs_help(&self) -> bool {
+        !self.is_done()
+            || self.sheet.as_ref().and_then(|sheet| sheet.0.score.as_ref()).is_some_and(|it| it.points < 100)
+    }
 }
 
 #[component]
 pub fn Panel(props: &Props) -> Html {
     let Props { text, lesson: ByPointer(lesson), spot, sheet, .. } = props;
-    let (words, outcome, is_done) = (use_node_ref(), use_node_ref(), props.is_done());
+    let (words, outcome, help, is_done) = (use_node_ref(), use_node_ref(), use_node_ref(), props.is_done());
     use_effect_with((spot.step, words.clone()), |(_, words)| {
         if let Some(words) = words.cast::<HtmlElement>() {
             words.focus().ok();
             words.set_scroll_top(0);
         }
     });
-    use_effect_with((is_done, spot.hints, outcome.clone()), |(is_done, hints, outcome)| {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        let outcome = outcome.cast::<Element>().filter(|_| *is_done || *hints > 0);
-        outcome.inspect(|outcome| outcome.scroll_into_view_with_scroll_into_view_options(&options));
-    });
+    // A puzzle that can be bettered leaves its controls where they are. The footer has its score.
+    use_reveal(&outcome, (!props.needs_help()).then_some(0));
+    use_reveal(&help, Some(spot.hints).filter(|&hints| hints > 0));
 
     let standing = course::standing(text).map(|(kind, number, all)| format!("{kind} {number} of {all}"));
     let sheet = sheet.as_ref().map(|sheet| sheet.0.as_ref()).filter(|_| props.mistake.is_none());
@@ -75,7 +78,9 @@ pub fn Panel(props: &Props) -> Html {
             <div ref={words} class="lesson-words" tabindex="0" role="group"
                 aria-label={format!("Step {} of {}", spot.step + 1, lesson.steps.len())}>
                 <header>
-                    <p class="muted">{standing.unwrap_or_else(|| "A lesson that someone shared".into())}</p>
+                    <p class="muted">{standing.unwrap_or_else(|| "A shared lesson".into())}</p>
+                    <button class="mention" title="Open this run with every setting at hand"
+                        onclick={props.to_workbench.reform(|_| ())}>{"Open in workbench"}</button>
                     <h2>{title(text)}</h2>
                     if lesson.steps.len() > 1 { {trail(props)} }
                 </header>
@@ -86,14 +91,30 @@ pub fn Panel(props: &Props) -> Html {
                     <p class="muted">{"Running…"}</p>
                 }
                 {task}
-                <div ref={outcome} class="lesson-outcome">
-                    <div role="status">{result}</div>
-                    {sheet.filter(|_| !is_done).map(|sheet| hints(sheet, props))}
+                <div ref={outcome}>
+                    <div class="lesson-outcome" role="status">{result}</div>
+                    if is_done && spot.step + 1 == lesson.steps.len() && !lesson.recap.is_empty() {
+                        <section class="task recap prose" aria-label="To remember">
+                            <h3>{"To remember"}</h3>
+                            <ul>for point in &lesson.recap { <li>{point}</li> }</ul>
+                        </section>
+                    }
                 </div>
+                <div ref={help} class="lesson-help">{sheet.filter(|_| props.needs_help()).map(|sheet| hints(sheet, props))}</div>
             </div>
             {footer(props)}
         </aside>
     }
+}
+
+/// Scrolls it into view with each new cue.
+#[hook]
+fn use_reveal(element: &NodeRef, cue: Option<usize>) {
+    use_effect_with((element.clone(), cue), |(element, cue)| {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        cue.and(element.cast::<Element>()).inspect(|it| it.scroll_into_view_with_scroll_into_view_options(&options));
+    });
 }
 
 fn trail(props: &Props) -> Html {
@@ -137,11 +158,14 @@ fn footer(props: &Props) -> Html {
     let (name, onward) = match course::after(text) {
         _ if spot.step + 1 < lesson.steps.len() => ("Next".into(), props.go_to(spot.step + 1)),
         Some(next) => {
-            let kind = course::standing(next).map_or("", |(kind, ..)| kind).to_ascii_lowercase();
-            (format!("Next {kind}"), props.open.reform(move |_| next.into()))
+            let (kind, number, _) = course::standing(next).unwrap_or_default();
+            let which = if number == 1 { "First" } else { "Next" };
+            (format!("{which} {}", kind.to_ascii_lowercase()), props.open.reform(move |_| next.into()))
         }
         None => ("Finish".into(), props.show_list.reform(|_| ())),
     };
+    let solved = props.sheet.as_ref().filter(|sheet| sheet.0.is_met && !spot.is_given_away);
+    let score = solved.and_then(|sheet| sheet.0.score.as_ref());
     let complete = props.complete.clone();
     let onclick = move |click| {
         if is_reading {
@@ -151,10 +175,12 @@ fn footer(props: &Props) -> Html {
     };
     html! {
         <footer>
-            <button class="button quiet" title="Open this run with every setting at hand"
-                onclick={props.to_workbench.reform(|_| ())}>{"Open in workbench"}</button>
+            if let Some(step) = spot.step.checked_sub(1) {
+                <button class="button quiet" onclick={props.go_to(step)}>{Icon::Left.html()}{"Previous"}</button>
+            }
             <button class="button quiet" title="Show this step’s part of the run again"
                 onclick={props.change(|spot| spot.replays += 1)}>{"Replay"}</button>
+            if let Some(Score { points, .. }) = score { <b class="points-won figures">{format!("{points} of 100 points")}</b> }
             <button class={classes!("button", "onward", is_due.then_some("primary"))} {onclick}>
                 {if is_due { name } else { "Skip".into() }}{Icon::Right.html()}
             </button>

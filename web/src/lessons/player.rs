@@ -13,33 +13,51 @@ use super::panel::Panel;
 use super::progress::Progress;
 use super::prose::mistake;
 use super::spot::Spot;
+use super::waiting::waiting;
 use crate::controls::{Icon, assign};
 use crate::document::{Action, Checked, Opened};
 use crate::examples::BLANK;
 use crate::forms::Form;
+use crate::sharing::{Exhibit, tables_button, use_exhibits};
 use crate::watch::answer::use_answer;
-use crate::watch::{ByPointer, Inspector, Opening, Run, Stage, use_run};
+use crate::watch::{ByPointer, Inspector, Opening, Run, Stage, use_details, use_run};
 use crate::why::WithoutFixes;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub text: AttrValue,
     pub lesson: ByPointer<Lesson>,
+    /// Without it, the lesson opens at its first step that is not done.
+    pub linked_step: Option<usize>,
+    pub on_step: Callback<Option<Opening>>,
     pub open: Callback<AttrValue>,
     pub show_list: Callback<()>,
     pub dispatch: Callback<Action>,
 }
 
 #[component]
-pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list, dispatch }: &Props) -> Html {
+pub fn Player(props: &Props) -> Html {
+    let Props { text, lesson: shared @ ByPointer(lesson), linked_step, on_step, open, show_list, dispatch } = props;
     let progress = use_state_eq(|| Progress::of(text));
     let spot = use_state_eq(|| {
-        Spot::start_of(lesson, (0..lesson.steps.len()).find(|&step| !progress.has_done(step)).unwrap_or(0))
+        let undone = (0..lesson.steps.len()).find(|&step| !progress.has_done(step));
+        Spot::start_of(lesson, linked_step.or(undone).unwrap_or(0))
+    });
+    let shows_details = use_state_eq(|| false);
+    use_effect_with(spot.step, {
+        let (on_step, shows_details) = (on_step.clone(), shows_details.setter());
+        move |&step| {
+            shows_details.set(false);
+            on_step.emit(Some(Spot::link_to(step)));
+            move || on_step.emit(None)
+        }
     });
     let (form, refusal) = &*use_memo((spot.step, spot.positions.clone()), |_| stage(lesson, &spot));
     let cue = (spot.step, spot.positions.clone(), spot.guess, spot.replays);
     let opening = use_memo(cue.clone(), |_| spot.opening(lesson));
     let run = use_run(form.cluster.scenario.clone(), opening);
+    use_details(&run);
+    use_exhibits(vec![Exhibit { name: "", run: run.clone() }]);
 
     let study = Study { text: text.to_string(), step: spot.step, positions: spot.positions.clone() };
     let answer = use_answer(&run, refusal.is_none().then_some(study)).filter(|it| it.question.step == spot.step);
@@ -73,9 +91,11 @@ pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list,
     let go = use_callback(spot.setter(), |spot, setter| setter.set(spot));
     let ignore = use_callback((), |_, ()| ());
 
-    let shows_details = use_state_eq(|| false);
     let is_guessing = spot.is_guessing(lesson);
-    let is_picking = is_guessing && sheet.is_some_and(|sheet| matches!(sheet.answer, Some(Answer::Thing(_))));
+    let thing = sheet.and_then(|sheet| thing_to_click(sheet));
+    let is_picking = is_guessing && thing.is_some();
+    // The lesson has selected it, and the reader has not asked about it.
+    let is_unasked = !*shows_details && thing.is_some() && thing == Subject::parse(&run.selection());
     let (goal, settings) = (lesson.steps[spot.step].goal(), &form.cluster.scenario.settings);
     let is_puzzle = sheet.is_some_and(|sheet| sheet.score.is_some());
     let class = classes!(
@@ -83,7 +103,9 @@ pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list,
         goal.is_some().then_some("foresees"),
         settings.preemption.enabled.then_some("preempts"),
         course::standing(text).is_some().then_some("by-memory"),
+        is_guessing.then_some("guessing"),
         is_picking.then_some("picking"),
+        is_puzzle.then_some("puzzle"),
         shows_details.then_some("shows-details")
     );
     html! {
@@ -98,10 +120,18 @@ pub fn Player(Props { text, lesson: shared @ ByPointer(lesson), open, show_list,
             <Panel {text} lesson={shared.clone()} spot={(*spot).clone()} progress={*progress}
                 sheet={sheet.cloned().map(ByPointer)} {is_current}
                 mistake={problem.map(|problem| mistake(problem, text))} {go} {complete} {open} {show_list} {to_workbench} />
-            <main class="centre"><Stage run={run.clone()} form={form.clone()} is_plain=true /></main>
+            <main class="centre">
+                {tables_button()}
+                <Stage run={run.clone()} form={form.clone()} is_plain=true>{waiting(&run)}</Stage>
+            </main>
             <aside class="answers" aria-label="Details">
                 if is_guessing {
                     <p class="veiled muted">{"The details would give the answer away. They return once you have made your prediction."}</p>
+                } else if is_unasked {
+                    <p class="veiled muted">
+                        {"The answer is selected in the picture. "}
+                        <button class="mention" onclick={assign(&shows_details, true)}>{"Show the scheduler’s reasons in full"}</button>
+                    </p>
                 } else if run.selection().is_empty() && !is_puzzle {
                     <p class="veiled muted">{"Curious about something in the picture? Click it, and this panel says what it is doing, and why."}</p>
                 } else {
@@ -127,7 +157,7 @@ fn use_clicks<Cue>(run: &Run, spot: &UseStateHandle<Spot>, cue: Cue, sheet: Opti
 where
     Cue: PartialEq + 'static,
 {
-    let wanted = sheet.and_then(|sheet| if let Some(Answer::Thing(thing)) = sheet.answer { Some(thing) } else { None });
+    let wanted = sheet.and_then(thing_to_click);
     use_effect_with(run.selection(), {
         let (run, spot) = (run.clone(), spot.clone());
         move |selection| {
@@ -148,6 +178,10 @@ where
         if wanted.is_some() { wanted.filter(|_| spot.guess.is_some()) } else { sheet.and_then(|it| it.selection) };
     let run = run.clone();
     use_effect_with((cue, subject), move |(_, subject)| subject.iter().for_each(|&subject| run.select(subject)));
+}
+
+fn thing_to_click(sheet: &Sheet) -> Option<Subject> {
+    if let Some(Answer::Thing(thing)) = sheet.answer { Some(thing) } else { None }
 }
 
 /// On a full node, a click can only hit one of its containers.

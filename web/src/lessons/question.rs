@@ -31,10 +31,10 @@ pub fn ask(question: &Question, sheet: &Sheet, props: &Props) -> Html {
                 <div class="options">{for question.options.iter().enumerate().map(option)}</div>
             } else if guess.is_none() {
                 <p class="muted" aria-live="polite">{match sheet.answer {
-                    _ if !props.spot.has_missed => "Answer in the picture. By keyboard: Tab to it, then the arrows and Enter.",
+                    _ if !props.spot.has_missed => "Answer in the picture.",
                     Some(Answer::Thing(Subject::Node(_))) => "That is not a node. Nodes are the tall boxes, named n1, n2 and so on.",
                     _ => "That is not a container. Containers are the coloured boxes inside the nodes.",
-                }}</p>
+                }}<span class="by-keyboard">{" By keyboard: Tab to it, then the arrows and Enter."}</span></p>
             }
         </section>
     }
@@ -46,7 +46,9 @@ pub fn result(question: &Question, sheet: &Sheet, spot: &Spot) -> Html {
     let heading = match sheet.answer {
         _ if is_right => "Right".into(),
         Some(Answer::Option(answer)) => format!("Not quite. The answer is “{}”", question.options[answer]),
-        Some(Answer::Thing(node @ Subject::Node(_))) => format!("Not quite. It is {node}"),
+        Some(Answer::Thing(node @ Subject::Node(_))) if let Answer::Thing(chosen) = guess => {
+            format!("Not quite. It is {node}, and you chose {chosen}")
+        }
         _ => "Not quite".into(),
     };
     html! {

@@ -7,6 +7,8 @@ use crate::watch::{Excerpt, Opening, SPEEDS};
 
 /// An excerpt plays at the lowest speed that ends it within so many real ms.
 const LONGEST_PLAY: u64 = 6000;
+/// A link's selection is this and a number from 1.
+const STEP: &str = "step ";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spot {
@@ -28,6 +30,16 @@ impl Spot {
         Self { step, positions, guess: None, has_missed: false, hints: 0, is_given_away: false, replays: 0 }
     }
 
+    /// Where a link to this step leads.
+    pub fn link_to(step: usize) -> Opening {
+        Opening { selection: format!("{STEP}{}", step + 1), ..Opening::default() }
+    }
+
+    pub fn step_in(link: &Opening, lesson: &Lesson) -> Option<usize> {
+        let number: usize = link.selection.strip_prefix(STEP)?.parse().ok()?;
+        number.checked_sub(1).filter(|&step| step < lesson.steps.len())
+    }
+
     /// The rest of the run would give the answer away.
     pub fn is_guessing(&self, lesson: &Lesson) -> bool {
         matches!(lesson.steps[self.step].task, Task::Predict(_)) && self.guess.is_none()
@@ -46,6 +58,7 @@ impl Spot {
         let [from, until] = self.span(lesson);
         let is_quick = |&speed: &u32| until - from <= LONGEST_PLAY * u64::from(speed);
         let speed = SPEEDS.into_iter().find(is_quick).unwrap_or(SPEEDS[SPEEDS.len() - 1]);
-        Opening { moment: Moment::end_of(from), excerpt: Some(Excerpt { until, speed }), ..Opening::default() }
+        let (excerpt, horizon) = (Some(Excerpt { until, speed }), self.is_guessing(lesson).then_some(until));
+        Opening { moment: Moment::end_of(from), excerpt, horizon, ..Opening::default() }
     }
 }

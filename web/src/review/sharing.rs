@@ -79,7 +79,7 @@ pub fn Sharing(props: &Props) -> Html {
         html! { <button class={classes!("button", class)} disabled={onclick.is_none()} {onclick}>{label}</button> }
     };
     html! {
-        <div class="sharing">
+        <div class="exports">
             {for preparing.iter().filter(|batch| batch.state() != State::Running).map(|batch| batch.status(""))}
             {button("quiet", "Save CSV", writing(|it| report::csv(it.review), to_file("review.csv", "text/csv")))}
             {button("quiet", "Save HTML", writing(|it| it.html(), to_file("review.html", "text/html")))}

@@ -4,27 +4,24 @@ use gloo::timers::callback::Interval;
 use headroom_analysis::units::clock;
 use yew::prelude::*;
 
-use crate::watch::Run;
+use super::Desk;
 
 /// About as long as a caption takes to say.
 const PACE_MS: u32 = 5000;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub run: Callback<(), Run>,
-}
-
 #[component]
-pub fn Announcer(Props { run }: &Props) -> Html {
+pub fn Announcer(desk: &Desk) -> Html {
     let words = use_state_eq(String::new);
-    use_effect_with(run.clone(), {
+    use_effect_with(desk.clone(), {
         let words = words.setter();
-        move |run| {
-            let run = run.clone();
+        move |desk| {
+            let desk = desk.clone();
             let timer = Interval::new(PACE_MS, move || {
-                let run = run.emit(());
-                let caption = run.frame().filter(|_| run.is_playing()).map(|frame| &frame.caption);
-                words.set(caption.map(|it| format!("{} {}", clock(it.at), it.text)).unwrap_or_default());
+                let playing = desk.exhibits().into_iter().filter(|it| it.run.is_playing()).find_map(|it| {
+                    let caption = &it.run.frame()?.caption;
+                    Some(format!("{} {} {}", it.name, clock(caption.at), caption.text).trim_start().to_owned())
+                });
+                words.set(playing.unwrap_or_default());
             });
             move || drop(timer)
         }

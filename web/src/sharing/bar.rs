@@ -55,7 +55,7 @@ pub fn Bar(desk: &Desk) -> Html {
                 </button>
                 <button class="button quiet wide-only" data-opens="share">{"Share"}</button>
             }
-            <Announcer run={&desk.run} />
+            <Announcer ..desk.clone() />
             if *is_styled { <Terms /> }
             <>{for shown}</>
         </>

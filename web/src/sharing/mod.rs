@@ -2,6 +2,7 @@
 
 mod announcer;
 mod bar;
+mod exhibit;
 mod offline;
 pub mod panel;
 mod picture;
@@ -11,6 +12,8 @@ mod words;
 
 use yew::prelude::*;
 
+pub use self::exhibit::{Exhibit, tables_button, use_chart, use_exhibits};
+pub use self::picture::Chart;
 use crate::document::Place;
 use crate::forms::Form;
 use crate::parts::{part, use_part};

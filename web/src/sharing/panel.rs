@@ -8,6 +8,7 @@ use headroom_scenario::link;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use super::exhibit::chart;
 use super::preface::{MOST_STOPS, Preface, Stop};
 use super::words::Words;
 use super::{Desk, picture};
@@ -16,7 +17,7 @@ use crate::document::{Action, Opened, base, save_file};
 use crate::examples::{LONGEST_TITLE, file_stem, title};
 use crate::forms::Form;
 use crate::guide::{Props, Sheet};
-use crate::top_bar::{Screen, copy};
+use crate::top_bar::{Screen, copy, is_dark};
 use crate::watch::Opening;
 
 #[component]
@@ -45,12 +46,14 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
     };
     let saver = |save: fn(&picture::Picture, &str)| {
         let (desk, outcome) = (desk.clone(), outcome.setter());
-        move |_| match desk.run.emit(()).frame() {
-            Some(frame) => {
-                let text = &desk.form.cluster.text;
-                save(&picture::draw(frame, title(text), crate::top_bar::is_dark()), &file_stem(text));
+        move |_| {
+            let (exhibits, text) = (desk.exhibits(), &desk.form.cluster.text);
+            let frames: Vec<_> = exhibits.iter().filter_map(|it| Some((it.name, it.run.frame()?))).collect();
+            match chart() {
+                Some(chart) => save(&chart.emit(title(text).into()).draw(is_dark()), &file_stem(text)),
+                None if frames.is_empty() => outcome.set("There is no picture yet."),
+                None => save(&picture::draw(&frames, title(text), is_dark()), &file_stem(text)),
             }
-            None => outcome.set("There is no picture yet."),
         }
     };
     let text = desk.form.checked.text.clone();
@@ -69,7 +72,6 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
             outcome.set("You are now working on the copy. It is among your drafts in the menu.");
         }
     };
-    let has_picture = desk.screen == Screen::Workbench;
     html! {
         <Sheet title="Share" class="sharing" is_modal=false {open}>
             <label>{"Title"}<Words name="Title" value={preface.title.clone()} longest={LONGEST_TITLE} on_change={set_title} /></label>
@@ -77,7 +79,7 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
                 {"Notes"}
                 <Words name="Notes" value={preface.notes.clone()} on_change={set_notes} has_lines=true />
             </label>
-            if has_picture { {tour(desk, &preface.stops)} }
+            if desk.screen == Screen::Workbench { {tour(desk, &preface.stops)} }
             <h3>{"Send"}</h3>
             if desk.form.checked.has_errors() {
                 <p class="remarks error">{"The text has a mistake, so links and pictures hold the last version without one."}</p>
@@ -90,7 +92,7 @@ pub fn Share(Props { desk, open }: &Props) -> Html {
             {names(&desk.form)}
             <h3>{"Save"}</h3>
             <div class="choices">
-                if has_picture {
+                if desk.screen != Screen::Lessons || !desk.exhibits().is_empty() {
                     <button class="button" onclick={saver(picture::save_svg)}>{"Picture as SVG"}</button>
                     <button class="button" onclick={saver(picture::save_png)}>{"Picture as PNG"}</button>
                 }

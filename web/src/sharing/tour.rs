@@ -83,7 +83,7 @@ pub fn Tour(Props { text, run }: &Props) -> Html {
                     }
                 </section>
             }
-            <button class="button on-focus visually-hidden" data-opens="tables">{"Read the picture as tables"}</button>
+            {super::tables_button()}
         </>
     }
 }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::answer::use_answer;
 use super::inspector::{self, Props};
 use super::player::Action;
-use super::run::ByPointer;
+use super::run::{ByPointer, Run};
 use crate::parts::{self, part, use_part};
 
 /// Makes the worker's frames carry their details from now on.
@@ -23,6 +23,17 @@ impl Job for AddDetails {
     fn run(self, _: Context<'_>) {
         headroom_wasm::add_details();
     }
+}
+
+/// For a view that reads a frame's details without an [`Inspector`].
+#[hook]
+pub fn use_details(run: &Run) {
+    let is_bare = run.frame().is_some_and(|frame| frame.details.headline.0.is_empty());
+    let added = use_answer(run, is_bare.then(AddDetails::default)).filter(|answer| answer.output.is_ok());
+    use_effect_with(added.map(ByPointer), {
+        let act = run.act.clone();
+        move |added| added.iter().for_each(|_| act.emit(Action::LookAgain))
+    });
 }
 
 #[component]

@@ -26,7 +26,7 @@ mod transport;
 mod twin;
 
 pub use connection::AddSelectors;
-pub use inspecting::{AddDetails, Inspector};
+pub use inspecting::{AddDetails, Inspector, use_details};
 pub use inspector::figure;
 pub use keys::is_typing;
 pub use order_preview::{OrderPreview, Rank};

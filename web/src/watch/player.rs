@@ -62,6 +62,14 @@ pub struct Shown {
     pub failure: Option<String>,
     /// The last step, if it had nowhere to go.
     pub dead_end: Option<(Stride, Direction)>,
+    /// Nothing later may be shown.
+    pub horizon: Option<Millis>,
+}
+
+impl Shown {
+    fn last_moment(&self) -> Moment {
+        Moment::end_of(self.horizon.unwrap_or(Millis::MAX))
+    }
 }
 
 #[derive(Default)]
@@ -152,7 +160,8 @@ impl Player {
                     // The time goes into links and events, where a round one reads better.
                     shown.moment = Moment::end_of(shown.moment.at.next_multiple_of(100));
                 }
-                if shown.is_playing && shown.timeline.as_ref().is_some_and(|run| shown.moment.at >= run.end) {
+                let end = shown.horizon.or(shown.timeline.as_ref().map(|run| run.end));
+                if shown.is_playing && end.is_some_and(|end| shown.moment.at >= end) {
                     shown.moment = Moment::default();
                 }
             }
@@ -170,6 +179,7 @@ impl Player {
             Action::Resume if shown.failure.is_some() => self.reload(),
             Action::Resume => self.command = Some(Request::Resume),
         }
+        self.shown.moment = self.shown.moment.min(self.shown.last_moment());
     }
 
     /// Plays on by `elapsed` real milliseconds.
@@ -181,6 +191,7 @@ impl Player {
         let wanted = shown.moment.at.saturating_add(played as Millis);
         shown.moment = Moment::end_of(wanted.min(timeline.computed_until));
         shown.is_playing = wanted < timeline.computed_until || shown.progress == Progress::Computing;
+        self.stop = self.stop.or(shown.horizon);
         if let Some(stop) = self.stop.take_if(|stop| shown.moment.at >= *stop) {
             (shown.moment, shown.is_playing) = (Moment::end_of(stop), false);
         }
@@ -199,6 +210,7 @@ impl Player {
             Reply::Frame(frame) => {
                 self.is_waiting = false;
                 match (frame, self.step.take()) {
+                    (Some(frame), _) if frame.moment > self.shown.last_moment() => self.asked = None,
                     (Some(frame), step) => {
                         self.shown.moment = step.map_or(self.shown.moment, |_| frame.moment);
                         self.asked =
@@ -292,6 +304,19 @@ mod tests {
         }
         player.receive(Reply::Frame(None));
         assert_eq!(requests(&mut player), [Request::Load(lasting(3)), look_at(3)]);
+    }
+
+    #[test]
+    fn nothing_leads_past_the_horizon() {
+        let mut player = loaded();
+        player.shown.horizon = Some(50);
+        player.apply(Action::Seek(Moment::end_of(900)));
+        assert_eq!(player.shown.moment, Moment::end_of(50));
+        player.apply(Action::TogglePlay);
+        assert_eq!(player.shown.moment, Moment::default());
+        player.apply(Action::Seek(Moment::end_of(40)));
+        player.apply(Action::TogglePlay);
+        assert_eq!(player.shown.moment, Moment::end_of(50));
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub struct Opening {
     pub plays: bool,
     /// Plays that far and stops. With reduced motion, it opens there.
     pub excerpt: Option<Excerpt>,
+    /// The viewer cannot go past it.
+    pub horizon: Option<Millis>,
 }
 
 #[derive(Clone)]
@@ -54,6 +56,10 @@ impl Run {
     pub(super) fn reach(&self) -> Option<Millis> {
         let timeline = self.shown.timeline.as_ref().filter(|_| self.shown.progress != Progress::Computing);
         timeline.map(|timeline| timeline.computed_until)
+    }
+
+    pub fn horizon(&self) -> Option<Millis> {
+        self.shown.horizon
     }
 
     pub fn is_complete(&self) -> bool {
@@ -134,6 +140,7 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
         let connection = connection.clone();
         move |ByPointer(opening)| {
             connection.update(|player| {
+                player.shown.horizon = opening.horizon;
                 player.open(opening.moment, Subject::parse(&opening.selection));
                 if opening.plays && !prefers_reduced_motion() {
                     player.shown.is_playing = true;

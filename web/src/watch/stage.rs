@@ -22,10 +22,13 @@ pub struct Props {
     /// Leaves out findings, forks and the large timeline.
     #[prop_or_default]
     pub is_plain: bool,
+    /// Goes beneath the nodes.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 #[component]
-pub fn Stage(Props { run: run @ Run { shown, act, .. }, form, is_plain }: &Props) -> Html {
+pub fn Stage(Props { run: run @ Run { shown, act, .. }, form, is_plain, children }: &Props) -> Html {
     let dialog = use_node_ref();
     let show_help = use_callback(dialog.clone(), |(), dialog| {
         dialog.cast::<HtmlDialogElement>().and_then(|dialog| dialog.show_modal().ok());
@@ -42,6 +45,7 @@ pub fn Stage(Props { run: run @ Run { shown, act, .. }, form, is_plain }: &Props
             } else if let Some(frame) = frame {
                 <ClusterView cluster={frame.cluster.clone()} axis={frame.axis} selection={frame.selection} {act} />
                 {legend(frame)}
+                {children.clone()}
                 {queue_bars(frame, act)}
             } else {
                 {absence(shown, act)}

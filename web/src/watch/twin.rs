@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::answer::use_answer;
 use super::cluster::ClusterView;
 use super::help::help;
 use super::keys::use_keys;
@@ -21,7 +20,8 @@ use super::player::Action;
 use super::status::{absence, status};
 use super::timeline::TimelineView;
 use super::transport::Transport;
-use super::{AddDetails, ByPointer, Opening, Run, use_run};
+use super::{ByPointer, Opening, Run, use_details, use_run};
+use crate::sharing::{Exhibit, tables_button, use_exhibits};
 
 /// Where a step would lead in one run.
 #[derive(Serialize, Deserialize)]
@@ -50,6 +50,7 @@ pub fn Twin(Props { scenarios: ByPointer(scenarios), openings, shows_clusters, o
     let a = use_run(scenarios[0].clone(), openings.0[0].clone());
     let b = use_run(scenarios[1].clone(), openings.0[1].clone());
     let now = Both([a, b]);
+    use_exhibits(["Run A", "Run B"].into_iter().zip(now.0.clone()).map(|(name, run)| Exhibit { name, run }).collect());
     let latest = use_mut_ref(|| now.clone());
     latest.replace(now.clone());
     let act = use_callback((), move |(side, action), ()| latest.borrow().clone().apply(side, action));
@@ -78,6 +79,7 @@ pub fn Twin(Props { scenarios: ByPointer(scenarios), openings, shows_clusters, o
     let end = leader.shown.timeline.as_ref().map_or(0, |timeline| timeline.end);
     html! {
         <div class={classes!("stage", "twin", is_playing.then_some("playing"))}>
+            {tables_button()}
             <Transport {is_playing} speed={leader.shown.speed} act={&acts[0]} {show_help} />
             for (side, name) in [(0, "A"), (1, "B")] {
                 <Half {name} run={now.0[side].clone()} act={&acts[side]} {at} {end} {is_playing} {shows_clusters} />
@@ -155,12 +157,7 @@ struct HalfProps {
 fn Half(HalfProps { name, run, act, at, end, is_playing, shows_clusters }: &HalfProps) -> Html {
     let shown = &run.shown;
     // The details have the selection's life, which is how one sees a task die here and live there.
-    let is_bare = shown.frame.as_ref().is_some_and(|frame| frame.details.headline.0.is_empty());
-    let added = use_answer(run, is_bare.then(AddDetails::default)).filter(|answer| answer.output.is_ok());
-    use_effect_with(added.map(ByPointer), {
-        let act = run.act.clone();
-        move |added| added.iter().for_each(|_| act.emit(Action::LookAgain))
-    });
+    use_details(run);
     let stretched = use_memo((shown.timeline.clone().map(ByPointer), *end), |(timeline, end)| {
         timeline.as_ref().map(|ByPointer(own)| Rc::new(Timeline { end: *end, computed_until: *end, ..(**own).clone() }))
     });

@@ -81,8 +81,13 @@ impl Chronicle {
             None => (Subject::App(event.owner), words.app(AppId(event.owner))),
             Some(life) => {
                 let size = format!(", {} on ", memory(life.memory.into()));
-                let text =
-                    phrase![words.container(life.id), size, words.node(life.node), " for ", words.queue(life.queue)];
+                let text = phrase![
+                    words.container(life.id),
+                    size,
+                    words.node(life.node),
+                    ", in queue ",
+                    words.queue(life.queue)
+                ];
                 (life.id.into(), text)
             }
         };

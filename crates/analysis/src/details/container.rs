@@ -148,7 +148,7 @@ impl Scene<'_> {
                 let cause = self.excerpt.past().iter().rfind(is_cause).unwrap_or(last);
                 let deed = cause.on_node().map(|event| self.words.node_deed(event, phrase![]));
                 return Details {
-                    status: Some("Turned out".into()),
+                    status: Some(super::stay::removal(cause.on_node()).into()),
                     headline: phrase!["At ", time(cause.moment), " it ", deed.unwrap_or("is gone".into()), "."],
                     figures: extent(container, cause.moment.at - container.since, "on its node"),
                     ..Details::default()

@@ -1,5 +1,6 @@
 //! Delay scheduling: how long requests have waited for a near node, and where their containers went.
 
+use headroom_scenario::TaskGroup;
 use headroom_scheduler::{App, Container, ContainerEvent, Request};
 
 use super::{MOST_ROWS, row, section};
@@ -17,14 +18,23 @@ impl<'a> Scene<'a> {
         waiting.filter_map(|(app, request)| self.delay(app, request)).take(MOST_ROWS).collect()
     }
 
-    fn delay(&self, app: &App, request: &Request) -> Option<Delay> {
-        let scenario = self.words.scenario;
-        let tasks = scenario.apps[app.id].tasks.get(usize::try_from(request.key.group).ok()?)?;
+    fn tasks_of(&self, app: &App, request: &Request) -> Option<&TaskGroup> {
+        self.words.scenario.apps[app.id].tasks.get(usize::try_from(request.key.group).ok()?)
+    }
+
+    /// The nodes and racks that a request names, if any.
+    pub(super) fn wanted_places(&self, app: &App, request: &Request) -> Option<Phrase> {
+        let (scenario, tasks) = (self.words.scenario, self.tasks_of(app, request)?);
         let hosts = tasks.hosts.iter().map(|&host| self.words.node(host));
         let racks = tasks.racks.iter().map(|&rack| phrase!["rack ", scenario.racks[rack].as_str()]);
         let unnamed = (tasks.hosts.len() + tasks.racks.len()).saturating_sub(MOST_PLACES);
         let rest = (unnamed > 0).then(|| format!("{} more", grouped(unnamed as u64)).into());
         let places = Phrase::list(hosts.chain(racks).take(MOST_PLACES).chain(rest));
+        (!places.0.is_empty()).then_some(places)
+    }
+
+    fn delay(&self, app: &App, request: &Request) -> Option<Delay> {
+        let (tasks, places) = (self.tasks_of(app, request)?, self.wanted_places(app, request)?);
         let delays = self.scheduler.locality_delays(request);
         Some(Delay {
             request: phrase![self.words.app(app.id), format!(" wants {} on ", grouped(request.pending.into())), places],

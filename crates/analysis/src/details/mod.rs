@@ -39,6 +39,7 @@ impl Scene<'_> {
                 .and_then(|app| self.scheduler.app(app))
                 .map(|app| self.words.scenario.apps[app.id].name.clone()),
             waiting: self.waiting_subjects(),
+            wants: self.wants(),
             sections: details.sections.into_iter().filter(|section| !section.rows.is_empty()).collect(),
             ..details
         }

@@ -4,10 +4,10 @@ use headroom_scenario::MasterKind;
 use headroom_scheduler::{App, AppEvent, AppId, PartitionId, Request};
 
 use super::app::ending;
-use super::{figure, list, row, section, tinted_row};
+use super::{MOST_ROWS, figure, list, row, section, tinted_row};
 use crate::scene::Scene;
 use crate::units::{clock, count, grouped};
-use crate::view::{Details, Moment, Row, Section, Subject};
+use crate::view::{Details, Moment, Phrase, Row, Section, Subject};
 use crate::wording::{constraints, time};
 use crate::{Summary, phrase};
 
@@ -120,8 +120,7 @@ impl Scene<'_> {
                     phrase![", reserved on ", self.words.node(self.scheduler.container(*first).node), more]
                 }
             };
-            let asked = format!("{} × {}", grouped(request.pending.into()), self.words.portion(request.size));
-            tinted_row(self.words.palette.app(app.id), self.words.app(app.id), phrase![asked, state])
+            self.request_row(app, request, state)
         };
         let section = list(title, self.waiting(), row);
         let containers = count(self.waiting().map(|(_, request)| u64::from(request.pending)).sum(), "container");
@@ -129,6 +128,23 @@ impl Scene<'_> {
             note: if section.note.is_empty() { containers } else { format!("{containers}; {} requests", section.note) },
             ..section
         }
+    }
+
+    pub(super) fn wants(&self) -> Vec<Row> {
+        let row = |(app, request): (&App, &Request)| {
+            let remark = match self.wanted_places(app, request) {
+                _ if app.attempt.awaits_master => phrase![" AM"],
+                Some(places) => phrase![", for ", places],
+                None => phrase![],
+            };
+            self.request_row(app, request, remark)
+        };
+        self.waiting().take(MOST_ROWS).map(row).collect()
+    }
+
+    fn request_row(&self, app: &App, request: &Request, remark: Phrase) -> Row {
+        let asked = format!("{} × {}", grouped(request.pending.into()), self.words.portion(request.size));
+        tinted_row(self.words.palette.app(app.id), self.words.app(app.id), phrase![asked, remark])
     }
 
     /// A request is selected by its first reservation or, if it has none, by its app.

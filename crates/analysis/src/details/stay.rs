@@ -2,7 +2,7 @@
 
 use headroom_scheduler::node_queue::Load;
 use headroom_scheduler::settings::NodeRules;
-use headroom_scheduler::{Container, NodeId};
+use headroom_scheduler::{Container, Eviction, NodeEvent, NodeId};
 use headroom_sim::Phase;
 
 use super::{figure, row};
@@ -11,6 +11,15 @@ use crate::scene::Scene;
 use crate::units::{count, grouped, memory, span};
 use crate::view::{Details, Moment, Phrase, Row};
 use crate::wording::time;
+
+/// How a node has got rid of a container, in the picture's word for it.
+pub(super) fn removal(event: Option<NodeEvent>) -> &'static str {
+    match event {
+        Some(NodeEvent::Refuse(_)) => "Refused",
+        Some(NodeEvent::Evict(Eviction::Shed { .. })) => "Shed",
+        _ => "Evicted",
+    }
+}
 
 impl Scene<'_> {
     /// `None` for a container that runs.
@@ -33,8 +42,9 @@ impl Scene<'_> {
             Phase::TurnedOut => {
                 let mut records = self.excerpt.made_at(stay.since).iter().rev();
                 let last = records.find(|record| record.container().is_some_and(|(_, it)| it.id == container.id));
-                let deed = last.and_then(|last| last.on_node()).map(|event| self.words.node_deed(event, phrase![]));
-                ("Turned out", phrase!["At ", since, " it ", deed.unwrap_or("leaves".into()), "."])
+                let event = last.and_then(|last| last.on_node());
+                let deed = event.map(|event| self.words.node_deed(event, phrase![]));
+                (removal(event), phrase!["At ", since, " it ", deed.unwrap_or("leaves".into()), "."])
             }
         };
         let waits = stay.waits().then(|| self.now() - stay.since);

@@ -27,6 +27,8 @@ pub struct Details {
     pub live_app: Option<String>,
     /// The requests that wait, for stepping through them.
     pub waiting: Vec<Subject>,
+    /// What the first of those ask for, in a few words each.
+    pub wants: Vec<Row>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -40,10 +40,10 @@ impl Wording<'_> {
                 phrase![name, " was granted for a promotion that is no longer needed, and is released."]
             }
             ContainerEvent::Release(ReleaseCause::TurnedOut) if beat.len() > 1 => {
-                phrase![node, format!(" heartbeats, and reports the {} containers that it turned out.", beat.len())]
+                phrase![node, format!(" heartbeats, and reports the {} containers that it has removed.", beat.len())]
             }
             ContainerEvent::Release(ReleaseCause::TurnedOut) => {
-                phrase![node, " heartbeats, and reports that it turned out ", name, "."]
+                phrase![node, " heartbeats, and reports that it has removed ", name, "."]
             }
             ContainerEvent::Allocate { locality, was_reserved, promised } => {
                 self.allocation(&container, locality, was_reserved, promised, &beat[1..])

@@ -56,7 +56,7 @@ const DIFFERENCES: &[(&str, &[&[Claim]])] = &[
     ("Forty idle nodes", &[&[Says(0, "n4 heartbeats, and scan gets 1 GB, off-switch")], &[Near(1, [3, 0, 0])]]),
     ("Forty idle nodes, with a rack delay", &[&[Near(1, [3, 0, 0])], &[Near(1, [0, 0, 3])]]),
     ("A neighbour takes all three", &[
-        &[Says(0, "n4 heartbeats, and scan gets 1 GB, off-switch. In truth it is rack-local")],
+        &[Says(0, "n4 heartbeats, and scan gets 1 GB, off-switch. Hadoop books it so, but it is rack-local")],
         &[Says(0, "n2 heartbeats, and scan gets 1 GB, rack-local"), Near(1, [0, 3, 0])],
     ]),
     ("A large request, and no room near its data", &[

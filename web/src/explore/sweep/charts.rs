@@ -5,6 +5,7 @@ use headroom_review::{Better, Unit};
 use yew::prelude::*;
 
 use super::plot::{Scale, plot, points, style};
+use crate::sharing::{Chart, use_chart};
 use crate::watch::ByPointer;
 
 const MOST_TICKS: usize = 6;
@@ -21,6 +22,8 @@ pub struct Props {
 #[component]
 pub fn Charts(props: &Props) -> Html {
     let sweep = &props.survey.0.sweep;
+    let survey = props.survey.0.clone();
+    use_chart(Callback::from(move |title| Chart { table: rows(&survey), ..trade(&survey, title) }));
     let is_grid = sweep.axes.len() > 1;
     html! {
         <>
@@ -42,8 +45,42 @@ pub fn Charts(props: &Props) -> Html {
                     <span><i class="band" />{"95% interval"}</span>
                 }
             </p>
+            {props.table()}
         </>
     }
+}
+
+/// The scales of the first two measures, and where a point stands on them.
+fn placer(survey: &Survey) -> ([Scale; 2], impl Fn(usize) -> Option<[f64; 2]>) {
+    let means = |point: usize| Some([survey.points[point].mean(0)?, survey.points[point].mean(1)?]);
+    let scales = [0, 1].map(|metric| Scale::covering((0..survey.points.len()).filter_map(means).map(|it| it[metric])));
+    (scales, move |point| means(point).map(|means| [0, 1].map(|metric| scales[metric].place(means[metric]))))
+}
+
+/// The first two measures against each other, without a table.
+fn trade(survey: &Survey, title: String) -> Chart {
+    let ((scales, place), metrics) = (placer(survey), &survey.sweep.metrics);
+    Chart {
+        title,
+        notes: [survey.summary(), survey.basis()],
+        axes: [0, 1].map(|it| metrics[it].title().to_string()),
+        ticks: [0, 1].map(|it| scales[it].ticks(metrics[it].measure.describe().unit)),
+        dots: (0..survey.points.len()).filter_map(&place).collect(),
+        line: survey.frontier().into_iter().filter_map(&place).collect(),
+        table: Vec::new(),
+    }
+}
+
+/// The headings, and then each point.
+fn rows(survey: &Survey) -> Vec<Vec<String>> {
+    let (axes, metrics) = (&survey.sweep.axes, &survey.sweep.metrics);
+    let titles = axes.iter().map(|axis| axis.title()).chain(metrics.iter().map(|it| it.title().to_string()));
+    let row = |point: usize| {
+        let values = survey.sweep.values(point).into_iter().map(String::from);
+        let verdict = if survey.points[point].is_on_frontier { "yes" } else { "no" };
+        values.chain((0..metrics.len()).map(|metric| survey.figure(point, metric).0)).chain([verdict.into()]).collect()
+    };
+    [titles.chain(["On the frontier".into()]).collect()].into_iter().chain((0..survey.points.len()).map(row)).collect()
 }
 
 impl Props {
@@ -133,13 +170,29 @@ impl Props {
         }
     }
 
+    fn table(&self) -> Html {
+        let (rows, axes) = (rows(&self.survey.0), self.survey.0.sweep.axes.len());
+        let row = |row: &Vec<String>| {
+            html! { <tr>for value in &row[..axes] { <th scope="row">{value}</th> } for cell in &row[axes..] { <td>{cell}</td> }</tr> }
+        };
+        html! {
+            <details class="points">
+                <summary>{"The charts as a table"}</summary>
+                <div role="group" aria-label="Every point" tabindex="0">
+                    <table class="figures">
+                        <thead><tr>for title in &rows[0] { <th scope="col">{title}</th> }</tr></thead>
+                        <tbody>{for rows[1..].iter().map(row)}</tbody>
+                    </table>
+                </div>
+            </details>
+        }
+    }
+
     fn frontier(&self) -> Html {
         let survey = &self.survey.0;
-        let means = |point: usize| Some([survey.points[point].mean(0)?, survey.points[point].mean(1)?]);
-        let all = || 0..survey.points.len();
-        let scales = [0, 1].map(|metric| Scale::covering(all().filter_map(means).map(|means| means[metric])));
-        let place = |point| means(point).map(|means| [0, 1].map(|metric| scales[metric].place(means[metric])));
-        let line = html! { <polyline points={points(survey.frontier().into_iter().filter_map(place))} /> };
+        let trade = trade(survey, String::new());
+        let place = placer(survey).1;
+        let line = html! { <polyline points={points(trade.line.into_iter())} /> };
         let dot = |point| {
             let place = place(point)?;
             let class = classes!((place[0] > 70.0).then_some("leftward"));
@@ -147,12 +200,12 @@ impl Props {
                 html! { if point == self.selected { <span {class}>{survey.sweep.values(point).join(", ")}</span> } };
             Some(self.button(point, "dot", style(place), &[0, 1], label))
         };
-        let [across, up] = [0, 1].map(|metric| survey.sweep.metrics[metric].title().to_string());
+        let [across, up] = trade.axes;
         html! {
             <figure class="trade">
                 <figcaption>{"The trade"}</figcaption>
                 <p class="down muted">{up}</p>
-                {plot([0, 1].map(|it| scales[it].ticks(self.unit(it))), &across, line, all().filter_map(dot).collect())}
+                {plot(trade.ticks, &across, line, (0..survey.points.len()).filter_map(dot).collect())}
             </figure>
         }
     }

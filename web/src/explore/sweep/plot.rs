@@ -7,6 +7,7 @@ use yew::prelude::*;
 const ABOUT_TICKS: f64 = 5.0;
 
 /// From one round figure to another.
+#[derive(Clone, Copy)]
 pub struct Scale {
     low: f64,
     step: f64,
@@ -54,7 +55,7 @@ pub fn plot(ticks: [Vec<(f64, String)>; 2], across: &str, lines: Html, marks: Ht
     let [x_ticks, y_ticks] = ticks;
     html! {
         <>
-            <div class="plot figures">
+            <div class="graph figures">
                 for (y, label) in y_ticks { <div class="rule" aria-hidden="true" style={style([0.0, y])}><span>{label}</span></div> }
                 for (x, label) in x_ticks { <span class="tick" aria-hidden="true" style={style([x, 0.0])}>{label}</span> }
                 <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{lines}</svg>

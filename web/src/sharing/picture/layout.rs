@@ -6,12 +6,12 @@ use headroom_analysis::view::{Amount, Block, BlockState, Frame, Load, Node, Part
 
 use super::{Area, Picture, Shape, WIDTH};
 
-const MARGIN: f64 = 24.0;
+pub(super) const MARGIN: f64 = 24.0;
 /// Where the nodes and the bars start, to the right of their names.
 const LEFT: f64 = 104.0;
 const SPAN: f64 = WIDTH - MARGIN - LEFT;
 const PLOT_HEIGHT: f64 = 340.0;
-const ROW: f64 = 16.0;
+pub(super) const ROW: f64 = 16.0;
 const HATCH_PITCH: f64 = 7.0;
 /// Of a letter, on the wide side, as a share of the type's size. A saved SVG cannot know its reader's fonts.
 const LETTER: f64 = 0.56;
@@ -20,21 +20,26 @@ const MOST_LIFTED: usize = 3;
 /// What a row beneath the nodes says of one.
 type Cell<'a> = &'a dyn Fn(&Node) -> Option<String>;
 
-pub fn draw(frame: &Frame, title: &str, is_dark: bool) -> Picture {
-    let caption = format!("{} {}", clock(frame.caption.at), frame.caption.text);
-    let mut picture = Picture { description: format!("{title}. {caption}"), height: 20.0, is_dark, shapes: Vec::new() };
-    picture.paragraph(title, 18, 600, "ink");
-    picture.paragraph(&caption, 14, 400, "ink-2");
-    picture.height += ROW;
-    match frame.cluster.is_merged() {
-        true => picture.loads(frame),
-        false => picture.nodes(frame),
+/// The frames stand one above the other, each under its name if it has one.
+pub fn draw(frames: &[(&str, &Frame)], title: &str, is_dark: bool) -> Picture {
+    let mut picture = Picture::titled(title, is_dark);
+    for &(name, frame) in frames {
+        if !name.is_empty() {
+            picture.description += &format!(" {name}:");
+            picture.paragraph(name, 14, 600, "ink");
+        }
+        let caption = format!("{} {}", clock(frame.caption.at), frame.caption.text);
+        picture.description += &format!(" {caption}");
+        picture.paragraph(&caption, 14, 400, "ink-2");
+        picture.height += ROW;
+        match frame.cluster.is_merged() {
+            true => picture.loads(frame),
+            false => picture.nodes(frame),
+        }
+        frame.partitions.iter().for_each(|partition| picture.queues(partition, frame));
+        picture.height += MARGIN;
     }
-    frame.partitions.iter().for_each(|partition| picture.queues(partition, frame));
-    picture.height = (picture.height + MARGIN).ceil();
-    let area = Area { x: 0.0, y: 0.0, width: WIDTH, height: picture.height };
-    picture.shapes.insert(0, Shape::Box { area, fill: Some("bg".into()), edge: None, is_dashed: false });
-    picture
+    picture.backed()
 }
 
 fn hue(tint: Tint) -> String {
@@ -46,7 +51,21 @@ fn fill(tint: Tint) -> String {
 }
 
 impl Picture {
-    fn rectangle(&mut self, area: Area, fill: Option<&str>, edge: Option<&str>, is_dashed: bool) {
+    pub(super) fn titled(title: &str, is_dark: bool) -> Self {
+        let mut picture = Self { description: format!("{title}."), height: 20.0, is_dark, shapes: Vec::new() };
+        picture.paragraph(title, 18, 600, "ink");
+        picture
+    }
+
+    /// With a background, now that its height is known.
+    pub(super) fn backed(mut self) -> Self {
+        self.height = self.height.ceil();
+        let area = Area { x: 0.0, y: 0.0, width: WIDTH, height: self.height };
+        self.shapes.insert(0, Shape::Box { area, fill: Some("bg".into()), edge: None, is_dashed: false });
+        self
+    }
+
+    pub(super) fn rectangle(&mut self, area: Area, fill: Option<&str>, edge: Option<&str>, is_dashed: bool) {
         if area.width > 0.0 && area.height > 0.0 {
             self.shapes.push(Shape::Box { area, fill: fill.map(Into::into), edge: edge.map(Into::into), is_dashed });
         }
@@ -63,7 +82,7 @@ impl Picture {
     }
 
     /// Cut to fit `width`.
-    fn label(&mut self, at: (f64, f64), width: f64, words: &str, weight: u16, colour: &str) {
+    pub(super) fn label(&mut self, at: (f64, f64), width: f64, words: &str, weight: u16, colour: &str) {
         let room = (width / (11.0 * LETTER)) as usize;
         let words = match words.chars().count() > room {
             true => words.chars().take(room.saturating_sub(1)).chain(['…']).collect(),
@@ -74,7 +93,7 @@ impl Picture {
         }
     }
 
-    fn paragraph(&mut self, text: &str, size: u8, weight: u16, colour: &str) {
+    pub(super) fn paragraph(&mut self, text: &str, size: u8, weight: u16, colour: &str) {
         let room = ((WIDTH - 2.0 * MARGIN) / (f64::from(size) * LETTER)) as usize;
         let mut lines: Vec<String> = Vec::new();
         for word in text.split(' ') {

@@ -1,5 +1,6 @@
-//! The cluster and its queues at one moment, as plain shapes that any program can show.
+//! The cluster and its queues at one moment, or a chart, as plain shapes that any program can show.
 
+mod chart;
 mod layout;
 
 use std::fmt::Write;
@@ -7,6 +8,7 @@ use std::fmt::Write;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
+pub use self::chart::Chart;
 pub use self::layout::draw;
 use crate::document::{save_as, save_blob};
 
@@ -147,7 +149,7 @@ mod tests {
             let mut recording = Recording::new(headroom_scenario::load(text).into_result().unwrap().into());
             recording.extend(300);
             let frame = recording.frame(Query { moment: Moment::end_of(u64::MAX), ..Query::default() });
-            let picture = draw(&frame, "<a> & \0", true);
+            let picture = draw(&[("", &frame), ("Again", &frame)], "<a> & \0", true);
             assert!(picture.svg().contains("&lt;a&gt; &amp;  <"));
             for shape in &picture.shapes {
                 if let Shape::Box { area: Area { x, y, width, height }, .. } = *shape {

@@ -9,10 +9,11 @@ use crate::watch::glyphs::Glyph;
 /// The head of the line is at the top left.
 pub fn draw(line: &Line, look: Look) -> Html {
     let place = |(index, block): (usize, &Block)| {
+        let name = html! { <span><span>{&block.app}{" "}</span>{format!("#{}", block.number)}</span> };
         let (class, state, content) = match block.state {
             BlockState::Paused => ("paused", "paused", Glyph::Pause.draw()),
-            BlockState::Arriving => ("arriving", "on its way", html! { <span>{block.number}</span> }),
-            _ => ("waiting", "waiting", html! { <span>{block.number}</span> }),
+            BlockState::Arriving => ("arriving", "on its way", name),
+            _ => ("waiting", "waiting", name),
         };
         let label = format!("{}, {state}, number {} in line", super::nodes::name(block, look), index + 1);
         let class = classes!("place", class, block.is_opportunistic.then_some("opportunistic"), block.tint.class());

@@ -115,7 +115,8 @@ pub(super) struct EventsProps {
 pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width, act }: &EventsProps) -> Html {
     let lane = |noun: &'static str, bursts: &[Burst], pixels: f64, content: fn(u32) -> Html| {
         let burst = |burst: Burst| {
-            let class = classes!(noun, (burst.first.at..=burst.last_at).contains(current).then_some("current"));
+            let is_current = (burst.first.at..=burst.last_at).contains(current);
+            let class = classes!(noun, is_current.then_some("current"), (burst.first.at > *current).then_some("ahead"));
             let style = format!("left:{}", percent(burst.first.at as f64, timeline.end as f64));
             let title = format!("{} from {}", count(burst.count.into(), noun), clock(burst.first.at));
             let onclick = act.reform(move |_| Action::Seek(burst.first));
@@ -134,7 +135,7 @@ pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width
     };
     html! {
         <>
-            if !timeline.events.is_empty() { {milestones(timeline, *width, act)} }
+            if !timeline.events.is_empty() { {milestones(timeline, *current, *width, act)} }
             {lane("mark", &timeline.marks, 5.0, |_| Html::default())}
             {lane("kill", &timeline.kills, room(&timeline.kills), |count| html! { <>{Glyph::Cross.draw()}{count}</> })}
             if !timeline.evictions.is_empty() {
@@ -148,7 +149,7 @@ pub(super) fn Events(EventsProps { timeline: ByPointer(timeline), current, width
 }
 
 /// A flag for each of the scenario's events, with as much of its name as fits before the next.
-fn milestones(timeline: &Timeline, width: f64, act: &Callback<Action>) -> Html {
+fn milestones(timeline: &Timeline, current: Millis, width: f64, act: &Callback<Action>) -> Html {
     let pixel = |at: Millis| at as f64 / timeline.end.max(1) as f64 * width;
     let flag = |(index, event): (usize, &Milestone)| {
         let (at, until) = (event.at, timeline.events.get(index + 1).map_or(timeline.end, |next| next.at));
@@ -159,7 +160,7 @@ fn milestones(timeline: &Timeline, width: f64, act: &Callback<Action>) -> Html {
         );
         let (title, onclick) =
             (format!("{} at {}", event.name, clock(at)), act.reform(move |_| Action::Seek(Moment::end_of(at))));
-        html! { <span class="milestone" {style} {title} {onclick}>{&event.name}</span> }
+        html! { <span class={classes!("milestone", (at > current).then_some("ahead"))} {style} {title} {onclick}>{&event.name}</span> }
     };
     html! {
         <div class="lane events milestones" aria-hidden="true">

@@ -63,7 +63,7 @@ pub(super) fn TimelineView(
     let now = clock(if *is_playing { at / 1000 * 1000 } else { at });
     let left = geometry::place(at, end);
     html! {
-        <div class="timeline">
+        <div class="timeline" style={(!is_playing).then(|| left.replace("at", "now"))}>
             <Lanes timeline={ByPointer(timeline.clone())} ghost={ghost.clone()} axis={frame.axis} {width} {act} />
             <Events timeline={ByPointer(timeline.clone())} current={frame.caption.at} {width} {act} />
             {life(&frame.details, end)}

@@ -153,7 +153,15 @@ impl Round<'_> {
             ];
             let lull = Lull::new("preemption does not see the need", note);
             match case.settings().preemption.select_for_reservations {
-                true => lull,
+                true => {
+                    let budget = case.settings().preemption.round_budget;
+                    let terms = format!(
+                        " Preempting for reservations is on, but it acts only if all that the node lacks can be had from \
+                         borrowers within one round’s budget, {} of the cluster.",
+                        percent(budget)
+                    );
+                    Lull { note: phrase![lull.note, terms], ..lull }
+                }
                 false => Lull {
                     keys: vec![Knob::of(&preemption::SELECT_FOR_RESERVATIONS).is(false)],
                     leads: vec![case.aim_at_reservations()],
