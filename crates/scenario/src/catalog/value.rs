@@ -65,6 +65,10 @@ impl Setting {
         })
     }
 
+    pub(crate) fn is_read_untrimmed(&self) -> bool {
+        [&super::queue::PARALLEL_APPS, &super::scheduler::NAMED_USER_PARALLEL_APPS].contains(&self)
+    }
+
     fn is_hadoop_property(&self) -> bool {
         use Scope::{Hadoop, Leaf, Parent, Preemption, Queue, Scheduler};
         matches!(self.scope, Hadoop | Scheduler | Preemption | Queue | Parent | Leaf)

@@ -177,6 +177,7 @@ pub(crate) fn typed(setting: Option<&Setting>, text: &str) -> Value {
     let decimal = || trimmed.parse::<f64>().ok().and(trimmed.parse::<Value>().ok());
     let value = match setting.map_or(Kind::Text, |setting| setting.kind) {
         Kind::Flag => trimmed.to_ascii_lowercase().parse::<bool>().ok().map(Value::from),
+        Kind::Whole { .. } if text != trimmed && setting.is_some_and(Setting::is_read_untrimmed) => None,
         Kind::Whole { .. } => whole(),
         // Outside legacy mode, Hadoop takes `1e1`, or a number after a line break, for no capacity at all.
         Kind::Capacity if !text.trim_end().chars().all(|it| it.is_ascii_digit() || " .-".contains(it)) => None,
