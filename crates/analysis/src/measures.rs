@@ -42,6 +42,8 @@ pub struct Measures {
     apps: Table<AppId, AppTally>,
     /// Sorted. An event may change guarantees and container sizes.
     event_times: Vec<Millis>,
+    /// The scheduler's count, when the guarantees were last taken.
+    resizes: u64,
     rounds: Rounds,
     waste: Waste<QueueId>,
 }
@@ -114,6 +116,7 @@ impl Measures {
             queues: Table::default(),
             apps: scenario.apps.iter().map(|_| AppTally::default()).collect(),
             event_times,
+            resizes: 0,
             rounds: Rounds::of(scenario),
             waste: Waste::new(scenario),
         }
@@ -145,8 +148,8 @@ impl Measures {
 
     /// Whether guarantees and demands may have changed without a decision.
     #[inline]
-    pub(crate) fn has_event_at(&self, now: Millis) -> bool {
-        self.event_times.binary_search(&now).is_ok()
+    pub(crate) fn is_outdated(&self, state: State<'_>) -> bool {
+        self.resizes != state.scheduler.resizes() || self.event_times.binary_search(&state.now).is_ok()
     }
 
     /// A leaf's tally, with its starvation counted up to now.
@@ -264,7 +267,8 @@ impl Observer for Measures {
 
     #[inline]
     fn settled(&mut self, state: State<'_>) {
-        if self.has_event_at(state.now) {
+        if self.is_outdated(state) {
+            self.resizes = state.scheduler.resizes();
             self.apps.ids().for_each(|app| self.recount_demand(state, app));
             for queue in self.queues.ids() {
                 self.tally(state, queue).guarantee = guarantee(state, queue);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use headroom_scenario::{Action, Scenario};
 use headroom_scheduler::settings::QueueSettings;
-use headroom_scheduler::{AppId, Table};
+use headroom_scheduler::{AppId, Lineup, Table};
 use serde::{Deserialize, Serialize};
 
 /// Hue means queue, and the apps of one queue alternate two shades of it.
@@ -42,10 +42,13 @@ impl Palette {
     pub fn of(scenario: &Scenario) -> Self {
         let mut paths = Vec::new();
         collect_leaves(&scenario.settings.root, "root".into(), &mut paths);
+        let destinations = destinations(scenario);
+        let queue_of = |app: AppId| destinations.get(app.0 as usize).unwrap_or(&scenario.apps[app].queue);
+        add_created_leaves(scenario, &destinations, &mut paths);
         if paths.len() > Tint::HUES {
             // Hues are scarce, so they go to the queues in which something happens.
             let mut named = BTreeSet::new();
-            named.extend(scenario.apps.iter().map(|app| app.queue.as_str()));
+            named.extend(scenario.apps.ids().map(|app| queue_of(app).as_str()));
             let (busy, idle): (Vec<_>, Vec<_>) =
                 paths.into_iter().partition(|path| named.contains(path.as_str()) || named.contains(short_name(path)));
             paths = busy.into_iter().chain(idle).take(Tint::HUES - 1).collect();
@@ -55,8 +58,8 @@ impl Palette {
 
         let mut siblings: [Vec<AppId>; Tint::HUES] = Default::default();
         let mut apps: Table<AppId, Tint> = Table::default();
-        for app in scenario.apps.iter() {
-            let hue = paths.iter().position(|path| *path == app.queue || short_name(path) == app.queue);
+        for queue in scenario.apps.ids().map(queue_of) {
+            let hue = paths.iter().position(|path| path == queue || short_name(path) == queue);
             let tint = hue.map_or(Tint::OTHER, Tint::of_hue);
             siblings[usize::from(tint.hue)].push(apps.push(tint));
         }
@@ -85,6 +88,36 @@ pub(crate) fn short_name(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
 }
 
+/// Where the first mappings send each app. Empty if they send none anywhere, and no queue is created.
+fn destinations(scenario: &Scenario) -> Vec<String> {
+    fn creates(queue: &QueueSettings) -> bool {
+        queue.admission.creation.is_some() || queue.children.iter().any(creates)
+    }
+    if scenario.settings.admission.mappings.is_empty() && !creates(&scenario.settings.root) {
+        return Vec::new();
+    }
+    let scheduler = scenario.scheduler_with(Lineup::BASIC);
+    let destination = |app| match scheduler.map_app(&scenario.submission(app), &mut |_, _| {}) {
+        Ok(Some((_, path))) => path,
+        _ => scenario.apps[app].queue.clone(),
+    };
+    scenario.apps.ids().map(destination).collect()
+}
+
+fn add_created_leaves(scenario: &Scenario, destinations: &[String], paths: &mut Vec<String>) {
+    let Some(scheduler) = destinations.first().map(|_| scenario.scheduler_with(Lineup::BASIC)) else { return };
+    let most = paths.len() + Tint::HUES + 1;
+    for path in destinations {
+        if paths.len() < most
+            && scheduler.find_queue(path).is_err()
+            && scheduler.can_create(path)
+            && !paths.contains(path)
+        {
+            paths.push(path.clone());
+        }
+    }
+}
+
 /// The leaves that refreshes add take the hues that are left, in the order in which they come.
 fn add_later_leaves(scenario: &Scenario, paths: &mut Vec<String>) {
     let mut events: Vec<_> = scenario.events.iter().collect();
@@ -104,7 +137,7 @@ fn collect_leaves(queue: &QueueSettings, path: String, leaves: &mut Vec<String>)
     for child in &queue.children {
         collect_leaves(child, format!("{path}.{}", child.name), leaves);
     }
-    if queue.children.is_empty() {
+    if queue.is_leaf() {
         leaves.push(path);
     }
 }

@@ -37,9 +37,9 @@ struct Notes {
     fates: Table<AppId, Fate>,
     /// Of every queue that there has been so far, since a history can name one that a later refresh adds.
     queue_paths: Table<QueueId, String>,
-    /// The leaves with a hue of their own, by hue.
-    lanes: Vec<QueueId>,
-    leaf_count: usize,
+    /// The leaves with a hue of their own, by hue, once they exist.
+    lanes: Vec<Option<QueueId>>,
+    other_leaves: usize,
 }
 
 /// What becomes of an app, as far as the run is computed.
@@ -69,7 +69,7 @@ impl Recording {
             fates: scenario.apps.iter().map(|_| Fate::default()).collect(),
             queue_paths: Table::default(),
             lanes: Vec::new(),
-            leaf_count: 0,
+            other_leaves: 0,
         };
         history.inspect(Moment::default().into(), |state| notes.sample(state));
         Self {
@@ -107,14 +107,16 @@ impl Recording {
     }
 
     pub fn timeline(&self) -> Timeline {
-        let Notes { sampler, lanes, leaf_count, .. } = &self.notes;
+        let Notes { sampler, lanes, other_leaves, .. } = &self.notes;
         let words = self.notes.wording(&self.scenario, Axis::Memory);
         let lane = |hue: usize, name: String, subject: Option<Subject>| {
             let by_axis = Axis::all(&self.scenario.settings).map(|axis| sampler.samples(hue, axis)).collect();
             Lane { name, subject, tint: Tint::of_hue(hue), by_axis }
         };
-        let own = (0..).zip(lanes).map(|(hue, &leaf)| lane(hue, words.queue_name(leaf), Some(Subject::Queue(leaf.0))));
-        let has_others = *leaf_count > lanes.len() && lanes.len() < Tint::HUES;
+        let own = (0..)
+            .zip(lanes)
+            .filter_map(|(hue, &leaf)| Some(lane(hue, words.queue_name(leaf?), Some(Subject::Queue(leaf?.0)))));
+        let has_others = *other_leaves > 0 && lanes.len() < Tint::HUES;
         let computed_until = self.history.computed_until();
         Timeline {
             end: if self.is_complete { computed_until } else { self.scenario.duration },
@@ -207,8 +209,8 @@ impl Notes {
             }
         };
         let (mut levels, mut rest) = ([Level::default(); Tint::HUES], level(QueueId::ROOT));
-        for (own, &leaf) in levels.iter_mut().zip(&self.lanes) {
-            *own = level(leaf);
+        for (own, leaf) in levels.iter_mut().zip(&self.lanes) {
+            *own = leaf.filter(|&leaf| !scheduler.queues()[leaf].is_removed).map(level).unwrap_or_default();
             rest.used -= own.used;
             rest.killable -= own.killable;
             rest.guarantee -= own.guarantee;
@@ -222,9 +224,15 @@ impl Notes {
     fn meet_queues(&mut self, scheduler: &Scheduler) {
         let queues = scheduler.queues();
         if queues.len() > self.queue_paths.len() {
-            self.queue_paths = queues.iter().map(|queue| queue.path.to_string()).collect();
-            self.leaf_count = queues.iter().filter(|queue| queue.is_leaf()).count();
-            self.lanes = self.palette.leaves().iter().filter_map(|path| scheduler.find_queue(path).ok()).collect();
+            self.lanes.resize(self.palette.leaves().len(), None);
+            for queue in queues.iter().skip(self.queue_paths.len()) {
+                let (id, lane) = (
+                    self.queue_paths.push(queue.path.to_string()),
+                    self.palette.leaves().iter().position(|path| **path == *queue.path),
+                );
+                lane.into_iter().for_each(|lane| self.lanes[lane] = Some(id));
+                self.other_leaves += usize::from(queue.is_leaf() && lane.is_none());
+            }
         }
     }
 }

@@ -45,7 +45,8 @@ impl Scenario {
     pub fn submission(&self, app: AppId) -> Submission<'_> {
         let App { name, queue, user, priority, lifetime, master, .. } = &self.apps[app];
         let (user, priority, lifetime, master) = (*user, *priority, *lifetime, *master);
-        Submission { app, name, queue, user, user_name: &self.users[user], priority, lifetime, master }
+        let (user_name, groups) = (&self.users[user], self.settings.admission.groups_of(&self.users[user]));
+        Submission { app, name, queue, user, user_name, groups, priority, lifetime, master }
     }
 
     /// Whether it needs no other selectors, at the start or after any refresh.

@@ -109,6 +109,10 @@ impl Problems {
         self.errors
     }
 
+    pub fn has_one_at(&self, span: &Option<Range<usize>>) -> bool {
+        span.is_some() && self.kept.iter().any(|problem| problem.span == *span)
+    }
+
     /// A spelling hint. Searching costs, so a flood of problems goes without.
     pub fn suggest<'a>(&self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
         (self.errors + self.others < limits::PROBLEMS).then(|| did_you_mean(written, known)).flatten()

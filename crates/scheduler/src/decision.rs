@@ -288,6 +288,22 @@ pub enum Rejection {
         /// `None` if its user may use no priority there.
         highest: Option<i32>,
     },
+    /// Its queue does not exist, and this parent cannot create it.
+    NotCreated(QueueId, Obstacle),
+    /// This leaf of a legacy parent takes only the apps that a mapping sends to it.
+    Unmapped(QueueId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    TooDeep,
+    /// It has as many children as it may.
+    TooMany(i32),
+    /// Its children have no weights.
+    Unweighted,
+    /// Its guarantee is all given out.
+    Full,
+    BadTemplate,
 }
 
 /// Why the ResourceManager refuses to take a request.

@@ -16,7 +16,7 @@ pub struct NodeSpec {
     pub joins_at: Option<Millis>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Partition {
     /// Empty for the default partition.
     pub label: String,

@@ -44,6 +44,7 @@ pub struct Scheduler {
     pub(crate) sorted: SortedNodes,
     pub(crate) fruitless: FruitlessOffers,
     pub(crate) changes: u64,
+    pub(crate) resizes: u64,
 }
 
 /// Sums over the nodes that are up.
@@ -97,10 +98,12 @@ impl Scheduler {
             sorted: SortedNodes::default(),
             fruitless: FruitlessOffers::default(),
             changes: 0,
+            resizes: 0,
         };
         scheduler.nodes.ids().for_each(|node| scheduler.index_room(node));
         scheduler.count_nodes();
         scheduler.configure_queues();
+        scheduler.handle_monitor_settings(0);
         scheduler.start_load_monitor();
         scheduler.start_second_round();
         scheduler
@@ -171,6 +174,12 @@ impl Scheduler {
     #[inline]
     pub fn changes(&self) -> u64 {
         self.changes
+    }
+
+    /// Grows whenever a queue may have come, gone or changed its size.
+    #[inline]
+    pub fn resizes(&self) -> u64 {
+        self.resizes
     }
 
     /// Roughly the bytes that a clone takes.

@@ -7,6 +7,7 @@ import org.apache.hadoop.yarn.api.records.*;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraint.AbstractConstraint;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.SchedulingEditPolicy;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.*;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.*;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
@@ -47,6 +48,7 @@ final class World implements AutoCloseable {
   private final List<RMContainer> justEnded = new ArrayList<>();
   private final List<Process> justStopped = new ArrayList<>();
   private final Set<ContainerId> releasedStandIns = new HashSet<>();
+  private final List<Housekeeper> housekeepers = Housekeeper.POLICIES.stream().map(Housekeeper::new).toList();
   private int unfinishedApps;
   private long now;
 
@@ -89,6 +91,7 @@ final class World implements AutoCloseable {
       schedule(event.at(), Phase.EVENT, i, () -> apply(event));
     }
     schedule(0, Phase.CHORE, 0, this::checkLifetimes);
+    updateHousekeepers();
     if (hadoop.monitor != null) {
       schedule(0, Phase.MONITOR, 0, this::monitorRound);
     }
@@ -127,6 +130,7 @@ final class World implements AutoCloseable {
     } else {
       boolean wasOff = hadoop.monitor == null;
       hadoop.refreshQueues(event.set());
+      updateHousekeepers();
       if (hadoop.monitor == null) {
         agenda.removeIf(step -> step.phase() == Phase.MONITOR);
       } else if (wasOff) {
@@ -146,6 +150,21 @@ final class World implements AutoCloseable {
   private void sortNodes() {
     hadoop.sorting.sorter.reSortClusterNodes();
     schedule(now + hadoop.sorting.interval, Phase.SORTING, 0, this::sortNodes);
+  }
+
+  private void updateHousekeepers() throws Exception {
+    for (int i = 0; i < housekeepers.size(); i++) {
+      if (housekeepers.get(i).update(hadoop)) keepHouse(i, housekeepers.get(i).policy(), now);
+    }
+  }
+
+  /** Its rounds go on until it is stopped. */
+  private void keepHouse(int index, SchedulingEditPolicy policy, long at) {
+    schedule(at, Phase.CHORE, 1 + index, () -> {
+      if (housekeepers.get(index).policy() != policy) return;
+      hadoop.runRound(policy);
+      keepHouse(index, policy, now + policy.getMonitoringInterval());
+    });
   }
 
   private void rankNodes() {

@@ -241,8 +241,9 @@ impl Observer for Accounts {
     }
 
     fn settled(&mut self, state: State<'_>) {
+        let is_outdated = self.measures.is_outdated(state);
         self.measures.settled(state);
-        if self.measures.has_event_at(state.now) {
+        if is_outdated {
             self.cluster_memory.set(state.now, state.scheduler.cluster_size().memory);
             self.apps.ids().for_each(|app| self.rebalance(state.now, app));
         }

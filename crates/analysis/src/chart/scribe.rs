@@ -21,7 +21,7 @@ struct Scribe {
     /// By life, its row in each grouping and its latest change of phase.
     open: Vec<([u32; 3], Serial)>,
     rows: [Vec<Rows>; 3],
-    event_times: Vec<Millis>,
+    resizes: u64,
     first_of_instant: Serial,
 }
 
@@ -69,13 +69,11 @@ impl Lane {
 impl Scribe {
     fn new(scenario: Arc<Scenario>) -> Self {
         let counts = [0, scenario.apps.len(), scenario.nodes.len()];
-        let mut event_times: Vec<_> = scenario.events.iter().map(|event| event.at).collect();
-        headroom_scheduler::sort::by(&mut event_times, Ord::cmp);
         Self {
             lives: Lives::new(scenario.nodes.len()),
             open: Vec::new(),
             rows: counts.map(|count| vec![Rows::default(); count]),
-            event_times,
+            resizes: 0,
             first_of_instant: 0,
             chronicle: Chronicle {
                 palette: Palette::of(&scenario),
@@ -94,14 +92,18 @@ impl Scribe {
     }
 
     fn note_queues(&mut self, State { now, scheduler, .. }: State<'_>) {
+        self.resizes = scheduler.resizes();
         let (queues, chronicle) = (scheduler.queues(), &mut self.chronicle);
-        chronicle.queue_paths = queues.iter().map(|queue| queue.path.to_string()).collect();
+        for queue in queues.iter().skip(chronicle.queue_paths.len()) {
+            chronicle.queue_paths.push(queue.path.to_string());
+        }
         chronicle.lanes[0].resize_with(queues.len(), Lane::default);
         self.rows[0].resize(queues.len(), Rows::default());
         let is_shown = |&id: &QueueId| queues[id].is_leaf() || !chronicle.lanes[0][id.index()].rows.is_empty();
-        chronicle.leaves = scheduler.subtree(QueueId::ROOT).into_iter().filter(is_shown).collect();
+        let removed = queues.ids().filter(|&id| queues[id].is_removed);
+        chronicle.leaves = scheduler.subtree(QueueId::ROOT).into_iter().chain(removed).filter(is_shown).collect();
         for (lane, queue) in chronicle.lanes[0].iter_mut().zip(queues.iter()) {
-            let guarantee = queue.total(|holding| holding.guarantee).memory as f32;
+            let guarantee = if queue.is_removed { 0.0 } else { queue.total(|holding| holding.guarantee).memory as f32 };
             if lane.guarantees.last().is_none_or(|last| last.1 != guarantee) {
                 lane.guarantees.push((now, guarantee));
             }
@@ -184,6 +186,9 @@ impl Observer for Scribe {
         if self.chronicle.events.last().is_some_and(|last| last.at < entry.at) {
             self.first_of_instant = serial;
         }
+        if state.scheduler.resizes() != self.resizes {
+            self.note_queues(state);
+        }
         let (owner, phase) = match &entry.decision {
             Decision::App(_, app) => {
                 self.note_app(state, *app);
@@ -205,7 +210,7 @@ impl Observer for Scribe {
     }
 
     fn settled(&mut self, state: State<'_>) {
-        if self.event_times.binary_search(&state.now).is_ok() {
+        if state.scheduler.resizes() != self.resizes {
             self.note_queues(state);
         }
     }

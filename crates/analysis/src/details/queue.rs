@@ -1,6 +1,6 @@
 //! A queue.
 
-use headroom_scheduler::settings::{AppOrder, Basis, ChildOrder, QueueState};
+use headroom_scheduler::settings::{AppOrder, Basis, ChildOrder, CreationKind, QueueState};
 use headroom_scheduler::{AppId, Decision, PartitionId, QueueId, Resources};
 
 use super::{figure, list, row, section, tinted_row};
@@ -15,7 +15,7 @@ use crate::{phrase, wording};
 impl Scene<'_> {
     pub(super) fn queue_details(&self, id: QueueId) -> Details {
         let Some(queue) = self.scheduler.queues().get(id.0 as usize) else {
-            let headline = phrase!["A later refresh adds this queue."];
+            let headline = phrase!["This queue does not exist yet."];
             return Details { title: self.words.queue_name(id), headline, ..Details::default() };
         };
         let (used, pending) = (queue.total(|holding| holding.used), queue.total(|holding| holding.pending));
@@ -139,7 +139,15 @@ impl Scene<'_> {
             |name, seconds: i64| (seconds > 0).then(|| row(name, span(seconds.min(u32::MAX.into()) as u64 * 1000)));
         let has_acls = self.scheduler.settings().admission.acls_enabled;
         let weights = admission.user_weights.entries().iter().take(super::MOST_ROWS);
+        let creation = admission.creation.as_ref().map(|creation| match creation.kind {
+            CreationKind::Flexible => "as apps need them, with weights",
+            CreationKind::Legacy { .. } => "for mapped apps, with a guarantee while its own lasts",
+        });
+        let lacks_guarantee = queue.is_managed_leaf() && !queue.holdings[PartitionId::DEFAULT].is_entitled;
+        let origin = if lacks_guarantee { "a template, without its guarantee for now" } else { "a template" };
         let rows = [
+            creation.map(|how| row("Creates queues", how)),
+            queue.created.map(|_| row("Created from", origin)),
             has_acls.then(|| row("Its own ACL admits", wording::acl(&admission.submitters))),
             (admission.parallel_apps < i32::MAX).then(|| row("Most apps at once", admission.parallel_apps.to_string())),
             lifetime("Longest lifetime", admission.maximum_lifetime),

@@ -54,6 +54,8 @@ kinds! {
     UnpaidPromotion "A promotion is charged to nobody" => MEND_OPPORTUNISTIC,
     DeadBorrower "A released stand-in is marked" => MEND_OPPORTUNISTIC,
     VirtualMemory "Virtual memory is rounded away",
+    EmptyParent "An empty parent stops preemption",
+    ForgottenUser "A queue forgets a user",
 }
 
 impl Kind {

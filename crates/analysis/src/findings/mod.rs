@@ -3,6 +3,7 @@
 //! Some findings are in the log. Others are states that last, so the cluster is surveyed every few seconds. Where a
 //! state only looks suspicious, a copy of the scheduler is asked for its verdict: see [`probe`].
 
+mod admission;
 mod found;
 mod idle_room;
 mod kills;
@@ -80,6 +81,7 @@ impl Findings {
         state.now = self.due;
         self.found.moment = Moment::end_of(state.now);
         self.marks.survey(state, &mut self.found);
+        admission::survey(state, &mut self.found);
         self.waits.survey(state, &mut self.found);
         let is_at_rest = state.now > self.changed_at + PATIENCE + 2 * SURVEY_INTERVAL;
         self.due = if is_at_rest { Millis::MAX - 1 } else { state.now + SURVEY_INTERVAL };

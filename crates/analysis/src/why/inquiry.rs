@@ -199,7 +199,8 @@ impl Inquiry<'_> {
                 }
             }),
         };
-        let mapped = fate.arrival.filter(|&(at, arrival)| at <= moment && arrival.mapping.is_some());
+        let mapped =
+            fate.arrival.filter(|&(at, arrival)| at <= moment && (arrival.mapping.is_some() || arrival.is_founder));
         let told = match mapped.map(|(at, arrival)| self.look(at, |case, _| case.explain_arrival(id, arrival))) {
             Some(placement) if told.is_aside => placement.note(told.answer),
             Some(Explanation { tables, answer, .. }) => {

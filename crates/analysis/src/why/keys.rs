@@ -61,9 +61,15 @@ impl Case<'_> {
     }
 
     pub fn knob_named(self, queue: QueueId, name: String) -> Knob {
-        let path = &self.scheduler.queues()[queue].path;
-        let property = [catalog::SCHEDULER_PREFIX, path, ".", &name].concat();
-        Knob { property, path: format!("queues.{}.{name}", quoted(path)), name, remedy: Remedy::Hadoop }
+        let (path, name) = self.place_of_setting(queue, &name);
+        let (rest, found) = ([&path, ".", &name].concat(), self.scheduler.find_queue(&path));
+        let is_created = found.is_ok_and(|owner| self.scheduler.queues()[owner].created.is_some());
+        // A table of its own would make a configured queue of a created one.
+        let path = match is_created || name.starts_with("user-settings.") {
+            true => format!("scheduler.{}", quoted(&rest)),
+            false => format!("queues.{}.{name}", quoted(&path)),
+        };
+        Knob { property: [catalog::SCHEDULER_PREFIX, &rest].concat(), path, name, remedy: Remedy::Hadoop }
     }
 
     fn share_knob(self, queue: QueueId, partition: PartitionId, plain: &Setting, labelled: &Setting) -> Knob {

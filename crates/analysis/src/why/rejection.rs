@@ -28,6 +28,8 @@ impl Case<'_> {
         let told = Explanation::new("rejected", phrase!["It ", words.app_event(event, app), "."]);
         let cause = match event {
             AppEvent::Reject(Rejection::ByMapping(_)) => self.unmapped(app, told),
+            AppEvent::Reject(Rejection::NotCreated(parent, obstacle)) => self.not_created(app, parent, obstacle, told),
+            AppEvent::Reject(Rejection::Unmapped(leaf)) => self.named_managed_leaf(app, leaf, told),
             AppEvent::Reject(Rejection::Forbidden(queue)) => self.forbidden(app, queue, told),
             AppEvent::Reject(Rejection::PriorityForbidden { queue, highest }) => {
                 self.priority_forbidden(app, queue, highest, told)

@@ -1,7 +1,7 @@
 //! The words for how an app is let in, or turned away.
 
 use headroom_scheduler::settings::{Acl, Mapping, MappingAction, Matcher};
-use headroom_scheduler::{AppId, Arrival, ParallelLimit, Rejection};
+use headroom_scheduler::{AppId, Arrival, Obstacle, ParallelLimit, Rejection};
 
 use super::Wording;
 use crate::phrase;
@@ -45,6 +45,17 @@ impl Wording<'_> {
             Rejection::InvalidMaster(request) => phrase!["for its AM, ", self.invalid(request)],
             Rejection::ByMapping(rule) => phrase![format!("mapping rule {} gives it no queue", rule + 1)],
             Rejection::Forbidden(queue) => phrase![format!("no ACL lets {user} submit to "), self.queue(queue)],
+            Rejection::NotCreated(parent, obstacle) => {
+                let reason = match obstacle {
+                    Obstacle::TooDeep => "it would be too many levels down".into(),
+                    Obstacle::TooMany(most) => format!("it may have only {}", count(most.max(0) as u64, "queue")),
+                    Obstacle::Unweighted => "the queues in it have no weights".into(),
+                    Obstacle::Full => "its guarantee is all given out".into(),
+                    Obstacle::BadTemplate => "its template is faulty".into(),
+                };
+                phrase![self.queue(parent), " cannot create its queue, as ", reason]
+            }
+            Rejection::Unmapped(queue) => phrase![self.queue(queue), " takes only apps that a mapping sends to it"],
             Rejection::PriorityForbidden { queue, highest } => {
                 let allowed = highest.map_or("no priority".into(), |highest| format!("priorities up to {highest}"));
                 phrase![format!("{user} may use {allowed} in "), self.queue(queue)]

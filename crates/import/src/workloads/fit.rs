@@ -276,12 +276,14 @@ fn choose_queues(found: &mut Found, cluster: &Scenario) {
 
 /// Whether a mapping chooses its queue.
 fn is_placed_by_cluster(scheduler: &Scheduler, job: &App) -> bool {
+    let user_name = job.user.as_deref().or(own::APP_USER.default).unwrap_or_default();
     let submission = Submission {
         app: Default::default(),
         name: &job.name,
         queue: job.queue.as_deref().or(own::APP_QUEUE.default).unwrap_or_default(),
         user: Default::default(),
-        user_name: job.user.as_deref().or(own::APP_USER.default).unwrap_or_default(),
+        user_name,
+        groups: scheduler.settings().admission.groups_of(user_name),
         lifetime: None,
         priority: 0,
         master: None,

@@ -74,20 +74,35 @@ settings! {
         PRIORITY_ACL "acl_application_max_priority" "May use priorities": Text => "*",
             "Who may ask for which, as in `[user=ann group=dev max_priority=5]`. All others are rejected.";
     }
+    Modelled in Queue {
+        AUTO_CREATE_FLEXIBLE "auto-queue-creation-v2.enabled" "Create queues as apps name them": Flag => "false",
+            "Makes it a parent that creates the leaves and parents that apps name or are mapped to, with weights.";
+        MOST_FLEXIBLE_QUEUES "auto-queue-creation-v2.max-queues" "Most children": INT => "1000", "It creates no more.";
+        CREATION_DEPTH "auto-queue-creation-v2.maximum-queue-depth" "Levels it may create": INT,
+            "Without it, the scheduler's.";
+        EXPIRES "auto-queue-creation-v2.queue-auto-removal.enable" "Remove it when idle": Flag => "true",
+            "For a template. The monitor's policies must include `AutoCreatedQueueDeletionPolicy`.";
+        TEMPLATE "auto-queue-creation-v2.template.*" "Template": Text,
+            "Any key of a queue, for those that it creates. The last parts of the path may be `*`.";
+        LEAF_TEMPLATE "auto-queue-creation-v2.leaf-template.*" "Template for leaves": Text, "Goes before `template`.";
+        PARENT_TEMPLATE "auto-queue-creation-v2.parent-template.*" "Template for parents": Text, "Goes before `template`.";
+        AUTO_CREATE "auto-create-child-queue.enabled" "Create leaves for mapped apps": Flag => "false",
+            "The legacy way. Each leaf has the template's guarantee while the parent's lasts, and else none.";
+        MOST_CREATED_QUEUES "auto-create-child-queue.max-queues" "Most leaves": INT => "1000", "It creates no more.";
+        MUST_FIT "auto-create-child-queue.fail-on-exceeding-parent-capacity" "Only leaves that fit": Flag => "false",
+            "Rejects an app whose new leaf would have no guarantee.";
+        LEGACY_TEMPLATE "leaf-queue-template.*" "Template": Text, "Any key of a leaf, for those that it creates.";
+    }
     Unmodelled in Queue {
-        AUTO_CREATE "auto-create-child-queue.enabled" "Automatic queue creation": Flag => "false",
-            "Creates leaves under it as apps are mapped to them.";
-        AUTO_CREATE_FLEXIBLE "auto-queue-creation-v2.enabled" "Automatic queue creation": Flag => "false",
-            "Creates parents and leaves under it as apps name them.";
+        MANAGEMENT_POLICY "auto-create-child-queue.management-policy" "Other ways to manage created leaves":
+            Text => "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.queuemanagement.GuaranteedOrZeroCapacityOverTimePolicy",
+            "Chooses which created leaves have a guarantee.";
         RESERVABLE "reservable" "Advance reservations": Flag => "false", "Lets users book its capacity ahead of time.";
     }
     Irrelevant in Queue {
         OTHER_ACLS "acl_*" "Other access control lists": Text, "Who may administer its bookings.";
         DEFAULT_PRIORITY "default-application-priority" "Default app priority": INT,
             "Never applies, since an app in a scenario always states its priority.";
-        TEMPLATE "leaf-queue-template.*" "Template": Text, "Settings for created leaves.";
-        AUTO_CREATE_TUNING "auto-create-child-queue.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
-        FLEXIBLE_TUNING "auto-queue-creation-v2.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
         RESERVATION_TUNING "reservation-*" "Booking tuning": Text, "Tunes advance reservations.";
         SHOW_RESERVATIONS "show-reservations-as-queues" "Show bookings": Flag, "Tunes advance reservations.";
         AVERAGE_CAPACITY "average-capacity" "Average booking": Text, "Tunes advance reservations.";

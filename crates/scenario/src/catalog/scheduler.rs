@@ -1,8 +1,8 @@
 //! Properties of the whole Capacity Scheduler, under `yarn.scheduler.capacity.`
 
-use super::Kind::{Choice, Flag, List, Text};
+use super::Kind::{Choice, Flag, List, Text, Whole};
 use super::{FACTOR, FRACTION, INT, MILLIS, Scope, Setting, Support};
-use crate::Field;
+use crate::{Field, limits};
 
 pub const MEMORY_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator";
 pub const DOMINANT_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
@@ -84,6 +84,11 @@ settings! {
             "Counted across all queues. Further apps wait, without an AM.";
         NAMED_USER_PARALLEL_APPS "user.*.max-parallel-apps" "Most apps at once for the user": INT,
             "The same for one user.";
+        CREATION_DEPTH "auto-queue-creation-v2.maximum-queue-depth" "Levels of created queues": INT => "2",
+            "How far below a configured parent a queue may be created.";
+        QUEUE_EXPIRY "auto-queue-creation-v2.queue-expiration-time" "Remove idle queues after (s)":
+            Whole { min: 1, max: limits::TIME_MS / 1000 } => "300",
+            "How often `AutoCreatedQueueDeletionPolicy` looks. A queue goes if it is empty twice, with no app between.";
     }
     Unmodelled in Scheduler {
         ASYNCHRONOUS "schedule-asynchronously.enable" "Asynchronous scheduling": Flag => "false",
@@ -97,8 +102,6 @@ settings! {
         ASYNCHRONOUS_TUNING "schedule-asynchronously.*" "Asynchronous tuning": Text, "Tunes asynchronous scheduling.";
         WORKFLOW_OVERRIDE "workflow-priority-mappings-override.enable" "Workflow override": Flag,
             "Tunes workflow priorities.";
-        CREATION_DEPTH "auto-queue-creation-v2.*" "Queue creation tuning": Text, "Tunes automatic queue creation.";
-        QUEUE_EXPIRY "queue-expiration-time" "Queue expiry": Text, "When an idle created queue is removed.";
         AUTO_REFRESH "queue.auto.refresh.monitoring-interval" "Automatic refresh": Text,
             "How often the file is checked for changes.";
         FAIL_FAST "application.fail-fast" "Fail fast": Flag, "What a restart does with apps whose queue is gone.";

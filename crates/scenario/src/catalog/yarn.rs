@@ -71,6 +71,12 @@ settings! {
             "Tried after `queue-mappings`, as in `nightly:etl`.";
         LIFETIME_INTERVAL "yarn.resourcemanager.application-timeouts.monitor.interval-ms" "Check lifetimes every (ms)":
             Whole { min: i64::MIN, max: limits::TIME_MS } => "3000", "How often apps past their lifetime are killed.";
+        MONITOR_POLICIES "yarn.resourcemanager.scheduler.monitor.policies" "What the monitor runs":
+            List => "org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy",
+            "Preemption, and the two classes that manage and remove created queues. No other is modelled.";
+        MANAGEMENT_INTERVAL "yarn.resourcemanager.monitor.capacity.queue-management.monitoring-interval"
+            "Manage created leaves every (ms)": INTERVAL => "1500",
+            "How often `QueueManagementDynamicEditPolicy` moves guarantees from empty leaves to busy ones.";
     }
     Unmodelled in Hadoop {
         PLACEMENT_BY_TAG "yarn.resourcemanager.application-tag-based-placement.enable" "Placement by tags":
@@ -81,9 +87,6 @@ settings! {
         SCHEDULER_CLASS "yarn.resourcemanager.scheduler.class" "Other schedulers":
             Text => "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler",
             "Chooses the scheduler. Headroom always runs the Capacity Scheduler.";
-        MONITOR_POLICIES "yarn.resourcemanager.scheduler.monitor.policies" "Other monitor policies":
-            List => "org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy",
-            "Chooses what the monitor runs. Headroom always runs the proportional preemption policy.";
         CONFIGURATION_STORE "yarn.scheduler.configuration.store.class" "Configuration stores": Text => "file",
             "Keeps the queues in a store, so that capacity-scheduler.xml may be out of date.";
         RESOURCE_TYPE "yarn.resource-types.*" "Units and bounds of resources": Text,

@@ -100,7 +100,14 @@ impl Document {
 
     /// Sets a field to what a user typed, as the type that the catalog gives it. Empty text unsets it.
     pub fn set(&mut self, field: &Field, text: &str) -> Result<(), EditError> {
-        let text = text.trim();
+        // In an ACL, a space comes before the groups, and alone means nobody.
+        let is_acl = [&catalog::queue::SUBMIT_ACL, &catalog::queue::ADMINISTER_ACL]
+            .iter()
+            .any(|acl| field.key.ends_with(acl.key));
+        let text = match is_acl && text.starts_with(' ') {
+            true => &text[..text.trim_end().len().max(1)],
+            false => text.trim(),
+        };
         if text.is_empty() {
             self.unset(field);
             Ok(())

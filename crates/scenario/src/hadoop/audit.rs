@@ -4,16 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use headroom_scheduler::settings::QueueSettings;
 
-use super::{Config, Property, walk};
-use crate::catalog::{self, PREEMPTION_PREFIX, Resolved, SCHEDULER_PREFIX, Scope, Support};
+use super::{Config, Properties, Property, walk};
+use crate::catalog::{self, PREEMPTION_PREFIX, Resolved, SCHEDULER_PREFIX, Scope, Support, queue};
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind};
 
 /// The path of each queue, and whether it is a parent.
 pub(crate) type Outline = BTreeMap<String, bool>;
 
+/// Whether settings for this path may serve a queue that an app creates.
+pub(crate) fn may_be_created(properties: &Properties, path: &str) -> bool {
+    let is_on =
+        |field: Field| properties.get(&field.key).is_some_and(|it| it.value.trim().eq_ignore_ascii_case("true"));
+    let creates =
+        |parent: &str| [&queue::AUTO_CREATE, &queue::AUTO_CREATE_FLEXIBLE].iter().any(|it| is_on(it.of_queue(parent)));
+    path.ends_with(".*") || path.match_indices('.').any(|(dot, _)| creates(&path[..dot]))
+}
+
 pub(crate) fn outline(root: &QueueSettings) -> Outline {
-    walk(root).map(|(path, queue)| (path, !queue.children.is_empty())).collect()
+    walk(root).map(|(path, queue)| (path, !queue.is_leaf())).collect()
 }
 
 /// Whether a property that is not modelled would change what a real cluster does.
@@ -47,7 +56,19 @@ impl<'c> Audit<'_, '_, 'c> {
         if setting.support == Support::Irrelevant {
             return None;
         }
-        if let Some(path) = queue {
+        if let Some((template, inner)) =
+            setting.key.strip_suffix("template.*").and_then(|_| key.split_once("template."))
+        {
+            let name = [SCHEDULER_PREFIX, "root.", inner].concat();
+            if catalog::resolve(&name).is_none_or(|it| it.queue != Some("root")) {
+                let hint = self.unknown(&name).hint;
+                let message = format!("`{template}template` has no setting {}.", quoted(inner));
+                return Some(ProblemKind::Doubtful.because(message).with_hint(hint));
+            }
+        }
+        if let Some(path) =
+            queue.filter(|path| self.is_parent.contains_key(*path) || !may_be_created(self.config.properties, path))
+        {
             let Some(&is_parent) = self.is_parent.get(path) else { return self.stray(path) };
             if is_parent && setting.scope == Scope::Leaf && !setting.is_default(&property.value) {
                 let message = format!("`{}` has no effect on {}, which is a parent.", setting.key, quoted(path));

@@ -14,7 +14,8 @@ mod releases;
 mod settings;
 mod siblings;
 
-pub(crate) use audit::{Outline, audit, outline, restricts};
+pub(crate) use admission::monitors;
+pub(crate) use audit::{Outline, audit, may_be_created, outline, restricts};
 pub(crate) use capacities::of_label;
 pub(crate) use config::Config;
 pub(crate) use properties::{Properties, Property};

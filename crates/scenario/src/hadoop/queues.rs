@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use headroom_scheduler::settings::{AppOrder, ChildOrder, QueueSettings, QueueState, Share};
+use headroom_scheduler::settings::{
+    AppOrder, ChildOrder, Creation, CreationKind, QueueAdmission, QueueMode, QueueSettings, QueueState, Share,
+};
 use headroom_scheduler::{Id, PartitionId, Resources};
 
 use super::Config;
+use super::admission::templates;
 use super::allocation::maximum_allocation;
 use super::capacities::{Capacities, Ground};
 use crate::catalog::{Setting, queue, scheduler};
@@ -83,7 +86,8 @@ impl<'a> Builder<'a, '_> {
         above: Option<&Capacities<'a>>,
     ) -> (QueueSettings, Capacities<'a>) {
         let names = self.child_names(path, parent.depth);
-        let is_leaf = names.as_ref().is_some_and(Vec::is_empty) && !self.creates_queues(path);
+        let mut creation = templates::creation(self.config, path);
+        let is_leaf = names.as_ref().is_some_and(Vec::is_empty) && creation.is_none();
         if is_leaf && path == "root" {
             let problem = ProblemKind::Refused.because("`root` has no queues under it.");
             let hint =
@@ -104,6 +108,9 @@ impl<'a> Builder<'a, '_> {
             names.iter().flatten().map(|name| self.queue(&[path, ".", name].concat(), &own, Some(&capacities))).unzip();
         if !children.is_empty() {
             capacities.check_children(self.config, self.ground, &their_capacities);
+        }
+        if let Some((creation, names)) = &mut creation {
+            self.read_blueprints(path, names, &own, &capacities, creation);
         }
         let share = |Partition { label, .. }: &Partition| Share {
             accessible: label.is_empty() || may_use(&own.labels, label),
@@ -131,7 +138,7 @@ impl<'a> Builder<'a, '_> {
             minimum_user_limit_percent: self.minimum_user_limit_percent,
             maximum_am_share: am_share,
             maximum_applications: None,
-            admission: Default::default(),
+            admission: QueueAdmission { creation: creation.map(|(creation, _)| creation), ..Default::default() },
         };
         if is_leaf {
             self.read_leaf(path, &mut settings);
@@ -144,10 +151,41 @@ impl<'a> Builder<'a, '_> {
         self.partitions.iter().position(|partition| partition.label == label).map(PartitionId::at)
     }
 
-    /// Hadoop makes such a queue a parent, even without children.
-    fn creates_queues(&mut self, path: &str) -> bool {
-        let switches = [&queue::AUTO_CREATE, &queue::AUTO_CREATE_FLEXIBLE];
-        switches.into_iter().any(|switch| self.config.of_queue(switch, path, Setting::flag) == Some(true))
+    /// Each blueprint is read as a child would be, but has no siblings.
+    fn read_blueprints(
+        &mut self,
+        path: &str,
+        names: &[&str],
+        own: &Heritage<'a>,
+        capacities: &Capacities<'a>,
+        creation: &mut Creation,
+    ) {
+        for name in names {
+            let earlier = std::mem::take(self.config.problems);
+            let (mut blueprint, _) = self.queue(&[path, ".", name].concat(), own, Some(capacities));
+            blueprint.admission.is_faulty = templates::excuse(self.config, earlier, creation.kind);
+            creation.blueprints.push(blueprint);
+        }
+        if creation.kind != CreationKind::Flexible {
+            let is_known = |label: &str| {
+                if own.labels.contains("*") {
+                    capacities.shares.contains_key(label)
+                } else {
+                    own.labels.contains(label)
+                }
+            };
+            templates::check_legacy(
+                self.config,
+                path,
+                self.ground,
+                &is_known,
+                capacities.share("").is_absolute(self.mode()),
+            );
+        }
+    }
+
+    fn mode(&self) -> QueueMode {
+        QueueMode { is_legacy: self.ground.is_legacy, was_legacy: self.ground.is_legacy }
     }
 
     /// `None` if the list is refused.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use headroom_scheduler::Resources;
-use headroom_scheduler::settings::{MultiNode, QueueSettings, QueueState, Settings};
+use headroom_scheduler::settings::{CreationKind, MultiNode, QueueSettings, QueueState, Settings};
 
 use super::queues::{running_under_stopped, written_state};
 use super::{Config, allocation, settings, walk};
@@ -64,12 +64,20 @@ impl Carrier<'_, '_> {
         of_parent: QueueState,
         stopped_from_above: bool,
     ) {
-        match (old.children.is_empty(), new.children.is_empty()) {
+        let is_managed = |queue: &QueueSettings| {
+            queue.admission.creation.as_ref().is_some_and(|it| it.kind != CreationKind::Flexible)
+        };
+        if !old.is_leaf() && is_managed(old) != is_managed(new) {
+            let message =
+                format!("A refresh cannot change `{}` of the parent {}.", queue::AUTO_CREATE.key, quoted(path));
+            return self.config.report(queue::AUTO_CREATE.of_queue(path), ProblemKind::Refused.because(message));
+        }
+        match (old.is_leaf(), new.is_leaf()) {
             (true, false) if new.state == QueueState::Stopped => return,
             (true, false) => return self.require_stopped(path, old, path, "make a parent of"),
             (false, true) => return old.children.iter().for_each(|child| self.remove(path, child)),
             (true, true) => self.check_allocation(path, old, new),
-            (false, false) => {}
+            (false, false) => self.check_childless(path, new),
         }
         let previous = if stopped_from_above { QueueState::Stopped } else { old.state };
         new.state = written_state(self.config, path).unwrap_or(previous);
@@ -105,6 +113,24 @@ impl Carrier<'_, '_> {
         }
         let message = format!("A refresh cannot {verb} {} until it is STOPPED.", quoted(path));
         self.config.report(queue::CHILDREN.of_queue(lister), ProblemKind::Refused.because(message));
+    }
+
+    /// Created queues count as weighted, and so does the lack of any.
+    fn check_childless(&mut self, path: &str, new: &QueueSettings) {
+        let is_flexible = new.admission.creation.as_ref().is_some_and(|it| it.kind == CreationKind::Flexible);
+        let has_amounts = new.shares.iter().any(|share| share.absolute != Resources::NONE);
+        if is_flexible
+            && has_amounts
+            && new.children.is_empty()
+            && path != "root"
+            && self.config.flag(&scheduler::LEGACY_MODE)
+        {
+            let message = format!(
+                "In legacy mode, no refresh works while {} has absolute amounts and creates queues.",
+                quoted(path)
+            );
+            self.config.report(queue::CAPACITY.of_queue(path), ProblemKind::Refused.because(message));
+        }
     }
 
     fn check_allocation(&mut self, path: &str, old: &QueueSettings, new: &QueueSettings) {

@@ -23,6 +23,9 @@ pub(super) fn read(
     resources: &[String],
     running: Option<(&Settings, &[Resources])>,
 ) -> Settings {
+    let with_blueprints = admission::templates::spell_out(config);
+    let config =
+        &mut Config { properties: with_blueprints.as_ref().unwrap_or(config.properties), problems: config.problems };
     let memory = allocation_bounds(config, &yarn::MINIMUM_MEMORY, &yarn::MAXIMUM_MEMORY);
     let vcores = allocation_bounds(config, &yarn::MINIMUM_VCORES, &yarn::MAXIMUM_VCORES);
     let calculator = match config.global(&scheduler::CALCULATOR, Setting::choice) {

@@ -14,6 +14,7 @@ mod opportunistic;
 mod policy;
 mod properties;
 mod resources;
+mod submitters;
 mod supply;
 mod syntax;
 mod traces;
@@ -340,10 +341,13 @@ fn check_queue_names(
         _ => None,
     });
     let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| hadoop::walk(&settings.root));
-    let leaves = queues.filter(|(_, queue)| queue.children.is_empty());
+    let creators = hadoop::walk(&scenario.settings.root).filter(|(_, queue)| queue.admission.creation.is_some());
+    let creators = set_of(creators.map(|(path, _)| path));
+    let is_creatable = |queue: &str| queue.match_indices('.').any(|(dot, _)| creators.contains(&queue[..dot]));
+    let leaves = queues.filter(|(_, queue)| queue.is_leaf());
     let names = set_of(leaves.flat_map(|(path, queue)| [path, queue.name.clone()]));
     for (queue, app, section, value) in
-        written.into_iter().filter(|(queue, ..)| !names.contains(*queue) && !is_mapped(queue))
+        written.into_iter().filter(|(queue, ..)| !names.contains(*queue) && !is_mapped(queue) && !is_creatable(queue))
     {
         let hint = problems.suggest(queue, names.iter().map(String::as_str));
         let message = format!("There is no leaf queue {}, so {} will be rejected.", quoted(queue), quoted(app));

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use headroom_scheduler::settings::{QueueSettings, QueueState, Settings};
+use headroom_scheduler::settings::{QueueState, Settings};
 use serde::{Deserialize, Serialize};
 use toml_writer::{ToTomlKey, ToTomlValue};
 
+use super::submitters::{Gate, Submitter};
 use crate::catalog::{Setting, own, yarn};
 use crate::hadoop::{Config, is_queue_name, walk};
 use crate::problem::Problems;
@@ -84,27 +85,35 @@ pub(super) fn queues<'a>(named: impl Iterator<Item = &'a str>, problems: &mut Pr
 
 /// An app for each leaf, one after another. The first asks for the whole cluster, so that the rest must contend.
 pub(super) fn apps(settings: &Settings, nodes: &[Node], problems: &mut Problems) -> String {
-    let is_open = |queue: &QueueSettings| queue.children.is_empty() && queue.state == QueueState::Running;
-    let leaves: Vec<_> = walk(&settings.root).filter(|(_, queue)| is_open(queue)).collect();
-    let chosen: Vec<_> = leaves.iter().step_by(leaves.len().div_ceil(MOST_APPS).max(1)).collect();
+    let mut leaves = Vec::new();
+    for (path, queue) in walk(&settings.root).filter(|(_, queue)| queue.state == QueueState::Running) {
+        // A parent that creates queues gets two, so that they share it.
+        let count = if queue.admission.creation.is_some() { 2 } else { usize::from(queue.is_leaf()) };
+        leaves.extend(std::iter::repeat_n((path, queue), count));
+    }
+    let (gate, mut names, mut chosen) = (Gate::of(settings), HashSet::new(), Vec::new());
+    for (path, queue) in leaves.iter().step_by(leaves.len().div_ceil(MOST_APPS).max(1)) {
+        let number = chosen.len() + 1;
+        let name = if names.insert(&queue.name) { format!("{}-job", queue.name) } else { format!("job-{number}") };
+        chosen.extend(gate.find_way(path, &name, &format!("user{number}")).map(|submitter| (name, submitter)));
+    }
 
     let smallest = settings.minimum_allocation.memory.max(1);
     let largest_node = nodes.iter().map(|node| node.size.memory).max().unwrap_or(0);
-    let allowed = chosen.iter().map(|(_, queue)| queue.maximum_allocation.memory).filter(|&most| most >= smallest);
+    let allowed = leaves.iter().map(|(_, queue)| queue.maximum_allocation.memory).filter(|&most| most >= smallest);
     let memory = allowed.fold(largest_node / TASKS_ON_A_NODE, i64::min) / smallest * smallest;
     let memory = memory.max(smallest).min(limits::MEMORY_MB);
     let slots = nodes.iter().map(|node| node.size.memory / memory).sum::<i64>();
 
-    let mut names = HashSet::new();
-    let tables = chosen.iter().enumerate().map(|(index, (path, queue))| {
+    let tables = chosen.iter().enumerate().map(|(index, (name, Submitter { user, groups, queue }))| {
         let count = if index == 0 { slots } else { 2 * slots / chosen.len() as i64 }.clamp(1, limits::TASKS_IN_GROUP);
-        let name = if names.insert(&queue.name) { format!("{}-job", queue.name) } else { format!("job-{}", index + 1) };
+        let groups = if groups.is_empty() { String::new() } else { format!("groups = {}\n", groups.to_toml_value()) };
         format!(
-            "[[apps]]\nname = {}\nqueue = {}\nuser = \"user{}\"\nsubmit = \"{}s\"\nam = {{ memory = \"{}\" }}\n\n\
+            "[[apps]]\nname = {}\nqueue = {}\nuser = {}\n{groups}submit = \"{}s\"\nam = {{ memory = \"{}\" }}\n\n\
              [[apps.tasks]]\ncount = {count}\nmemory = \"{}\"\nduration = \"2m\"\n",
             name.to_toml_value(),
-            path.to_toml_value(),
-            index + 1,
+            queue.to_toml_value(),
+            user.to_toml_value(),
             index * SECONDS_BETWEEN_APPS,
             format_size(smallest.max(1024).min(memory)),
             format_size(memory),
@@ -112,6 +121,7 @@ pub(super) fn apps(settings: &Settings, nodes: &[Node], problems: &mut Problems)
     });
     let text = tables.collect::<Vec<_>>().join("\n");
     let message = match (chosen.len(), leaves.len()) {
+        (0, 1..) => "No apps are given, and no user was found whom the mappings and ACLs let in.".to_owned(),
         (0, _) => "No apps are given, and no queue is running to take one.".to_owned(),
         (1, _) => "No apps are given, so one is made up.".to_owned(),
         (some, all) if some == all => {

@@ -32,7 +32,9 @@ impl Document {
         let mut left_out = Vec::new();
         for property in in_catalog_order(&kept) {
             let (name, value) = (&property.name, &property.value);
-            match catalog::resolve(name).filter(|known| known.queue.is_none_or(|path| outline.contains_key(path))) {
+            match catalog::resolve(name).filter(|known| {
+                known.queue.is_none_or(|path| outline.contains_key(path) || hadoop::may_be_created(&kept, path))
+            }) {
                 Some(known) if has_tree && known.setting == &queue::CHILDREN && is_implied(value) => {}
                 // Stated, the default would only stand in the way of giving a node a label.
                 Some(known) if known.setting == &yarn::LABELS_ENABLED && known.setting.is_default(value) => {}

@@ -55,7 +55,8 @@ struct Variables<'a> {
 }
 
 impl<'a> Variables<'a> {
-    fn of(submission: &Submission<'_>, groups: &'a [String]) -> Self {
+    fn of(submission: &Submission<'a>) -> Self {
+        let groups = submission.groups;
         let values = [
             (groups.len() == 1).then(String::new),
             groups.first().map(|group| undotted(group)),
@@ -92,7 +93,7 @@ impl Scheduler {
         if settings.mappings.is_empty() || submission.queue != UNSPECIFIED && !settings.mappings_override {
             return Ok(None);
         }
-        let mut variables = Variables::of(submission, settings.groups_of(submission.user_name));
+        let mut variables = Variables::of(submission);
         for (position, rule) in settings.mappings.iter().enumerate() {
             let mut outcome = self.apply_rule(rule, submission, &mut variables);
             told(position, &outcome);
@@ -193,13 +194,5 @@ impl Scheduler {
             Err(_) if self.creator_above(&fixed).is_none() => Err(BadTarget::Missing),
             _ => Ok(()),
         }
-    }
-
-    fn seems_creatable(&self, _: &str) -> bool {
-        false
-    }
-
-    fn creator_above(&self, _: &str) -> Option<()> {
-        None
     }
 }

@@ -2,6 +2,8 @@
 
 mod access;
 mod chores;
+mod creation;
+mod entitlement;
 mod mapping;
 mod parallel;
 pub(crate) mod settings;
@@ -13,7 +15,7 @@ pub use mapping::{BadTarget, RuleOutcome};
 pub use parallel::ParallelLimit;
 
 use crate::settings::QueueSettings;
-use crate::{AppId, QueueId, Scheduler, UserId};
+use crate::{AppId, Millis, QueueId, Scheduler, UserId};
 
 /// The attempts of one queue or user that limits on parallel apps have let run, and those that they have not.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +38,8 @@ pub(crate) struct Desk {
     pub turns: Turns,
     /// Its settings at the last refresh, by which its ACLs go. A queue that an app has created since has none.
     pub registered: Option<Arc<QueueSettings>>,
+    /// Of an app to a leaf, or of one that made a child of a parent.
+    pub last_submission: Option<Millis>,
 }
 
 impl Scheduler {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
+use crate::settings::{QueueSettings, QueueState};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Admission {
@@ -20,6 +21,11 @@ pub struct Admission {
     pub parallel_apps_by_user: ByName<i32>,
     /// How often apps are checked for having outlived their lifetime.
     pub lifetime_interval: Millis,
+    /// How often the guarantees of legacy created leaves are moved, if that monitor runs.
+    pub management_interval: Option<Millis>,
+    /// Whether the monitor runs that removes flexible created queues. It looks every `idle_seconds`.
+    pub removes_queues: bool,
+    pub idle_seconds: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +43,30 @@ pub struct QueueAdmission {
     pub user_weights: ByName<f32>,
     /// Whether it or any queue above it has some.
     pub has_weights: bool,
+    /// With this it is a parent, even without children.
+    pub creation: Option<Creation>,
+    /// This and the rest count in a blueprint only. Hadoop can make no queue of a faulty one.
+    pub is_faulty: bool,
+    pub written_state: Option<QueueState>,
+    pub expires: bool,
+}
+
+/// How a parent creates queues.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Creation {
+    pub kind: CreationKind,
+    /// Children, created or not.
+    pub most_queues: i32,
+    /// The settings of the leaves and parents that it would create. One without a name serves all other names.
+    pub blueprints: Vec<QueueSettings>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CreationKind {
+    /// `auto-create-child-queue`. With `must_fit`, it makes no leaf whose guarantee it cannot cover.
+    Legacy { must_fit: bool },
+    /// `auto-queue-creation-v2`
+    Flexible,
 }
 
 /// An access control list.
@@ -110,6 +140,10 @@ impl<T> ByName<T> {
 }
 
 impl Admission {
+    pub fn has_monitors(&self) -> bool {
+        self.management_interval.is_some() || self.removes_queues
+    }
+
     pub fn groups_of(&self, user: &str) -> &[String] {
         self.groups.get(user).map_or(&[], Vec::as_slice)
     }

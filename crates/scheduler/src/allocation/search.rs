@@ -112,8 +112,13 @@ impl Scheduler {
             if std::mem::take(&mut is_first) {
                 self.remember_limit(id, limit);
             }
-            if self.queues[id].miscounts_users() && !self.queues[id].knows(self.live_app(app).user) {
-                continue;
+            if self.queues[id].miscounts_users() {
+                let member = self.live_app(app).member;
+                let users = &mut self.queues[id].leaf.users;
+                if users.shuns(member, offer.partition, offer.limit_kind()) {
+                    users.note_refusal(member, offer.partition, offer.limit_kind());
+                    continue;
+                }
             }
             let user_limit =
                 *user_limit.get_or_insert_with(|| self.refresh_user_limit(id, offer.partition, offer.limit_kind()));
@@ -143,7 +148,12 @@ impl Scheduler {
     ) -> Outcome {
         let user = self.check_user_room(self.live_app(id), offer.partition, user_limit);
         observer.checked(Subject::App(id), Verdict::UserRoom(user));
-        if !user.passes || offer.mode == Mode::Borrowed && self.live_app(id).attempt.awaits_master {
+        if !user.passes {
+            let (leaf, member) = self.live_app(id).seat();
+            self.queues[leaf].leaf.users.note_refusal(member, offer.partition, offer.limit_kind());
+            return Outcome::Declined;
+        }
+        if offer.mode == Mode::Borrowed && self.live_app(id).attempt.awaits_master {
             return Outcome::Declined;
         }
         // Before the limits come first, a request for another partition has no effect, so this test would be wasted.

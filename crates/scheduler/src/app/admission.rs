@@ -8,7 +8,7 @@ use crate::{
     Resources, Scheduler, UserId,
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Submission<'a> {
     pub app: AppId,
     pub name: &'a str,
@@ -16,6 +16,8 @@ pub struct Submission<'a> {
     pub queue: &'a str,
     pub user: UserId,
     pub user_name: &'a str,
+    /// The primary one first.
+    pub groups: &'a [String],
     /// In seconds, if it asks for one.
     pub lifetime: Option<i64>,
     pub priority: i32,
@@ -52,19 +54,30 @@ impl Scheduler {
         let keeps_name = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(submission.queue));
         let named = self.find_queue(if keeps_name { submission.queue } else { path });
 
-        let master = self.check_master(named.ok(), submission.master).map_err(Rejection::InvalidMaster)?;
+        let mut master = self.check_master(named.ok(), submission.master).map_err(Rejection::InvalidMaster)?;
         let priority = submission.priority.min(self.settings.maximum_app_priority);
-        named.map_or(Ok(()), |queue| self.check_priority(queue, submission.user_name, priority))?;
-        self.check_access(path, submission.user_name)?;
+        named.map_or(Ok(()), |queue| self.check_priority(queue, &submission, priority))?;
+        self.check_access(path, &submission)?;
         let lifetime = self.lifetime(path, submission.lifetime);
 
         let limit = self.settings.maximum_applications;
         if self.live_apps as i32 >= limit {
             return Err(Rejection::QueueFull { queue: QueueId::ROOT, limit });
         }
-        let queue = named?;
+        let queue = match named {
+            Err(Rejection::UnknownQueue) => self.find_queue(path).or_else(|_| self.create_queue(now, path))?,
+            _ => named?,
+        };
         if !self.queues[queue].is_leaf() {
             return Err(Rejection::ParentQueue);
+        }
+        let parent = self.queues[queue].parent.map(|parent| &*self.queues[parent].path);
+        let mapped_parent = mapped.as_ref().and_then(|(_, path)| Some(path.rsplit_once('.')?.0));
+        if self.queues[queue].is_managed_leaf() && parent != mapped_parent {
+            return Err(Rejection::Unmapped(queue));
+        }
+        if named.is_err() && master.is_managed {
+            master.asks_for = self.check_request(queue, Resources::NONE, None).map_err(Rejection::InvalidMaster)?.1;
         }
         self.open_account(submission.user, submission.user_name);
         let app = App {
@@ -80,6 +93,7 @@ impl Scheduler {
             is_asking: false,
             is_ghost: false,
         };
+        self.queues[queue].desk.last_submission = Some(now);
         let mapping = mapped.map(|(rule, _)| rule as u32);
         Ok((app, Arrival { queue, mapping, is_founder: named.is_err(), parked_by: None }))
     }
@@ -87,7 +101,12 @@ impl Scheduler {
     fn check_master(&self, queue: Option<QueueId>, asked: Option<Resources>) -> Result<Master, InvalidRequest> {
         let Some(asked) = asked else {
             let size = self.settings.minimum_allocation;
-            return Ok(Master { size, partition: PartitionId::DEFAULT, is_managed: false });
+            return Ok(Master {
+                size,
+                partition: PartitionId::DEFAULT,
+                asks_for: PartitionId::DEFAULT,
+                is_managed: false,
+            });
         };
         let queue = queue.filter(|&queue| self.queues[queue].is_leaf());
         let (size, partition) =
@@ -95,6 +114,7 @@ impl Scheduler {
         Ok(Master {
             size: size.each_min(self.maximum_container_in(queue.unwrap_or(QueueId::ROOT))),
             partition,
+            asks_for: partition,
             is_managed: true,
         })
     }
@@ -103,6 +123,9 @@ impl Scheduler {
         let is_stopped = |queue: &QueueId| self.queues[*queue].settings.state == QueueState::Stopped;
         if let Some(stopped) = self.ancestry(id).find(is_stopped) {
             return Err(Rejection::StoppedQueue(stopped));
+        }
+        if self.queues[id].is_managed_leaf() {
+            return Ok(self.join_leaf(id, user));
         }
         let (limit, for_user) = self.app_limits(id);
         if self.queues[id].app_count() as i32 >= limit {

@@ -7,6 +7,8 @@ impl Scheduler {
     /// An app has lost its ApplicationMaster: it loses the rest of its containers, and starts over.
     pub fn handle_master_loss(&mut self, now: Millis, app: AppId, observer: &mut impl Observer) {
         self.end_attempt(app, observer);
+        let master = &mut self.live_app_mut(app).master;
+        master.partition = master.asks_for;
         self.start_attempt(now, app);
     }
 
@@ -43,7 +45,7 @@ impl Scheduler {
                 label: None,
                 constraints: &[],
             };
-            self.place_request(id, ask, master.partition);
+            self.place_request(id, ask, master.asks_for);
         }
     }
 

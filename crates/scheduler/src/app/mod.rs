@@ -43,6 +43,8 @@ pub struct Master {
     /// One minimum allocation if it is unmanaged, though it then has no container.
     pub size: Resources,
     pub partition: PartitionId,
+    /// Where it runs. The first attempt in a queue that it created is charged to the default partition all the same.
+    pub asks_for: PartitionId,
     pub is_managed: bool,
 }
 

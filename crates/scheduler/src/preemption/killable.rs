@@ -39,7 +39,7 @@ impl Scheduler {
             }
             self.index_room(seen.node);
         }
-        if self.app(seen.id.app).is_some() {
+        if self.app(seen.id.app).is_some() && self.queues[seen.queue].is_registered() {
             self.queues[seen.queue].holdings[seen.partition].killables.insert(seen.id, seen);
             self.book(seen.queue, seen.partition, |holding| {
                 holding.killable += seen.size;

@@ -122,7 +122,7 @@ impl Scheduler {
     }
 
     /// A refresh sorts by the snapshots as they are, and forgets which of them are outdated.
-    pub(super) fn reorder_all_apps(&mut self, leaf: QueueId) {
+    pub(crate) fn reorder_all_apps(&mut self, leaf: QueueId) {
         let active = std::mem::take(&mut self.queues[leaf].leaf.active);
         for &app in &active.outdated {
             self.live_app_mut(app).attempt.standing.is_outdated = false;

@@ -10,7 +10,15 @@ impl Scheduler {
             self.divide_partition(partition);
         }
         self.hand_down_limit(QueueId::ROOT, self.totals.cluster);
-        self.changes += 1;
+        (self.changes, self.resizes) = (self.changes + 1, self.resizes + 1);
+    }
+
+    /// The same for a parent whose children have changed. No limit from further up reaches it then.
+    pub(crate) fn resize_under(&mut self, parent: QueueId) {
+        let top = self.queues[parent].parent.filter(|_| !self.settings.queue_mode.is_legacy).unwrap_or(parent);
+        self.partitions.ids().for_each(|partition| self.divide_under(top, partition));
+        self.hand_down_limit(top, self.totals.cluster);
+        (self.changes, self.resizes) = (self.changes + 1, self.resizes + 1);
     }
 
     fn hand_down_limit(&mut self, id: QueueId, limit: Resources) {
@@ -76,7 +84,11 @@ impl Scheduler {
             _ if is_plain => (system as f32 * queue.holdings[PartitionId::DEFAULT].capacity) as i32,
             _ if !mode.is_legacy && self.totals.cluster == Resources::NONE => base,
             _ if global > 0 && !self.share(id, PartitionId::DEFAULT).is_absolute(mode) => base,
-            _ => queue.holdings.iter().map(|holding| (base as f32 * holding.capacity) as i32).fold(-1, i32::max),
+            _ => {
+                let written =
+                    queue.holdings.iter().zip(queue.settings.shares.iter()).filter(|(_, share)| share.is_written);
+                written.map(|(holding, _)| (base as f32 * holding.capacity) as i32).fold(-1, i32::max)
+            }
         }
     }
 
@@ -84,7 +96,9 @@ impl Scheduler {
     #[inline]
     pub(crate) fn utilization(&self, queue: QueueId, partition: PartitionId) -> f32 {
         let (holding, scale) = (self.holding(queue, partition), self.partition_scale(partition));
-        self.fraction_used(queue, partition, scale.max(holding.guarantee, self.settings.minimum_allocation))
+        let fresh =
+            || self.fraction_used(queue, partition, scale.max(holding.guarantee, self.settings.minimum_allocation));
+        holding.stale_utilization.unwrap_or_else(fresh)
     }
 
     /// Use as a fraction of the whole partition.

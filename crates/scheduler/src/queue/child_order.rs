@@ -52,7 +52,7 @@ impl Scheduler {
         (absolute.amounts(), if fraction.is_nan() { u32::MAX } else { fraction.abs().to_bits() })
     }
 
-    pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
+    pub(crate) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
         let mut by_size = self.queues[parent].children.clone();
         crate::sort::by_key(&mut by_size, |&child| Reverse(self.size_in_a_tie(child, partition)));
         for (place, child) in by_size.into_iter().enumerate() {

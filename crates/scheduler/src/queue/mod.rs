@@ -22,7 +22,7 @@ pub use user_limit::UserLimit;
 pub(crate) use users::{Member, Users};
 
 use crate::admission::Desk;
-use crate::settings::QueueSettings;
+use crate::settings::{CreationKind, QueueSettings};
 use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Table, UserId};
 
 #[derive(Clone, Debug)]
@@ -34,6 +34,8 @@ pub struct Queue {
     pub settings: Arc<QueueSettings>,
     /// It has left the tree. Apps that were still in it keep what they have, at its old parent's cost, and get no more.
     pub is_removed: bool,
+    /// How an app brought it about, unless it is configured.
+    pub created: Option<CreationKind>,
 
     pub holdings: Table<PartitionId, Holding>,
     pub(crate) leaf: Leaf,
@@ -56,6 +58,13 @@ pub struct Holding {
     pub masters: Resources,
     /// The guarantee as a fraction of the partition. It is NaN for some queues that have nothing, as in Hadoop.
     pub capacity: f32,
+    /// The same for the maximum.
+    pub(crate) maximum_fraction: f32,
+    /// Whether a leaf of a legacy parent has its template's guarantee, and the fraction that such a parent has given out.
+    pub is_entitled: bool,
+    pub(crate) entitled_below: f32,
+    /// What it was when such a leaf's guarantee changed. Hadoop goes by that until its use changes.
+    pub(crate) stale_utilization: Option<f32>,
     /// Its part of its siblings' weights, when it last had a weight. Hadoop keeps this as a floor under a percentage.
     pub(crate) weighted_share: f32,
     pub(crate) rank: Rank,
@@ -88,7 +97,17 @@ impl Queue {
     }
 
     pub fn is_leaf(&self) -> bool {
-        self.children.is_empty()
+        self.children.is_empty() && self.settings.admission.creation.is_none()
+    }
+
+    /// Whether a legacy parent has created it. No limit on the number of apps applies to such a leaf.
+    pub fn is_managed_leaf(&self) -> bool {
+        matches!(self.created, Some(CreationKind::Legacy { .. }))
+    }
+
+    /// A created queue's ACLs and killable containers are unknown to Hadoop until the next refresh.
+    pub fn is_registered(&self) -> bool {
+        self.desk.registered.is_some()
     }
 
     /// One figure, summed over all partitions.
@@ -126,7 +145,8 @@ impl Queue {
 
     /// Whether Hadoop has a record of this user in the leaf. It serves no app of one that it has forgotten.
     pub fn knows(&self, user: UserId) -> bool {
-        self.leaf.users.present().any(|other| other.id == user)
+        let users = &self.leaf.users;
+        users.member(user).is_some_and(|member| !users.shuns(member, PartitionId::DEFAULT, LimitKind::Active))
     }
 
     /// A leaf's users among whom the user limit is divided.
@@ -190,6 +210,7 @@ impl Scheduler {
     /// Adds `amount`, which may be negative, to what an app's user and queues use.
     pub(crate) fn charge(&mut self, app: AppId, partition: PartitionId, amount: Resources) {
         let (leaf, member) = self.rejoin_leaf(app);
+        self.queues[leaf].holdings[partition].stale_utilization = None;
         let mut queue = leaf;
         loop {
             self.queues[queue].holdings[partition].used += amount;

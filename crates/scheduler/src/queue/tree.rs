@@ -40,7 +40,7 @@ impl Scheduler {
                 .iter()
                 .flatten()
                 .any(|app| !app.is_ghost && self.ancestry(app.queue).any(|above| above == id));
-            has_apps && new.is_none_or(|new| queue.is_leaf() && !new.children.is_empty())
+            has_apps && new.is_none_or(|new| queue.is_leaf() && !new.is_leaf())
         };
         settings.must_drain.iter().filter_map(|path| self.find_queue(path).ok()).find(blocks)
     }
@@ -61,6 +61,7 @@ impl Scheduler {
         self.configure_queue(&settings.root, None);
         self.name_queues();
         self.register_queues();
+        self.entitle_afresh();
         self.resize_queues();
     }
 
@@ -73,6 +74,15 @@ impl Scheduler {
         names.extend(present().map(|(id, queue)| (queue.path.to_string(), Some(id))));
         self.queues.iter_mut().for_each(|queue| queue.shares_name = names.get(queue.name()) == Some(&None));
         self.queue_names = Arc::new(names);
+    }
+
+    /// The same for one new queue.
+    pub(crate) fn name_queue(&mut self, id: QueueId) {
+        let (names, queue) = (Arc::make_mut(&mut self.queue_names), &self.queues[id]);
+        if names.contains_key(queue.name()) {
+            return self.name_queues();
+        }
+        names.extend([queue.name(), &queue.path].map(|name| (name.to_owned(), Some(id))));
     }
 
     /// Takes a queue and all below it out of the tree. The caller then names and resizes the queues.
@@ -93,9 +103,9 @@ impl Scheduler {
         let own = Arc::new(settings.without_children());
         let old = self.find_queue(&path).ok();
         // A leaf that becomes a parent, or the other way round, is a new queue in the old one's place.
-        let kept = old.filter(|&old| self.queues[old].is_leaf() == settings.children.is_empty());
+        let kept = old.filter(|&old| self.queues[old].is_leaf() == settings.is_leaf());
         let id = kept.unwrap_or_else(|| self.add_queue(path, parent, &own));
-        self.queues[id].settings = own;
+        (self.queues[id].settings, self.queues[id].created) = (own, None);
         self.reorder_all_apps(id);
         if let Some(parent) = parent.filter(|_| kept.is_none()) {
             let siblings = &mut self.queues[parent].children;
@@ -110,20 +120,28 @@ impl Scheduler {
             settings.children.iter().map(|child| self.configure_queue(child, Some(id))).collect();
         crate::sort::by(&mut listed, Ord::cmp);
         for child in self.queues[id].children.clone() {
-            if listed.binary_search(&child).is_err() {
-                self.remove_queue(child);
+            match self.queues[child].created {
+                Some(_) => self.reconfigure_created(child, id),
+                None if listed.binary_search(&child).is_err() => self.remove_queue(child),
+                None => {}
             }
         }
         id
     }
 
-    fn add_queue(&mut self, path: String, parent: Option<QueueId>, settings: &Arc<QueueSettings>) -> QueueId {
+    pub(crate) fn add_queue(
+        &mut self,
+        path: String,
+        parent: Option<QueueId>,
+        settings: &Arc<QueueSettings>,
+    ) -> QueueId {
         self.queues.push(Queue {
             path: path.into(),
             parent,
             children: Vec::new(),
             settings: Arc::clone(settings),
             is_removed: false,
+            created: None,
             holdings: self.partitions.iter().map(|_| Holding::default()).collect(),
             leaf: Leaf { users: Users::new(self.partitions.len()), ..Leaf::default() },
             shares_name: false,
@@ -134,7 +152,7 @@ impl Scheduler {
 
 impl QueueSettings {
     pub fn is_leaf(&self) -> bool {
-        self.children.is_empty()
+        self.children.is_empty() && self.admission.creation.is_none()
     }
 
     fn without_children(&self) -> Self {

@@ -20,6 +20,10 @@ pub(crate) struct User {
     asking_apps: u32,
     /// Whether it takes a part of the user limit. A user whose only app restarts loses this while it still asks.
     pub(super) shares_limit: bool,
+    /// The `version` at which it last came.
+    joined: u64,
+    /// The `version` at which it was last turned down, and a bit for each kind of offer that it was refused then.
+    refusals: (u64, u64),
 }
 
 impl User {
@@ -62,6 +66,10 @@ pub(crate) struct Users {
     pub(super) are_miscounted: bool,
 }
 
+fn offer_bit(partition: PartitionId, kind: LimitKind) -> u64 {
+    1 << ((2 * partition.0 + u32::from(kind == LimitKind::Active)) % 64)
+}
+
 impl Users {
     pub fn new(partitions: usize) -> Self {
         Self { usage: (0..partitions).map(|_| Usage::default()).collect(), version: 1, ..Self::default() }
@@ -70,6 +78,10 @@ impl Users {
     #[inline]
     pub fn get(&self, member: Member) -> &User {
         &self.members[member.0]
+    }
+
+    pub fn member(&self, user: UserId) -> Option<Member> {
+        self.by_id.get(&user).copied()
     }
 
     pub fn present(&self) -> impl ExactSizeIterator<Item = &User> {
@@ -93,14 +105,31 @@ impl Users {
                 held_back_apps: 0,
                 asking_apps: 0,
                 shares_limit: false,
+                joined: 0,
+                refusals: (0, 0),
             });
             Member(self.members.len() - 1)
         });
         self.members[member.0].weight = weight;
         if !std::mem::replace(&mut self.members[member.0].is_present, true) {
             self.present.push(member);
+            self.members[member.0].joined = self.version;
         }
         member
+    }
+
+    /// Hadoop keeps a refusal until the limits are outdated. That shows only if it forgets the user meanwhile.
+    #[inline]
+    pub fn note_refusal(&mut self, member: Member, partition: PartitionId, kind: LimitKind) {
+        let (version, offers) = &mut self.members[member.0].refusals;
+        *offers = if *version == self.version { *offers } else { 0 } | offer_bit(partition, kind);
+        *version = self.version;
+    }
+
+    /// Whether a user is forgotten, or has come back to a refusal of such an offer.
+    pub fn shuns(&self, member: Member, partition: PartitionId, kind: LimitKind) -> bool {
+        let &User { is_present, joined, refusals: (version, offers), .. } = self.get(member);
+        !is_present || (joined, version) == (self.version, self.version) && offers & offer_bit(partition, kind) != 0
     }
 
     /// Changes a user's numbers of activated and held-back apps.

@@ -89,7 +89,7 @@ impl Agenda {
             ranked_at: 0,
             next_sample: None,
             samples_from: 0,
-            next_chore: None,
+            next_chore: scenario.settings.admission.has_monitors().then_some(0),
             chores_from: 0,
             changes: 0,
             changed_at: 0,
@@ -243,7 +243,7 @@ impl Simulation {
             agenda.next_sample = matters.then(|| agenda.samples_from.next_multiple_of(interval));
         }
         agenda.chores_from = agenda.chores_from.max(now + Millis::from(step >= Step::Chores));
-        agenda.next_chore = self.scheduler.next_chore(agenda.chores_from);
+        agenda.next_chore = self.scheduler.next_chore(agenda.chores_from, agenda.skips);
         let changes = self.scheduler.changes() + self.nodes.managers.changes;
         let has_changed =
             std::mem::replace(&mut agenda.changes, changes) != changes || matches!(step, Step::LateAsk(_));

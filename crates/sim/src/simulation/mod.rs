@@ -154,6 +154,7 @@ impl Simulation {
             Action::Refresh(Err(_)) => self.scheduler.handle_refused_refresh(),
             Action::KillApp(_) => {}
         }
+        self.scheduler.handle_monitor_settings(self.now);
     }
 
     fn do_chores(&mut self, observer: &mut impl Observer) {
@@ -161,6 +162,7 @@ impl Simulation {
             let lifetime = self.scheduler.app(app).and_then(|app| Some(app.deadline? - app.submitted));
             self.end_app(app, AppEvent::TimeOut(lifetime.unwrap_or_default() / 1000), observer);
         }
+        self.scheduler.handle_monitors(self.now);
     }
 
     fn submit(&mut self, app: AppId, observer: &mut impl Observer) {

@@ -4,18 +4,13 @@ use headroom_scheduler::Release;
 use serde_json::json;
 use toml::{Table, Value};
 
-use super::{Generator, Set};
+use super::{Generator, Set, table_in};
 use crate::dice::Dice;
 
 const STREAM: u64 = 0xad31_5510 << 32;
 const USERS: [&str; 4] = ["u1", "u2", "u3", "u4"];
 /// Two are the names of queues.
 const GROUPS: [&str; 5] = ["g1", "g2", "g.3", "a", "b"];
-
-/// The table at a key, which is made if there is none.
-pub(super) fn table<'a>(parent: &'a mut Table, key: &str) -> &'a mut Table {
-    parent.entry(key).or_insert_with(|| Table::new().into()).as_table_mut().expect("it is a table")
-}
 
 pub(super) fn tables<'a>(root: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> {
     root.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_table_mut)
@@ -28,12 +23,14 @@ impl Generator {
             return;
         }
         self.add_groups(root);
+        let creators =
+            if self.release >= Release::V3_4 && self.dice.chance(45) { self.add_creation(root) } else { Vec::new() };
         let features: [fn(&mut Self, &mut Table); 4] =
             [Self::add_acls, Self::add_parallel_limits, Self::add_lifetimes, Self::add_weights];
         let chosen: Vec<_> = features.into_iter().filter(|_| self.dice.chance(40)).collect();
         chosen.iter().for_each(|add| add(self, root));
-        if self.dice.chance(40) {
-            self.add_mappings(root, &[]);
+        if self.dice.chance(if creators.is_empty() { 40 } else { 92 }) {
+            self.add_mappings(root, &creators);
         }
         if !chosen.is_empty() && self.dice.chance(35) {
             let mut set = Table::new();
@@ -44,8 +41,7 @@ impl Generator {
     }
 
     pub(super) fn add_refresh(&mut self, root: &mut Table, set: Table) {
-        let event = toml::toml! { at = (self.time(70)) set = set };
-        root["events"].as_array_mut().expect("it is a list").push(event.into());
+        super::add_refresh(root, self.time(70), set);
     }
 
     /// Some of the queues, parents among them.
@@ -69,43 +65,44 @@ impl Generator {
                 _ => {}
             }
         }
-        table(root, "hadoop").set("hadoop.user.group.static.mapping.overrides", entries);
+        table_in(root, "hadoop").set("hadoop.user.group.static.mapping.overrides", entries);
     }
 
     pub(super) fn acl(&mut self) -> String {
         match self.dice.between(1..=10) {
-            1 => "*".into(),
+            1..=3 => "*".into(),
             _ => format!("{} {}", self.some_names(3, &USERS), self.some_names(2, &GROUPS)),
         }
     }
 
     fn add_acls(&mut self, root: &mut Table) {
-        table(root, "hadoop").set("yarn.acl.enable", self.dice.chance(92));
-        let queues = table(root, "queues");
+        table_in(root, "hadoop").set("yarn.acl.enable", self.dice.chance(92));
+        let queues = table_in(root, "queues");
         for key in ["acl_submit_applications", "acl_administer_queue"] {
-            self.maybe(table(queues, "root"), 92, key, &[" ", " ", "u1", " g1"]);
+            self.maybe(table_in(queues, "root"), 92, key, &[" ", " ", "u1", " g1"]);
         }
         for path in self.some_queues(85).iter().filter(|path| *path != "root") {
             let key = self.dice.pick(&["acl_submit_applications", "acl_submit_applications", "acl_administer_queue"]);
-            table(queues, path).set(key, self.acl());
+            table_in(queues, path).set(key, self.acl());
             let priorities = [
                 "[user=* max_priority=1] [user=u1,u2 group=g1 max_priority=5 default_priority=2]",
                 "[user=u1 group=g2,a max_priority=2][user=u3 max_priority=0]",
                 "[group=u1,g1 max_priority=20]",
             ];
-            self.maybe(table(queues, path), 15, "acl_application_max_priority", &priorities);
+            self.maybe(table_in(queues, path), 15, "acl_application_max_priority", &priorities);
         }
     }
 
     fn add_parallel_limits(&mut self, root: &mut Table) {
-        let scheduler = table(root, "scheduler");
+        let scheduler = table_in(root, "scheduler");
         self.maybe(scheduler, 15, "max-parallel-apps", &[2, 3, 5]);
         self.maybe(scheduler, 30, "user.max-parallel-apps", &[1, 1, 2, 3]);
         for user in USERS {
             self.maybe(scheduler, 15, &format!("user.{user}.max-parallel-apps"), &[0, 1, 1, 2, 9]);
         }
         for path in self.some_queues(45) {
-            table(table(root, "queues"), &path).set("max-parallel-apps", self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3, 9]));
+            table_in(table_in(root, "queues"), &path)
+                .set("max-parallel-apps", self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3, 9]));
         }
         // Apps of one age make ties.
         let (together, percent) = (self.time(30), self.dice.pick(&[0, 0, 60]));
@@ -114,14 +111,14 @@ impl Generator {
 
     fn add_lifetimes(&mut self, root: &mut Table) {
         self.maybe(
-            table(root, "hadoop"),
+            table_in(root, "hadoop"),
             40,
             "yarn.resourcemanager.application-timeouts.monitor.interval-ms",
             &[0, 700, 1000],
         );
         let is_refresh = !root.contains_key("apps");
         for path in self.some_queues(45) {
-            let queue = table(table(root, "queues"), &path);
+            let queue = table_in(table_in(root, "queues"), &path);
             self.maybe(queue, 60, "maximum-application-lifetime", &[-1, 0, 40, 60, 100]);
             // Only a refresh may be refused.
             self.maybe(queue, 50, "default-application-lifetime", &[0, 5, 20, if is_refresh { 70 } else { 40 }]);
@@ -130,24 +127,25 @@ impl Generator {
     }
 
     fn add_weights(&mut self, root: &mut Table) {
-        let queues = table(root, "queues");
+        let queues = table_in(root, "queues");
         for (path, _) in self.leaves.clone() {
             let percent = self.dice.pick(&[5.0, 10.0, 25.0, 33.3]);
             let percent = if self.release == Release::V3_3 { Value::from(percent as i64) } else { percent.into() };
-            table(queues, &path).set("minimum-user-limit-percent", percent);
+            table_in(queues, &path).set("minimum-user-limit-percent", percent);
         }
         for path in self.some_queues(60) {
             for user in USERS {
                 let key = format!("user-settings.{user}.weight");
-                self.maybe(table(queues, &path), 40, &key, &[0.0, 0.25, 0.3, 0.5, 0.5, 1.5, 2.0, 2.0, 3.0]);
+                self.maybe(table_in(queues, &path), 40, &key, &[0.0, 0.25, 0.3, 0.5, 0.5, 1.5, 2.0, 2.0, 3.0]);
             }
         }
     }
 
     /// `creators` are the paths of the parents under which queues are created.
-    pub(super) fn add_mappings(&mut self, root: &mut Table, creators: &[String]) {
-        let rules: Vec<_> = (0..self.dice.between(1..=4)).map(|_| self.rule(creators)).collect();
-        let scheduler = table(root, "scheduler");
+    fn add_mappings(&mut self, root: &mut Table, creators: &[String]) {
+        let mut rules: Vec<_> = (0..self.dice.between(1..=4)).map(|_| self.rule(creators)).collect();
+        rules.extend(creators.first().map(|parent| ("user", "*".to_owned(), format!("{parent}.%user"))));
+        let scheduler = table_in(root, "scheduler");
         self.maybe(scheduler, 40, "queue-mappings-override.enable", &[true]);
         if self.dice.chance(50) {
             let rules: Vec<_> = rules.into_iter().map(|rule| self.json_rule(rule)).collect();
@@ -162,7 +160,7 @@ impl Generator {
                 }
             }
             scheduler.set("queue-mappings", of_people.join(", "));
-            table(root, "hadoop").set("yarn.scheduler.queue-placement-rules.app-name", of_apps.join(","));
+            table_in(root, "hadoop").set("yarn.scheduler.queue-placement-rules.app-name", of_apps.join(","));
         }
         for app in tables(root, "apps") {
             self.maybe(app, if creators.is_empty() { 50 } else { 35 }, "queue", &["default"]);

@@ -4,6 +4,7 @@ mod admission;
 mod amounts;
 mod apps;
 mod configuration;
+mod creation;
 mod events;
 mod multi_node;
 mod node_policy;
@@ -40,7 +41,7 @@ pub fn scenario_for(release: Release, seed: u64) -> String {
 
 fn draw(release: Release, seed: u64) -> String {
     let mut root = plain_scenario(release, seed);
-    for feature in [reshaping::limit_containers, reshaping::reshape, amounts::rewrite] {
+    for feature in [reshaping::limit_containers, reshaping::reshape, amounts::rewrite, creation::adapt] {
         let mut changed = root.clone();
         feature(seed, &mut changed);
         // A feature may write what Hadoop would not start with. `compare-queues` checks those verdicts.

@@ -28,6 +28,15 @@ impl Case<'_> {
                 cells: vec![self.words.queue(queue), submitters.into(), administrators.into()],
             }
         };
+        let is_registered = |&queue: &QueueId| self.scheduler.queues()[queue].is_registered();
+        let known = self.scheduler.ancestry(nearest).find(is_registered).unwrap_or(nearest);
+        let told = match known == nearest {
+            true => told,
+            false => told.note(
+                "A template’s ACL counts for the app that creates the queue, and then not until the next refresh.",
+            ),
+        };
+        let nearest = known;
         let rows = self.scheduler.ancestry(nearest).map(row).collect();
         let columns = ["Queue", "May submit", "May administer"].map(String::from).into();
         let (knob, list) = (self.knob(nearest, &queue::SUBMIT_ACL), &self.queue_settings(nearest).admission.submitters);

@@ -81,20 +81,24 @@ impl Case<'_> {
             .then(|| Knob::of(&scheduler::MAPPINGS_OVERRIDE).to(false, "Let apps keep the queue that they name"))
     }
 
-    pub(in crate::why) fn unmapped(self, app: AppId, told: Explanation) -> Cause {
+    /// A rule before all others that sends the app's user to a leaf. Rules in JSON are not rewritten.
+    pub(super) fn mapping_to(self, app: AppId, leaf: QueueId) -> Option<Change> {
         let (settings, user) = (&self.settings().admission, self.user(app));
-        let is_open = |&leaf: &QueueId| self.scheduler.check_access(self.path(leaf), user).is_ok();
+        let others = settings.mappings.iter().filter(|rule| rule.matcher != Matcher::App).map(in_legacy_form);
+        let rules: Vec<_> = [format!("u:{user}:{}", self.path(leaf))].into_iter().chain(others).collect();
+        let title = format!("Map {user} to {}", self.path(leaf));
+        (!settings.mappings_are_json).then(|| Knob::of(&scheduler::MAPPINGS).to(quoted(&rules.join(",")), title))
+    }
+
+    pub(in crate::why) fn unmapped(self, app: AppId, told: Explanation) -> Cause {
+        let submission = self.words.scenario.submission(app);
+        let is_open = |&leaf: &QueueId| self.scheduler.check_access(self.path(leaf), &submission).is_ok();
         let leaves: Vec<_> = self.leaves().filter(is_open).take(MOST_TARGETS).collect();
-        let add_rule = |&leaf: &QueueId| {
-            let others = settings.mappings.iter().filter(|rule| rule.matcher != Matcher::App).map(in_legacy_form);
-            let rules: Vec<_> = [format!("u:{user}:{}", self.path(leaf))].into_iter().chain(others).collect();
-            Knob::of(&scheduler::MAPPINGS).to(quoted(&rules.join(",")), format!("Map {user} to {}", self.path(leaf)))
-        };
         let send = |&leaf: &QueueId| {
             self.app_change(app, "queue", quoted(self.path(leaf)), format!("Submit it to {}", self.path(leaf)))
         };
         Cause::new("", told)
-            .lead(leaves.iter().filter(|_| !settings.mappings_are_json).map(add_rule))
+            .lead(leaves.iter().filter_map(|&leaf| self.mapping_to(app, leaf)))
             .lead(leaves.iter().map(send))
     }
 }

@@ -1,6 +1,7 @@
 //! Why is it in this queue, why may it not go there, why must it wait its turn, and why was its time up?
 
 mod access;
+mod creation;
 mod lifetime;
 mod mapping;
 mod parallel;

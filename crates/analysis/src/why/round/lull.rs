@@ -47,6 +47,17 @@ impl Round<'_> {
     /// Without a `taker`, it is about the waiting leaf that has least of its guarantee.
     pub fn lull(&self, taker: Option<QueueId>) -> Lull {
         let (case, axis) = (self.case, self.axis);
+        if let Some(parent) = case.scheduler.derailing_parent().filter(|_| self.trace.has_failed) {
+            let (knob, name) = (case.knob(parent, &queue::DISABLE_PREEMPTION), case.words.queue_name(parent));
+            let note =
+                format!("{name} has created no leaf yet. Hadoop’s monitor takes it for one, and throws an exception.");
+            return Lull::new("the round crashes", note).turning(
+                knob,
+                false,
+                true,
+                format!("Exempt {name} from preemption"),
+            );
+        }
         if self.trace.has_failed {
             let mut lull = Lull::new(
                 "the round crashes",

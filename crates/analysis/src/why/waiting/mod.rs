@@ -80,7 +80,8 @@ impl<'a> Case<'a> {
         reserved: Option<NodeId>,
     ) -> Explanation {
         let scratch = &mut self.scheduler.clone();
-        let cause = self.cause(scratch, app, key, reserved, true).lead(self.keep_own_queue(app.id));
+        let cause = self.with_entitlement(app, self.cause(scratch, app, key, reserved, true));
+        let cause = cause.lead(self.keep_own_queue(app.id));
         let others = self.waiting_table(scratch, "Also waiting", |other, its| (other.id, its) != (app.id, key));
         let goal = self.goal(state, app.id, key);
         let reservation = reserved

@@ -1,8 +1,8 @@
 //! Limits on parallel apps, lifetimes and users' weights, with what each queue inherits of them.
 
-use headroom_scheduler::settings::{Admission, ByName, QueueAdmission, QueueSettings};
+use headroom_scheduler::settings::{Admission, ByName, Creation, QueueAdmission, QueueSettings};
 
-use super::access;
+use super::{access, templates};
 use crate::catalog::{SCHEDULER_PREFIX, Setting, queue, scheduler, yarn};
 use crate::hadoop::Config;
 use crate::problem::quoted;
@@ -99,6 +99,14 @@ impl Reader<'_, '_> {
         }
         for child in &mut queue.children {
             self.queue(&[path, ".", &child.name].concat(), child, Some(lifetimes));
+        }
+        if let Some(Creation { kind, blueprints, .. }) = &mut queue.admission.creation {
+            for blueprint in blueprints {
+                let (path, earlier) = ([path, ".", &blueprint.name].concat(), std::mem::take(self.config.problems));
+                self.queue(&path, blueprint, Some(lifetimes));
+                templates::finish(self.config, &path, blueprint, *kind);
+                blueprint.admission.is_faulty |= templates::excuse(self.config, earlier, *kind);
+            }
         }
         self.inherited.truncate(inherited);
     }

@@ -4,6 +4,8 @@ mod access;
 mod json;
 mod limits;
 mod mappings;
+pub(crate) mod monitors;
+pub(super) mod templates;
 
 use headroom_scheduler::settings::{Admission, Settings};
 
@@ -21,6 +23,7 @@ pub(super) fn read(config: &mut Config<'_>, partitions: &[Partition], settings: 
         groups: access::groups(config),
         ..limits::of_cluster(config)
     };
+    monitors::read(config, settings);
     limits::of_queues(config, &mut settings.root);
     access::warn_of_idle_lists(config, settings);
     if config.problems.errors() == 0 {

@@ -52,9 +52,23 @@ impl<'a> Picker<'a> for Collector<'a, '_> {
 }
 
 impl Scheduler {
+    /// Hadoop takes a legacy parent that has created no leaf yet for a leaf, and throws.
+    pub fn derailing_parent(&self) -> Option<QueueId> {
+        self.queues.ids().find(|&queue| !self.queues[queue].is_removed && self.derails_rounds(queue))
+    }
+
+    fn derails_rounds(&self, id: QueueId) -> bool {
+        let queue = &self.queues[id];
+        queue.children.is_empty() && self.is_managed_parent(id) && !queue.settings.preemption_disabled
+    }
+
     fn drain_leaves(&mut self, round: &mut Round, selector: Selector) {
         for position in 0..round.tree.len() {
             let leaf = round.tree[position];
+            if self.derails_rounds(leaf) {
+                round.has_failed = true;
+                return;
+            }
             if self.queues[leaf].is_leaf() && !self.queues[leaf].settings.preemption_disabled {
                 self.settle_app_order(leaf);
                 let quota =

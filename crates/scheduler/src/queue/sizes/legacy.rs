@@ -4,16 +4,17 @@ use crate::settings::Capacity;
 use crate::{PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {
-    /// Sizes all below a parent, whose maximum is `of_maximum` of the partition.
+    /// Sizes all below a parent.
     ///
     /// Fractions are multiplied down the tree as `f32`, and only then applied to the partition.
-    pub(super) fn divide_by_kind(&mut self, parent: QueueId, partition: PartitionId, of_maximum: f32) {
+    pub(super) fn divide_by_kind(&mut self, parent: QueueId, partition: PartitionId) {
         let (children, whole) = (self.queues[parent].children.clone(), self.totals.partitions[partition]);
         let shares = || children.iter().map(|&child| self.share(child, partition));
         let weights: f32 = shares().filter_map(|share| share.weight()).sum();
         let asked: Resources = shares().map(|share| share.absolute).sum();
         let above = self.holding(parent, partition);
-        let (guarantee, maximum, of_capacity) = (above.guarantee, above.maximum, above.capacity);
+        let (guarantee, maximum) = (above.guarantee, above.maximum);
+        let (of_capacity, of_maximum) = (above.capacity, above.maximum_fraction);
         let has_no_nodes = parent == QueueId::ROOT && whole == Resources::NONE;
         let is_short = !has_no_nodes && self.cluster_scale().less(guarantee, asked);
         let ceiling = Some(self.share(parent, partition).absolute_maximum).filter(|&it| it != Resources::NONE);
@@ -39,12 +40,13 @@ impl Scheduler {
                 let part = |own: f32, of_parent: f32| if own > 0.0 { own * of_parent } else { 0.0 };
                 let own = weighted_share.max(share.fraction());
                 fractions = (part(own, of_capacity), part(share.maximum_percent / 100.0, of_maximum));
-                amounts = (whole.scaled(fractions.0), whole.scaled(fractions.1));
+                amounts = (whole.scaled(if share.is_written { fractions.0 } else { 0.0 }), whole.scaled(fractions.1));
             }
             let holding = &mut self.queues[child].holdings[partition];
             (holding.guarantee, holding.maximum) = amounts;
             (holding.capacity, holding.weighted_share) = (fractions.0, weighted_share);
-            self.divide_by_kind(child, partition, fractions.1);
+            (holding.maximum_fraction, holding.stale_utilization) = (fractions.1, None);
+            self.divide_by_kind(child, partition);
         }
         self.rank_children(parent, partition);
     }

@@ -8,16 +8,21 @@ use crate::settings::Share;
 use crate::{PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {
-    pub(super) fn divide_partition(&mut self, partition: PartitionId) {
+    pub(crate) fn divide_partition(&mut self, partition: PartitionId) {
         let (share, whole) = (*self.share(QueueId::ROOT, partition), self.totals.partitions[partition]);
         let root = &mut self.queues[QueueId::ROOT].holdings[partition];
         // A label for which no queue has a key is not even the root's.
         if share.is_written {
             (root.guarantee, root.maximum, root.capacity) = (whole, whole, 1.0);
         }
+        root.maximum_fraction = share.maximum_percent.max(0.0) / 100.0;
+        self.divide_under(QueueId::ROOT, partition);
+    }
+
+    pub(super) fn divide_under(&mut self, parent: QueueId, partition: PartitionId) {
         match self.settings.queue_mode.is_legacy {
-            true => self.divide_by_kind(QueueId::ROOT, partition, share.maximum_percent.max(0.0) / 100.0),
-            false => self.divide_by_vectors(QueueId::ROOT, partition),
+            true => self.divide_by_kind(parent, partition),
+            false => self.divide_by_vectors(parent, partition),
         }
     }
 

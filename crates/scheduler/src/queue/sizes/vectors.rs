@@ -19,6 +19,8 @@ struct Stock {
     whole: f64,
     guarantee: f64,
     maximum: f64,
+    /// A legacy creating parent gives a child all that it asks for, or nothing.
+    is_managed: bool,
 }
 
 impl Scheduler {
@@ -27,6 +29,7 @@ impl Scheduler {
         let (children, whole) = (self.queues[parent].children.clone(), self.totals.partitions[partition]);
         let above = self.holding(parent, partition);
         let (guarantee, maximum, of_capacity) = (above.guarantee, above.maximum, above.capacity);
+        let (of_maximum, is_managed) = (above.maximum_fraction, self.is_managed_parent(parent));
         let taker = |&queue: &QueueId| {
             let share = self.share(queue, partition);
             let (parts, maximum_parts) = (share.vector?, share.maximum_vector);
@@ -34,11 +37,11 @@ impl Scheduler {
         };
         let mut takers: Vec<Taker> = children.iter().filter_map(taker).collect();
         let own = self.share(parent, partition);
-        let scales_down = own.vector.is_some();
+        let scales_down = own.vector.is_some() && !is_managed;
         if own.is_written {
             for kind in 0..2 + self.settings.custom_resources.len() {
                 let [whole, guarantee, maximum] = [whole, guarantee, maximum].map(|all| all.amounts()[kind] as f64);
-                Stock { whole, guarantee, maximum }.divide(kind, &mut takers, scales_down);
+                Stock { whole, guarantee, maximum, is_managed }.divide(kind, &mut takers, scales_down);
             }
             for taker in &takers {
                 let holding = &mut self.queues[taker.queue].holdings[partition];
@@ -58,6 +61,10 @@ impl Scheduler {
             };
             self.queues[child].holdings[partition].capacity =
                 if share.is_written { fraction * of_capacity } else { 0.0 };
+            let most =
+                super::fraction(self.partition_scale(partition), self.holding(child, partition).maximum, maximum);
+            let holding = &mut self.queues[child].holdings[partition];
+            (holding.maximum_fraction, holding.stale_utilization) = (most * of_maximum, None);
             self.divide_by_vectors(child, partition);
         }
         self.rank_children(parent, partition);
@@ -92,6 +99,7 @@ impl Stock {
                 };
                 let most = self.maximum_of(taker.maximum_parts.map(|parts| parts[kind]));
                 let wanted = if kind > 0 && taker.guarantee[0] == 0 { 0.0 } else { wanted };
+                let wanted = if self.is_managed && wanted.min(most) > left { 0.0 } else { wanted };
                 let least = [most, left].into_iter().fold(wanted, |it, bound| if it > bound { bound } else { it });
                 (taker.guarantee[kind], taker.maximum[kind]) = (least as i64, most as i64);
                 left -= least;
