@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures";
-import { arrive, button, caption, chooseExample, details, drop, file, notice, part, visit } from "./page";
+import { arrive, button, caption, chooseExample, details, drop, file, importing, part, visit } from "./page";
 
 const PARTS = /\/parts\/\w+\/\w+\.wasm$/;
 
@@ -86,9 +86,9 @@ for (const missing of ["split_importing.wasm", "worker.js"]) {
     await expect(details(page).getByRole("progressbar")).toBeHidden();
     await context.route(`**/${missing}`, (route) => route.abort(), { times: 1 });
     await drop(page, files);
-    await expect(notice(page)).toContainText("could not be fetched");
+    await expect(importing(page)).toContainText("could not be fetched");
     await drop(page, files);
-    await expect(notice(page)).toContainText("Imported capacity-scheduler.xml");
+    await expect(importing(page)).toContainText("Imported capacity-scheduler.xml");
     await expect.poll(() => page.workers().length).toBe(1);
     forgiveFailedRequests(faults);
   });

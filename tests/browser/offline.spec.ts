@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import sirv from "sirv";
 import { test as base, expect } from "./fixtures";
-import { button, caption, chooseExample, details, drop, file, notice, visit } from "./page";
+import { button, caption, chooseExample, details, drop, file, importing, visit } from "./page";
 
 const dist = new URL("../../dist/", import.meta.url);
 const built = (name: string) => readFileSync(new URL(name, dist), "utf8");
@@ -58,7 +58,7 @@ test("after one visit, the page and the parts that it never asked for work witho
   await chooseExample(page, "Who is preempted", "Inside a queue, by user");
   await expect(details(page)).toContainText("preemption kills 7 containers");
   await drop(page, { "capacity-scheduler.xml": file("capacity-scheduler.xml") });
-  await expect(notice(page)).toContainText("Imported capacity-scheduler.xml");
+  await expect(importing(page)).toContainText("Imported capacity-scheduler.xml");
 });
 
 test("a new release shows at the next visit, and replaces the copy once it is whole", async ({ page, host }) => {

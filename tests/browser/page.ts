@@ -6,6 +6,7 @@ export const button = (page: Page, name: string | RegExp) => page.getByRole("but
 export const box = (page: Page, name: string | RegExp) => page.getByRole("textbox", { name, exact: true });
 export const editor = (page: Page) => box(page, "Scenario as TOML");
 export const notice = (page: Page) => page.getByRole("region", { name: "Notice" });
+export const importing = (page: Page) => page.getByRole("dialog", { name: "Import" });
 export const group = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
 export const part = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 

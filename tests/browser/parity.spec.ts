@@ -20,7 +20,14 @@ interface Scenario {
   free(): void;
 }
 
+interface NamedText {
+  name: string;
+  text: string;
+}
+
 interface Api {
+  importFiles(files: NamedText[]): { scenario: string | null; problems: { line: number | null }[] };
+  exportSettings(scenario: string, originals: NamedText[], form: string): { files: NamedText[] };
   Comparison: new (
     text: string,
     options?: { a?: string; b?: string; seeds?: number },
@@ -105,6 +112,20 @@ test("an answer and its fixes are the command line's", () => {
 
 test("a mistake is thrown with its line", () => {
   expect(() => new api.Scenario('[[nodes]]\nmemroy = "8GB"')).toThrow(/^line 2: .*Did you mean `memory`\?$/);
+});
+
+test("an import and an export are the command line's", () => {
+  const name = "crates/import/tests/files/capacity-scheduler.xml";
+  const text = readFileSync(join(root, name), "utf8");
+  const scenario = api.importFiles([{ name, text }]).scenario ?? "";
+  expect(scenario).toBe(run(headroom, "import", name));
+  const changed = scenario.replace("maximum-capacity = 50", "maximum-capacity = 60");
+  const [patch] = api.exportSettings(changed, [{ name, text }], "patch").files;
+  expect(patch?.text).toBe(run(headroom, "export", name, "--as=patch", "--set=queues.root.dev.maximum-capacity=60"));
+  expect(api.importFiles([{ name, text: "<configuration>" }])).toMatchObject({
+    scenario: null,
+    problems: [{ line: 1 }],
+  });
 });
 
 test("findings, exports and forks are the command line's", () => {

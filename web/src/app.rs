@@ -51,7 +51,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let elsewhere = compared.clone().or((*in_lesson).clone());
     use_address_bar(text.clone(), &run, elsewhere.as_ref());
     use_history_keys(dispatch.clone());
-    let (import, is_dropping) = use_drop_and_paste(workspace.revision(), &dispatch);
+    let (import, is_dropping) = use_drop_and_paste(&dispatch);
 
     let layout = use_state_eq(Layout::default);
     let arrange = use_callback(layout.setter(), |layout, setter| setter.set(layout));
@@ -94,7 +94,9 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let checked = editing::use_advised(&workspace.checked, &workspace.cluster, run.has_answered());
     let form = Form { checked: checked.clone(), cluster: workspace.cluster.clone(), dispatch: dispatch.clone() };
     let banner = editing::use_banner(form.clone(), run.has_answered());
-    let desk = Desk { form: form.clone(), screen, show: show.clone(), run: current_run, place: place.clone() };
+    let (origin, inbox) = (workspace.revision().origin.clone(), workspace.inbox.clone());
+    let desk =
+        Desk { origin, inbox, form: form.clone(), screen, show: show.clone(), run: current_run, place: place.clone() };
     let to_lessons = show.reform(|_| Screen::Lessons);
     let (extras, tour) = use_extras(desk, &run);
 

@@ -12,7 +12,7 @@ mod examples;
 mod explore;
 mod forms;
 mod guide;
-mod importer;
+mod importing;
 mod jobs;
 mod keys;
 mod lessons;

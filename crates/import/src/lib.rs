@@ -10,8 +10,10 @@ mod file;
 mod foreign;
 mod formats;
 mod found;
+mod joining;
 mod labels;
 mod parts;
+mod report;
 mod rest;
 mod rows;
 mod settings;
@@ -29,10 +31,13 @@ use serde::{Deserialize, Serialize};
 use self::file::File;
 use self::formats::{Format, Stage};
 use self::found::{Found, Given};
+pub use self::joining::{Arrivals, Joined};
+pub use self::report::{Present, Remark, Report};
 pub use self::workloads::{swim, table};
 
 /// What the user may say about files whose content leaves a choice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Options {
     /// What columns of a table of jobs mean, each by its header or its number from 1.
     pub columns: Vec<(String, table::Meaning)>,

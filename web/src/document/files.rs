@@ -1,18 +1,18 @@
 //! Files and pasted text on their way in, and files on their way out.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use headroom_scenario::merge::{Source, opens_as_scenario};
-use headroom_scenario::{check_syntax, limits, link};
+use headroom_scenario::{limits, link};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ClipboardEvent, Element, FileList, HtmlAnchorElement};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::workspace::Revision;
-use super::{Action, Opened, address, import};
+use super::{Action, Opened, address};
 use crate::keys::use_page_event;
 use crate::notice::Notice;
 
@@ -40,8 +40,46 @@ impl Original {
         self.0.name()
     }
 
+    async fn read(&self) -> Result<Source, String> {
+        let text = gloo::file::futures::read_as_text(&File::from(self.0.clone())).await;
+        Ok(Source { name: self.name(), text: text.map_err(|cause| unreadable(&self.name(), cause))? })
+    }
+
+    pub async fn read_all(originals: &[Self]) -> Result<Vec<Source>, String> {
+        let mut sources = Vec::new();
+        for original in originals {
+            sources.push(original.read().await?);
+        }
+        Ok(sources)
+    }
+
     pub fn save(&self) {
         download(&self.name(), File::from(self.0.clone()).into());
+    }
+}
+
+/// Files on their way to the import dialog, which takes them out.
+#[derive(Clone, Default)]
+pub struct Inbox(Rc<RefCell<Vec<Original>>>);
+
+impl Inbox {
+    /// Another inbox, with these after any that are still here.
+    pub(super) fn with(&self, files: Vec<Original>) -> Self {
+        Self(Rc::new([self.take(), files].concat().into()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
+    pub fn take(&self) -> Vec<Original> {
+        self.0.take()
+    }
+}
+
+impl PartialEq for Inbox {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
@@ -69,17 +107,8 @@ fn download(name: &str, address: ObjectUrl) {
 
 /// Opens what is dropped or pasted on the page. Gives the same for chosen files, and whether one hovers over the page.
 #[hook]
-pub fn use_drop_and_paste(revision: &Revision, dispatch: &Callback<Action>) -> (Callback<FileList>, bool) {
-    let open_files = use_callback((revision.clone(), dispatch.clone()), |files: FileList, (revision, dispatch)| {
-        let (files, revision, dispatch) = (gloo::file::FileList::from(files), revision.clone(), dispatch.clone());
-        spawn_local(async move {
-            match read(&files).await {
-                Ok((sources, originals)) => open(sources, originals, &revision, &dispatch),
-                Err(cause) => dispatch.emit(Action::fail(import::NOT_OPENED, cause)),
-            }
-        });
-    });
-
+pub fn use_drop_and_paste(dispatch: &Callback<Action>) -> (Callback<FileList>, bool) {
+    let open_files = use_callback(dispatch.clone(), |files, dispatch| open_files(files, dispatch.clone()));
     let is_hovering = use_state_eq(|| false);
     let hover = is_hovering.setter();
     let follow_drag = Rc::new({
@@ -106,7 +135,7 @@ pub fn use_drop_and_paste(revision: &Revision, dispatch: &Callback<Action>) -> (
     use_page_event("drop", follower());
 
     use_page_event("paste", {
-        let (open_files, revision, dispatch) = (open_files.clone(), revision.clone(), dispatch.clone());
+        let (open_files, dispatch) = (open_files.clone(), dispatch.clone());
         move |event| {
             let Some(clipboard) = event.dyn_ref().and_then(ClipboardEvent::clipboard_data) else { return };
             let text = clipboard.get_data("text/plain").unwrap_or_default();
@@ -122,54 +151,57 @@ pub fn use_drop_and_paste(revision: &Revision, dispatch: &Callback<Action>) -> (
             match clipboard.files().filter(|files| files.length() > 0) {
                 Some(files) => open_files.emit(files),
                 None if text.trim().is_empty() => {}
-                None => {
-                    let original = Original::new("pasted.xml", text.as_bytes());
-                    open(vec![Source { name: "Pasted text".into(), text }], vec![original], &revision, &dispatch);
-                }
+                None => open_pasted(&text, &dispatch),
             }
         }
     });
     (open_files, *is_hovering)
 }
 
-async fn read(files: &[File]) -> Result<(Vec<Source>, Vec<Original>), String> {
-    let (mut sources, mut originals) = (Vec::new(), Vec::new());
+pub fn open_files(files: FileList, dispatch: Callback<Action>) {
+    let files = gloo::file::FileList::from(files);
+    spawn_local(async move {
+        if !files.is_empty() {
+            dispatch.emit(open(&files).await.unwrap_or_else(|cause| Action::fail("Nothing was opened", cause)));
+        }
+    });
+}
+
+pub fn open_pasted(text: &str, dispatch: &Callback<Action>) {
+    let imported = || Action::Import(vec![Original::new("Pasted text", text.as_bytes())]);
+    dispatch.emit(open_at_once("", text).unwrap_or_else(imported));
+}
+
+async fn open(files: &[File]) -> Result<Action, String> {
+    let mut originals = Vec::new();
     for file in files {
         let name = file.name();
         if file.size() > limits::FILE_BYTES as u64 {
             return Err(format!("{name} is larger than the limit of {} MB.", limits::FILE_BYTES >> 20));
         }
-        let unreadable = |cause| format!("{name} could not be read: {cause}");
         // A copy, since the browser's own handle goes stale when the file on disk changes.
-        originals.push(Original::new(&name, &gloo::file::futures::read_as_bytes(file).await.map_err(unreadable)?));
-        let text = gloo::file::futures::read_as_text(file).await.map_err(unreadable)?;
-        sources.push(Source { name, text });
+        let bytes = gloo::file::futures::read_as_bytes(file).await.map_err(|cause| unreadable(&name, cause))?;
+        originals.push(Original::new(&name, &bytes));
     }
-    Ok((sources, originals))
+    let at_once = match &originals[..] {
+        [only] => only.read().await.map(|Source { name, text }| open_at_once(&name, &text))?,
+        _ => None,
+    };
+    Ok(at_once.unwrap_or(Action::Import(originals)))
 }
 
-fn open(sources: Vec<Source>, originals: Vec<Original>, current: &Revision, dispatch: &Callback<Action>) {
-    match &sources[..] {
-        [] => {}
-        [only] if link::is_link(&only.text) => dispatch.emit(match address::follow(&only.text) {
+fn unreadable(name: &str, cause: gloo::file::FileReadError) -> String {
+    format!("{name} could not be read: {cause}")
+}
+
+/// A link or a scenario needs no importer. A scenario with mistakes opens, to be mended.
+fn open_at_once(name: &str, text: &str) -> Option<Action> {
+    if link::is_link(text) {
+        return Some(match address::follow(text) {
             Ok(opened) => Action::open(opened),
             Err(cause) => Action::Notify(Some(Notice::bad_link(cause))),
-        }),
-        [only] if opens_as_scenario(&only.text) || only.name.ends_with(".toml") => dispatch.emit(open_scenario(only)),
-        _ => import::start(sources, originals, current, dispatch),
+        });
     }
-}
-
-/// A scenario with mistakes opens, to be mended. Anything else that is not TOML leaves the page as it is.
-fn open_scenario(Source { name, text }: &Source) -> Action {
-    match check_syntax(text) {
-        Err(problem) if !name.ends_with(".toml") => {
-            let line = problem.line(text).unwrap_or(1);
-            Action::fail(
-                import::NOT_OPENED,
-                format!("{name} is neither a scenario nor Hadoop's XML.\nLine {line}: {problem}"),
-            )
-        }
-        _ => Action::open(Opened::playing(text.clone())),
-    }
+    let is_scenario = name.ends_with(".toml") || opens_as_scenario(text) && !text.trim().is_empty();
+    is_scenario.then(|| Action::open(Opened::playing(text.into())))
 }

@@ -7,7 +7,7 @@ use headroom_scenario::edit::{Document, EditError};
 use yew::{AttrValue, Reducible};
 
 use super::undo::Undoable;
-use super::{Checked, Cluster, Gesture, Original, Part};
+use super::{Checked, Cluster, Gesture, Inbox, Original, Part};
 use crate::examples;
 use crate::explore::SWEEP_TAB;
 use crate::notice::Notice;
@@ -21,6 +21,7 @@ pub struct Workspace {
     pub cluster: Rc<Cluster>,
     pub opening: Rc<Opening>,
     pub notice: Option<Rc<Notice>>,
+    pub inbox: Inbox,
 }
 
 #[derive(Clone, PartialEq)]
@@ -78,6 +79,7 @@ pub enum Action {
     Type(AttrValue, Gesture),
     Edit(Rewrite, Option<Gesture>),
     Open(Box<Opened>),
+    Import(Vec<Original>),
     Undo,
     Redo,
     Notify(Option<Notice>),
@@ -116,7 +118,7 @@ impl Workspace {
         let revision = Revision { text: opened.text, last_good: cluster.text.clone(), origin: origin.into() };
         let opening = Opening { plays: opened.opening.plays && is_valid, ..opened.opening }.into();
         let notice = opened.notice.map(Rc::new);
-        Self { history: Undoable::new(revision), checked, cluster, opening, notice }
+        Self { history: Undoable::new(revision), checked, cluster, opening, notice, inbox: Inbox::default() }
     }
 
     pub fn revision(&self) -> &Revision {
@@ -136,6 +138,7 @@ impl Workspace {
         let mut next = Self::new(opened);
         self.history.change(next.revision().clone(), None);
         std::mem::swap(&mut self.history, &mut next.history);
+        next.inbox = self.inbox.clone();
         *self = next;
     }
 
@@ -178,6 +181,7 @@ impl Reducible for Workspace {
                 next.notice = refusal.map(|cause| Notice::failure("That edit was not made", cause).into());
             }
             Action::Open(opened) => next.open(*opened),
+            Action::Import(files) => (next.inbox, next.notice) = (next.inbox.with(files), None),
             Action::Undo => next.travel(Undoable::undo),
             Action::Redo => next.travel(Undoable::redo),
             Action::Notify(notice) => next.notice = notice.map(Rc::new),

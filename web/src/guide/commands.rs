@@ -24,6 +24,8 @@ pub const COMMANDS: &[(&str, Command)] = &[
     ("Gallery of examples", Command::Open(Dialog::Gallery)),
     ("Glossary", Command::Open(Dialog::Glossary)),
     ("Share: title, notes, tour, iframe, SVG, PNG or file", Command::Open(Dialog::Share)),
+    ("Import a configuration, REST replies or a trace", Command::Open(Dialog::Import)),
+    ("Export the settings as a patch, XML or a REST call", Command::Open(Dialog::Export)),
     ("Read the picture as tables", Command::Open(Dialog::Tables)),
     ("Go to the workbench", Command::Show(Screen::Workbench)),
     ("Go to the lessons", Command::Show(Screen::Lessons)),

@@ -14,13 +14,16 @@ use yew::prelude::*;
 pub use self::sheet::Sheet;
 pub use self::terms::Terms;
 pub use self::thumbnail::Sketch;
+use crate::importing::{Export, Import};
 use crate::sharing::Desk;
 use crate::sharing::panel::Share;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialog {
+    Export,
     Gallery,
     Glossary,
+    Import,
     Search,
     Share,
     Tables,
@@ -32,6 +35,8 @@ impl Dialog {
         Some(match name {
             "gallery" => Self::Gallery,
             "glossary" => Self::Glossary,
+            "import" => Self::Import,
+            "export" => Self::Export,
             "search" => Self::Search,
             "share" => Self::Share,
             "tables" => Self::Tables,
@@ -52,6 +57,8 @@ pub fn view(dialog: Dialog, props: Props) -> Html {
     match dialog {
         Dialog::Gallery => html! { <gallery::Gallery ..props /> },
         Dialog::Glossary => html! { <glossary::Glossary ..props /> },
+        Dialog::Import => html! { <Import ..props /> },
+        Dialog::Export => html! { <Export ..props /> },
         Dialog::Search => html! { <search::Search ..props /> },
         Dialog::Share => html! { <Share ..props /> },
         Dialog::Tables => html! { <tables::Tables ..props /> },

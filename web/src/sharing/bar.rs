@@ -1,4 +1,4 @@
-//! Search and Share in the top bar, and whichever dialog is open.
+//! Search, Import, Export and Share in the top bar, and whichever dialog is open.
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlAnchorElement};
@@ -22,6 +22,10 @@ pub fn Bar(desk: &Desk) -> Html {
         opened.set(wanted.map(|dialog| (dialog, openings.replace_with(|count| *count + 1))));
     });
     use_effect_with((), |()| offline::keep_a_copy());
+    use_effect_with(desk.inbox.clone(), {
+        let (open, is_open) = (open.clone(), matches!(*opened, Some((Dialog::Import, _))));
+        move |inbox| _ = (!is_open && !inbox.is_empty()).then(|| open.emit(Some(Dialog::Import)))
+    });
     use_letter("g", open.reform(|()| Some(Dialog::Glossary)));
     use_letter("/", open.reform(|()| Some(Dialog::Search)));
     // So a button anywhere on the page can open one.
@@ -45,6 +49,7 @@ pub fn Bar(desk: &Desk) -> Html {
     let styled = assign(&is_styled, true);
     html! {
         <>
+            <link rel="stylesheet" href="importing.css" />
             <link rel="stylesheet" href="sharing.css" onload={styled.clone()} onerror={styled} />
             if is_embedded() {
                 <h1>{title(&desk.form.cluster.text)}</h1>
@@ -53,7 +58,9 @@ pub fn Bar(desk: &Desk) -> Html {
                 <button class="button quiet square wide-only" data-opens="search" aria-label="Search" title="Search (/)">
                     {Icon::Search.html()}
                 </button>
-                <button class="button quiet wide-only" data-opens="share">{"Share"}</button>
+                for (name, dialog) in [("Import", "import"), ("Export", "export"), ("Share", "share")] {
+                    <button class="button quiet wide-only" data-opens={dialog}>{name}</button>
+                }
             }
             <Announcer ..desk.clone() />
             if *is_styled { <Terms /> }

@@ -10,11 +10,13 @@ mod preface;
 mod tour;
 mod words;
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 pub use self::exhibit::{Exhibit, tables_button, use_chart, use_exhibits};
 pub use self::picture::Chart;
-use crate::document::Place;
+use crate::document::{Inbox, Origin, Place};
 use crate::forms::Form;
 use crate::parts::{part, use_part};
 use crate::top_bar::Screen;
@@ -24,6 +26,8 @@ use crate::watch::Run;
 #[derive(Clone, PartialEq, Properties)]
 pub struct Desk {
     pub form: Form,
+    pub origin: Rc<Origin>,
+    pub inbox: Inbox,
     pub screen: Screen,
     pub show: Callback<Screen>,
     /// These two give what is on screen at this instant.

@@ -109,7 +109,7 @@ fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
                 {action("New cluster", open(examples::BLANK))}
                 {action("Open files…", choose_files.clone())}
                 {action("Save as file", save)}
-                for (name, dialog) in [("Gallery", "gallery"), ("Glossary", "glossary"), ("Search…", "search"), ("Share…", "share")] {
+                for (name, dialog) in [("Import…", "import"), ("Export…", "export"), ("Gallery", "gallery"), ("Glossary", "glossary"), ("Search…", "search"), ("Share…", "share")] {
                     <button class="button" popovertarget={ID} popovertargetaction="hide" data-opens={dialog}>{name}</button>
                 }
                 for original in revision.origin.originals.clone() {

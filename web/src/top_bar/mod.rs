@@ -37,7 +37,7 @@ pub struct Props {
     pub place: Callback<(), Place>,
     pub screen: Screen,
     pub show: Callback<Screen>,
-    /// Search and Share.
+    /// The buttons that open dialogs.
     pub extras: Html,
     /// The first picture has the network to itself.
     pub may_fetch: bool,
@@ -83,7 +83,7 @@ pub fn TopBar(props: &Props) -> Html {
             <button class="button quiet scenario-name" popovertarget={menu::ID} title="Examples, drafts and files">
                 <span>{name}</span>{Icon::Down.html()}
             </button>
-            <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} choose_files={&choose_files} {may_fetch} />
+            <Menu revision={revision.clone()} keeper={keeper.clone()} {dispatch} {choose_files} {may_fetch} />
             <nav class="segmented views" aria-label="View">
                 for (name, screen) in [("Workbench", Screen::Workbench), ("Lessons", Screen::Lessons), ("Compare", Screen::Compare)] {
                     <button aria-pressed={(props.screen == screen).to_string()}
@@ -94,7 +94,6 @@ pub fn TopBar(props: &Props) -> Html {
             {icon_button(Icon::Redo, "Redo", props.can_redo.then(|| dispatch.reform(|_| Action::Redo)))}
             <span class="divider wide-only" />
             <ThemeSwitch />
-            <button class="button quiet wide-only" onclick={choose_files}>{"Import XML"}</button>
             <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
             <div class="extras">{props.extras.clone()}</div>
             <CopyLink {place} has_mistakes={revision.text != revision.last_good} {dispatch} />

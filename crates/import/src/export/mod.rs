@@ -100,8 +100,10 @@ fn whole_files(
         if text.contains('\u{fffd}') {
             notes.push(format!("Some bytes of {} were not UTF-8, and are written as `\u{fffd}`.", quoted(name)));
         }
-        let (whole, is_schedulers) =
-            (file(patch::base_name(name), markup::declared_utf8(&text)), baseline.scheduler_file == Some(index));
+        let (whole, is_schedulers) = (
+            file(&patch::name_of(index, originals, baseline), markup::declared_utf8(&text)),
+            baseline.scheduler_file == Some(index),
+        );
         if is_schedulers {
             files.insert(0, whole);
         } else if text != *original {

@@ -8,7 +8,7 @@ use headroom_scenario::{Problem, ProblemKind, quoted};
 use similar::{DiffOp, TextDiff};
 
 use super::changes::{Baseline, Change, Changes};
-use super::{IMPORT_FIRST, SITE_ADDITIONS, file, markup, site_additions};
+use super::{IMPORT_FIRST, SCHEDULER_FILE, SITE_ADDITIONS, file, markup, site_additions};
 use crate::settings::{Entry, is_public, xml};
 
 const CONTEXT_LINES: usize = 3;
@@ -51,8 +51,13 @@ fn make(
     Ok(())
 }
 
-pub(super) fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+/// Without its folder. Text that was pasted or piped gets the name that Hadoop has for it.
+pub(super) fn name_of(index: usize, originals: &[Source], baseline: &Baseline) -> String {
+    match originals[index].name.rsplit(['/', '\\']).next().filter(|name| name.contains('.')) {
+        Some(name) => name.replace(char::is_control, " "),
+        None if baseline.scheduler_file == Some(index) => SCHEDULER_FILE.into(),
+        None => "yarn-site.xml".into(),
+    }
 }
 
 /// For `patch -p1` or `git apply`, in the folder that holds the files.
@@ -69,8 +74,8 @@ pub(super) fn diff(
     }
     let mut patch = String::new();
     for (index, new) in &texts {
-        let Source { name, text: old } = &originals[*index];
-        let (name, diff) = (base_name(name).replace(char::is_control, " "), TextDiff::from_lines(old, new));
+        let (name, old) = (name_of(*index, originals, baseline), &originals[*index].text);
+        let diff = TextDiff::from_lines(old, new);
         let private = private_lines(old)?;
         let shows_private = |op: &DiffOp| op.old_range().any(|line| private.contains(&line));
         let is_safe = |&radius: &usize| !diff.grouped_ops(radius).iter().flatten().any(shows_private);

@@ -10,7 +10,7 @@ use crate::parts::{App, Tasks};
 use crate::tree::Tree;
 
 pub(crate) const FORMAT: Format =
-    Format { name: "apps reply", stage: Stage::Nodes, recognises: |file| is_reply(file, &["apps", "app"]), read };
+    Format { name: "REST apps", stage: Stage::Nodes, recognises: |file| is_reply(file, &["apps", "app"]), read };
 
 /// A Hive job is named by its whole query.
 const NAME_CHARACTERS: usize = 24;

@@ -13,7 +13,7 @@ use crate::parts::{Node, NodeKind};
 use crate::tree::Tree;
 
 pub(crate) const FORMAT: Format = Format {
-    name: "nodes reply",
+    name: "REST nodes",
     stage: Stage::Nodes,
     // A rack in a file of the load simulator may start with `nodes` too, but that is a list.
     recognises: |file| is_reply(file, &["nodes", "node"]) && !file.first_value().starts_with('['),

@@ -12,7 +12,7 @@ use crate::parts::{App, Tasks};
 use crate::tree::Tree;
 
 pub(crate) const FORMAT: Format = Format {
-    name: "scheduler reply",
+    name: "REST scheduler",
     stage: Stage::Nodes,
     recognises: |file| is_reply(file, &["scheduler", "schedulerInfo"]),
     read,

@@ -18,7 +18,7 @@ pub(crate) const DOCKER: Format = Format {
 };
 
 pub(crate) const PROPERTIES: Format = Format {
-    name: "key=value lines",
+    name: "Lines of key=value",
     stage: Stage::Settings,
     recognises: |file| {
         let is_property = |(key, _): (&str, &str)| key.matches('.').count() >= 2 && !key.contains('"');

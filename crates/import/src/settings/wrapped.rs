@@ -24,9 +24,9 @@ pub(crate) const AMBARI: Format = format("Ambari configuration", |file| {
     file.has_key("properties") && ["\"capacity-scheduler\"", "\"yarn-site\""].iter().any(|it| file.text.contains(it))
 });
 pub(crate) const SCHEDULER_CONF: Format =
-    format("scheduler-conf reply", |file| file.first_key().is_some_and(|key| key == "property"));
-pub(crate) const JSON: Format = format("settings in JSON", |file| file.is_json() && mentions_yarn(file));
-pub(crate) const YAML: Format = format("settings in YAML", |file| file.is_yaml() && mentions_yarn(file));
+    format("REST scheduler-conf", |file| file.first_key().is_some_and(|key| key == "property"));
+pub(crate) const JSON: Format = format("Settings in JSON", |file| file.is_json() && mentions_yarn(file));
+pub(crate) const YAML: Format = format("Settings in YAML", |file| file.is_yaml() && mentions_yarn(file));
 
 fn mentions_yarn(file: &File<'_>) -> bool {
     ["yarn.scheduler.", "yarn.resourcemanager.", "yarn.nodemanager.", "YARN_CONF_"]

@@ -87,8 +87,10 @@ fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn malformed(text: &str, error: &Error) -> Problem {
     let end = text.trim_end().len();
+    let (at, last_tag) = (offset(text, error.pos()).min(end), text.rfind('<').unwrap_or(0));
+    let is_in_last_tag = at >= last_tag && !text[last_tag..].contains('>');
     let cause = match error {
-        Error::UnclosedRootNode | Error::UnexpectedEndOfStream => {
+        _ if is_in_last_tag || matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream) => {
             let message = "This XML is cut short: it ends before its last closing tag.";
             return ProblemKind::BadInput.because(message).at(end..end);
         }
@@ -115,7 +117,6 @@ fn malformed(text: &str, error: &Error) -> Problem {
         Error::UnknownToken(_) => "something stands outside its outermost element, or a `<` opens no tag".into(),
         _ => "a tag on this line is broken".into(),
     };
-    let at = offset(text, error.pos()).min(end);
     ProblemKind::BadInput.because(format!("This is not well-formed XML: {cause}.")).at(at..at)
 }
 

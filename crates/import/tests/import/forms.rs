@@ -26,11 +26,11 @@ pub fn forms() -> Vec<(&'static str, String)> {
     vec![
         ("Hadoop XML", format!("<configuration>{elements}</configuration>")),
         ("Hadoop XML", elements),
-        ("key=value lines", each("\n", |name, value| format!("{name}={value}"))),
-        ("key=value lines", format!("# Ours\r\n\r\n{}", each("\r\n", |name, value| format!("{name} = {value}")))),
+        ("Lines of key=value", each("\n", |name, value| format!("{name}={value}"))),
+        ("Lines of key=value", format!("# Ours\r\n\r\n{}", each("\r\n", |name, value| format!("{name} = {value}")))),
         ("Docker environment", each("\n", |name, value| format!("YARN_CONF_{}={value}", spelt(name)))),
         ("Docker environment", each("\n", |name, value| format!("export YARN-SITE.XML_{name}=\"{value}\""))),
-        ("scheduler-conf reply", format!(r#"{{"property": [{pairs}]}}"#)),
+        ("REST scheduler-conf", format!(r#"{{"property": [{pairs}]}}"#)),
         ("Ambari configuration", format!(r#"{{"items": [{{"type": "capacity-scheduler", "properties": {object}}}]}}"#)),
         ("EMR configuration", format!(r#"[{{"Classification": "capacity-scheduler", "Properties": {object}}}]"#)),
         ("Cloudera configuration", format!(r#"{{"roleConfigGroups": [{{"configs": [{site}, {valve}]}}]}}"#)),
@@ -40,8 +40,8 @@ pub fn forms() -> Vec<(&'static str, String)> {
                 .to_owned()
                 + &each("\n", |name, value| format!("      {name}: {value}")),
         ),
-        ("settings in YAML", format!("rm:\n  environment:\n{}", each("\n", |name, value| format!("    - YARN-SITE.XML_{name}={value}")))),
-        ("settings in JSON", object.replace("\"yarn.", "\"yarn:yarn.")),
+        ("Settings in YAML", format!("rm:\n  environment:\n{}", each("\n", |name, value| format!("    - YARN-SITE.XML_{name}={value}")))),
+        ("Settings in JSON", object.replace("\"yarn.", "\"yarn:yarn.")),
     ]
 }
 

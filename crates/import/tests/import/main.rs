@@ -3,6 +3,7 @@
 mod damage;
 mod export;
 mod forms;
+mod joining;
 mod replies;
 mod secrets;
 mod tables;

@@ -143,3 +143,12 @@ fn a_label_that_is_a_queues_default_gets_nodes() {
     let scenario = valid(&merged.text.unwrap());
     assert_eq!((scenario.nodes.len(), scenario.partitions.len()), (12, 2));
 }
+
+#[test]
+fn a_file_that_is_cut_anywhere_is_said_to_be() {
+    let root = SCHEDULER.find("<configuration").unwrap();
+    for end in (root + 1..SCHEDULER.trim_end().len()).step_by(7) {
+        let found = problems(&merged(&[&SCHEDULER[..end]]));
+        assert!(found[0].contains("cut short"), "{found:?}\n{}", &SCHEDULER[..end]);
+    }
+}

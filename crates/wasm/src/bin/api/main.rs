@@ -1,6 +1,7 @@
 //! The JavaScript API. docs/javascript.md says how to build and use it.
 
 mod comparison;
+mod files;
 
 use std::sync::Arc;
 
