@@ -10,15 +10,13 @@ pub struct Notice {
     pub is_failure: bool,
     pub title: String,
     pub text: String,
-    /// Each a heading and its lines.
-    pub lists: Vec<(String, Vec<String>)>,
     /// A button's label, and what it does.
     pub offer: Option<(&'static str, Callback<MouseEvent>)>,
 }
 
 impl Notice {
     pub fn failure(title: &str, cause: impl ToString) -> Self {
-        Self { is_failure: true, title: title.to_owned(), text: cause.to_string(), lists: Vec::new(), offer: None }
+        Self { is_failure: true, title: title.to_owned(), text: cause.to_string(), offer: None }
     }
 
     pub fn bad_link(cause: LinkError) -> Self {
@@ -35,10 +33,6 @@ impl Notice {
                     {icon_button(Icon::Close, "Close the notice", Some(on_close))}
                 </div>
                 <p {role}>{message(&self.text)}</p>
-                for (heading, lines) in &self.lists {
-                    <h3>{heading}</h3>
-                    <ul>{for lines.iter().map(|line| html!(<li>{message(line)}</li>))}</ul>
-                }
                 if let Some((label, onclick)) = &self.offer { <button class="button primary" {onclick}>{*label}</button> }
             </section>
         }

@@ -27,6 +27,13 @@ pub(crate) fn refuse(file: &File<'_>) -> Result<(), Problem> {
     {
         let message = "This is the reply of a ResourceManager that keeps its queues in a file, not in a store.";
         refusal(message, "Give its capacity-scheduler.xml.")
+    } else if opening.starts_with("```") {
+        refusal(
+            "This text starts with a line of backticks, which belongs to Markdown.",
+            "Remove that line, and the last.",
+        )
+    } else if opening.starts_with("//") || opening.starts_with("/*") {
+        refusal("This text starts with a comment, which JSON does not have.", "Remove it.")
     } else if opening.starts_with("HTTP/") {
         refusal("This file starts with the headers of an HTTP reply.", "Fetch it again without curl's `-i`.")
     } else if file.is_xml() || file.is_json() {

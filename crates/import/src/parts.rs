@@ -36,6 +36,7 @@ pub(crate) struct App {
     pub name: String,
     pub queue: Option<String>,
     pub user: Option<String>,
+    pub groups: Vec<String>,
     pub submit: u64,
     pub priority: Option<i32>,
     pub kind: Option<&'static str>,
@@ -136,6 +137,7 @@ impl Toml {
         self.put("name", Some(name));
         self.put("queue", app.queue.as_ref());
         self.put("user", app.user.as_ref());
+        self.list("groups", app.groups.iter().cloned());
         self.put("submit", (app.submit > 0).then(|| format_time(app.submit)));
         self.put("priority", app.priority);
         self.put("kind", app.kind);

@@ -15,7 +15,7 @@ use crate::document::{Original, save_as};
 use crate::guide::{Props, Sheet};
 
 /// Each with its name, what it is, and the commands that apply it.
-const FORMS: [(Form, &str, &str, &str); 4] = [
+const FORMS: [(Form, &str, &str, &str); 5] = [
     (
         Form::Patch,
         "Patch",
@@ -30,6 +30,7 @@ const FORMS: [(Form, &str, &str, &str); 4] = [
         "curl -X PUT -H 'Content-Type: application/xml' --data-binary @sched-conf.xml \\\n  http://resourcemanager:8088/ws/v1/cluster/scheduler-conf\n",
     ),
     (Form::Properties, "key=value", "All of the scheduler's settings, as Ambari's box takes them.", ""),
+    (Form::Sls, "SLS workload", "The apps and nodes, for Hadoop's Scheduler Load Simulator.", ""),
 ];
 const MOST_CHANGES: usize = 200;
 const MOST_LINES: usize = 300;

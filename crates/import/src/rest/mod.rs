@@ -4,6 +4,7 @@
 
 mod apps;
 mod containers;
+mod groups;
 mod hardware;
 mod nodes;
 mod queues;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use headroom_scenario::catalog::{Setting, queue, scheduler, yarn};
 use headroom_scenario::units::format_time;
 
-use super::{Live, containers, counted, hardware};
+use super::{Live, containers, counted, groups, hardware};
 use crate::found::{Found, Given};
 use crate::parts::{App, Tasks};
 
@@ -46,6 +46,7 @@ pub(crate) fn complete(found: &mut Found, given: Given) {
     for (index, app) in apps.iter_mut().enumerate() {
         place(app, live.get(index), found);
     }
+    groups::infer(&mut apps, found);
     make_room(&apps, counts_vcores, given, found);
     found.apps.append(&mut apps);
     found.close_file();

@@ -114,6 +114,7 @@ fn the_rest_body_adds_and_removes_queues_by_hadoops_own_means() {
     <params>
       <entry><key>capacity</key><value>30</value></entry>
       <entry><key>maximum-capacity</key><value>50</value></entry>
+      <entry><key>acl_administer_queue</key><value>ana</value></entry>
     </params>
   </add-queue>
   <update-queue>

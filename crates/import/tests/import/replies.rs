@@ -91,3 +91,15 @@ fn an_ended_app_runs_again_with_its_memory_seconds() {
         (2048, 2048, 4, Some(100_000))
     );
 }
+
+#[test]
+fn an_app_that_a_group_let_in_is_let_in_again() {
+    let lists =
+        ["root.acl_submit_applications= ", "root.acl_administer_queue= ", "root.etl.acl_submit_applications=loader"];
+    let lines = lists
+        .iter()
+        .chain(&["root.adhoc.acl_submit_applications= staff"])
+        .map(|line| format!("yarn.scheduler.capacity.{line}\n"));
+    let settings = lines.collect::<String>() + "yarn.acl.enable=true";
+    assert_eq!(present(&[&settings, SCHEDULER, APPS]), present(&[SCHEDULER, APPS]));
+}
