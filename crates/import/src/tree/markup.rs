@@ -87,10 +87,11 @@ fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn malformed(text: &str, error: &Error) -> Problem {
     let end = text.trim_end().len();
-    let (at, last_tag) = (offset(text, error.pos()).min(end), text.rfind('<').unwrap_or(0));
-    let is_in_last_tag = (at >= last_tag || *error == Error::NoRootNode) && !text[last_tag..].contains('>');
+    let at = offset(text, error.pos()).min(end);
+    let is_unclosed =
+        root_name(text).is_some_and(|root| !text.contains(&format!("</{root}>")) && !text[..end].ends_with("/>"));
     let cause = match error {
-        _ if is_in_last_tag || matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream) => {
+        _ if is_unclosed || matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream) => {
             let message = "This XML is cut short: it ends before its last closing tag.";
             return ProblemKind::BadInput.because(message).at(end..end);
         }
