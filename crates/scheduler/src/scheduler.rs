@@ -31,6 +31,7 @@ pub struct Scheduler {
     pub(crate) queues: Table<QueueId, Queue>,
     /// By path and by short name; `None` for a short name that several queues have.
     pub(crate) queue_names: Arc<BTreeMap<String, Option<QueueId>>>,
+    pub(crate) held_up_by: Option<QueueId>,
     /// `None` before an app is let in and after it ends.
     pub(crate) apps: Table<AppId, Option<Box<App>>>,
     pub(crate) live_apps: u32,
@@ -86,6 +87,7 @@ impl Scheduler {
             reserved_nodes: NodeSet::new(nodes.len()),
             queues: Table::default(),
             queue_names: Arc::default(),
+            held_up_by: None,
             apps: Table::default(),
             live_apps: 0,
             accounts: Table::default(),

@@ -37,6 +37,7 @@ kinds! {
     IdleRoom "Idle room beside waiting work",
     StrandedFragments "Stranded fragments",
     ZeroGuarantee "A guarantee that rounds to zero",
+    HeldUpRefresh "A draining queue holds up a refresh",
     StaleMarks "Stale marks" => REVOKE,
     ReservationShutsGate "A reservation counts as use" => MEND_RESERVATION_GATE,
     NoRoomToReserve "A reservation needs real room" => MEND_RESERVATION_ROOM,

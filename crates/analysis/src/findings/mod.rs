@@ -82,6 +82,7 @@ impl Findings {
         self.found.moment = Moment::end_of(state.now);
         self.marks.survey(state, &mut self.found);
         admission::survey(state, &mut self.found);
+        quirks::check_refresh(state, &mut self.found);
         self.waits.survey(state, &mut self.found);
         let is_at_rest = state.now > self.changed_at + PATIENCE + 2 * SURVEY_INTERVAL;
         self.due = if is_at_rest { Millis::MAX - 1 } else { state.now + SURVEY_INTERVAL };

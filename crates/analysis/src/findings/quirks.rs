@@ -111,6 +111,7 @@ impl Quirks {
         }
         if self.events.pop_if(|at| *at <= state.now).is_some() {
             check_weights(state, found);
+            check_refresh(state, found);
         }
     }
 }
@@ -128,6 +129,18 @@ fn check_overdraft(state: State<'_>, granted: &Container, found: &mut Found) {
                 ", which is in the same leaf and so lives on. ",
                 words.node(granted.node),
                 format!(" is overfull by {}.", memory(excess))
+            ]
+        });
+    }
+}
+
+pub(super) fn check_refresh(state: State<'_>, found: &mut Found) {
+    if let Some(queue) = state.scheduler.held_up_by() {
+        found.raise_once(state, Kind::HeldUpRefresh, Subject::Queue(queue.0), &|words| {
+            phrase![
+                "Hadoop refused a refresh, since ",
+                words.queue(queue),
+                " still had apps. It takes another once they end."
             ]
         });
     }

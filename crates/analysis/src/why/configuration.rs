@@ -31,6 +31,11 @@ impl Case<'_> {
                      ResourceManager. The TOML tab marks the line.",
                 )
             }
+            None if let Some(queue) = self.scheduler.held_up_by() => {
+                let answer =
+                    phrase!["Hadoop refused the last refresh, since ", self.words.queue(queue), " still had apps."];
+                Explanation::new("refused-refresh", answer).note("The next refresh tries the change again.")
+            }
             None => {
                 let answer =
                     format!("Hadoop loads this configuration, with {}.", many(self.leaves().count(), "leaf queue"));

@@ -73,8 +73,8 @@ fn change(old: &Settings, new: &Settings) -> String {
 
 /// The first queue that is added, removed or converted.
 fn reshaping(old: &QueueSettings, new: &QueueSettings) -> Option<String> {
-    if old.children.is_empty() != new.children.is_empty() {
-        return Some(format!("makes a {} of {}", if new.children.is_empty() { "leaf" } else { "parent" }, new.name));
+    if old.is_leaf() != new.is_leaf() {
+        return Some(format!("makes a {} of {}", if new.is_leaf() { "leaf" } else { "parent" }, new.name));
     }
     // A refresh keeps the old children first, and in their order.
     let is_gone = |&(at, child): &(usize, &QueueSettings)| new.children.get(at).is_none_or(|it| it.name != child.name);

@@ -11,7 +11,7 @@ use super::cluster::Cluster;
 use super::entries::{Entries, Value};
 use super::policy;
 use super::properties::{TABLES, flatten};
-use crate::catalog::{self, Scope, Setting, own, scheduler, yarn};
+use crate::catalog::{self, Scope, Setting, own, queue, scheduler, yarn};
 use crate::hadoop::{self, Config, Properties};
 use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
@@ -186,7 +186,13 @@ impl Running {
         let mut found = Problems::default();
         let mut config = Config { properties: &properties, problems: &mut found };
         let settings = hadoop::refresh(&mut config, &cluster.partitions, sizes, &self.settings);
-        hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter());
+        // The state of a queue that this refresh removes is what lets it go.
+        let before = hadoop::outline(&self.settings.root);
+        let is_state = |name: &str| {
+            catalog::resolve(name)
+                .is_some_and(|it| it.setting == &queue::STATE && it.queue.is_some_and(|path| before.contains_key(path)))
+        };
+        hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter().filter(|it| !is_state(&it.name)));
         for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
             config.report(setting.field(), needs_restart(setting));
         }

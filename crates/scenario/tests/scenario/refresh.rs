@@ -75,3 +75,9 @@ fn some_changes_need_a_restart() {
     assert!(outcomes[1].as_ref().unwrap_err().contains("cannot remove `root.b` until it is STOPPED"));
     assert_eq!(outcomes[2].as_ref().unwrap().minimum_allocation.memory, 1024);
 }
+
+#[test]
+fn stopping_a_queue_as_it_goes_is_no_slip() {
+    let changes = "queues.root.queues = 'b', queues.'root.b'.capacity = 100, queues.'root.a'.state = 'STOPPED'";
+    assert_eq!(problems(&scenario(&[(1, changes)])), [""; 0]);
+}

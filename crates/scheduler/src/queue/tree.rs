@@ -13,7 +13,8 @@ impl Scheduler {
     /// `settings` must have the same calculator, resources and minimum allocation. If they would do away with a queue
     /// that is still draining, the queues stay as they are.
     pub fn handle_refresh(&mut self, settings: &Settings) {
-        self.settings = Arc::new(match self.draining_queue(settings) {
+        self.held_up_by = self.draining_queue(settings);
+        self.settings = Arc::new(match self.held_up_by {
             None => settings.clone(),
             // Whoever owns the clock has timed the rounds by the new settings already.
             Some(_) => {
@@ -29,8 +30,12 @@ impl Scheduler {
         self.run_all_parked();
     }
 
-    /// The queue for whose apps' sake Hadoop would refuse a refresh to `settings` now.
-    pub fn draining_queue(&self, settings: &Settings) -> Option<QueueId> {
+    /// The queue for whose apps' sake the last refresh was refused.
+    pub fn held_up_by(&self) -> Option<QueueId> {
+        self.held_up_by
+    }
+
+    fn draining_queue(&self, settings: &Settings) -> Option<QueueId> {
         let blocks = |&id: &QueueId| {
             let queue = &self.queues[id];
             let new = (queue.path.split('.').skip(1))

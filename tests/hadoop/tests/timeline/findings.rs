@@ -26,6 +26,7 @@ fn having(kind: Kind) -> String {
         Kind::MasterDeadlock => own("am-deadlock"),
         Kind::IdleRoom => file("web/examples/user-limits"),
         Kind::ZeroGuarantee => own("zero-guarantee"),
+        Kind::HeldUpRefresh => file("tests/hadoop/corners/still-draining"),
         Kind::StaleMarks => debate("4108-stale-mark", &[]),
         Kind::ReservationShutsGate => debate(
             "4108-scattered-lazy",

@@ -7,6 +7,7 @@ mod limits;
 mod masters;
 mod multi_node;
 mod placement;
+mod removed;
 mod room;
 mod tables;
 mod turn;
@@ -119,6 +120,8 @@ impl<'a> Case<'a> {
     ) -> Cause {
         if let Some(unplaced) = app.attempt.unplaced.iter().find(|unplaced| unplaced.key == key) {
             return self.unplaced(app, unplaced);
+        } else if self.scheduler.queues()[app.queue].is_removed {
+            return self.left_behind(app);
         } else if app.attempt.is_parked {
             return self.parked(app);
         } else if !self.scheduler.queues()[app.queue].knows(app.user) {

@@ -187,7 +187,8 @@ pub(in crate::hadoop) fn excuse(config: &mut Config<'_>, earlier: Problems, kind
     {
         let source = config.properties.iter().find(|it| it.value_span.is_some() && it.value_span == problem.span);
         let field = source.map(|source| Field::property(&source.name));
-        let is_capacity = field.as_ref().is_some_and(|field| field.key.ends_with(queue::CAPACITY.key));
+        let template = queue::LEGACY_TEMPLATE.key.trim_end_matches('*');
+        let is_capacity = source.is_some_and(|it| it.name.contains(template) && it.name.ends_with(queue::CAPACITY.key));
         let problem = match problem.kind == ProblemKind::Refused && (kind == CreationKind::Flexible || !is_capacity) {
             true => Problem { kind: ProblemKind::Doubtful, ..problem }
                 .with_hint("Hadoop starts, but can create no such queue.".to_owned()),
