@@ -53,8 +53,10 @@ static FORMATS: &[Format] = &[
 
 /// `None` for a scenario.
 pub(crate) fn of(file: &File<'_>) -> Result<Option<&'static Format>, Problem> {
-    if file.text.trim().is_empty() && file.has_extension("xml") {
-        // An empty scenario is valid, but an empty XML file stops a ResourceManager.
+    if file.text.trim().is_empty()
+        && ["xml", "json", "yaml", "yml", "txt", "properties"].iter().any(|it| file.has_extension(it))
+    {
+        // An empty scenario is valid, but an empty XML file stops a ResourceManager, and an empty reply failed.
         return Err(ProblemKind::BadInput.because("This file is empty."));
     }
     if opens_as_scenario(file.text) {

@@ -1,7 +1,8 @@
 //! An import as plain data: the scenario, and all that there is to say about it, by file and line.
 
+use headroom_scenario::edit::Document;
 use headroom_scenario::merge::{Placed, Source};
-use headroom_scenario::{ProblemKind, Scenario, Severity, load};
+use headroom_scenario::{ProblemKind, Scenario, Severity, advise, load};
 use serde::{Deserialize, Serialize};
 
 use crate::{FileReport, Imported, Options, import, table};
@@ -40,8 +41,13 @@ pub struct Present {
 impl Report {
     pub fn of(sources: &[Source], options: &Options) -> Self {
         let Imported { merged, files, present, has_trace, previews, .. } = import(sources, options);
-        let (scenario, found) =
+        let (scenario, mut found) =
             merged.text.as_deref().map(load).map(|it| (it.scenario, it.problems)).unwrap_or_default();
+        if let Some((text, scenario)) = merged.text.as_ref().zip(scenario.as_ref()) {
+            found.extend(
+                Document::parse(text).iter().flat_map(|document| advise(text, document, &scenario.scheduler())),
+            );
+        }
         let placed = merged.problems.iter().cloned().chain(found.into_iter().map(|problem| merged.place(problem)));
         let remark = |Placed { source, problem }| {
             let source = source.and_then(|index| merged.sources.get(index));

@@ -26,7 +26,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let seen = &mut found.seen;
     seen.apps = Some(found.source);
     for tree in apps {
-        match tree.text("state").unwrap_or_default() {
+        match &*tree.text("state").unwrap_or_default().trim().to_ascii_uppercase() {
             "FINISHED" | "FAILED" | "KILLED" => {
                 ended += 1;
                 seen.ended.push(Ended {
@@ -65,7 +65,8 @@ fn time_at_work(tree: &Tree<'_>) -> i64 {
 /// Its name ends in the number by which an operator knows it.
 fn app(tree: &Tree<'_>) -> App {
     let title = tree.text("name").unwrap_or("app").chars().take(NAME_CHARACTERS);
-    let title: String = title.map(|next| if next.is_alphanumeric() { next } else { ' ' }).collect();
+    let title: String =
+        title.map(|next| if next.is_ascii_punctuation() || next.is_control() { ' ' } else { next }).collect();
     let number = tree.text("id").and_then(|id| id.rsplit('_').next());
     App {
         name: title.split_whitespace().chain(number).collect::<Vec<_>>().join("-"),

@@ -20,9 +20,20 @@ pub(crate) const FORMAT: Format = Format {
     read,
 };
 
+const STATES: &str = "NEW RUNNING UNHEALTHY DECOMMISSIONING DECOMMISSIONED LOST REBOOTED SHUTDOWN";
+
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let reply = Tree::read(file)?;
-    let is_up = |node: &&Tree<'_>| node.text("state").is_none_or(|state| state == "RUNNING");
+    let has_state = |node: &Tree<'_>, states: &str| {
+        let state = node.text("state").unwrap_or("RUNNING").trim();
+        states.split(' ').any(|known| known.eq_ignore_ascii_case(state))
+    };
+    if let Some(node) = listed(&reply, "nodes", "node").find(|node| !has_state(node, STATES)) {
+        return Err(ProblemKind::BadInput
+            .because("This node has no `state` that the ResourceManager gives.")
+            .at(node.span()));
+    }
+    let is_up = |node: &&Tree<'_>| has_state(node, "RUNNING");
     let (up, down): (Vec<_>, Vec<_>) = listed(&reply, "nodes", "node").partition(is_up);
     if up.is_empty() {
         return Err(ProblemKind::BadInput.because("This reply lists no running node."));

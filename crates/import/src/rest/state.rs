@@ -15,6 +15,8 @@ use crate::parts::{App, Tasks};
 /// How long the run goes on from the state in the replies.
 const AFTERWARDS: u64 = 10 * 60_000;
 
+/// The last containers of a size may all have to go to one node.
+const LAST_HOLES: u64 = 16;
 const LONGEST_FILL: u64 = 3_600_000;
 
 pub(crate) fn complete(found: &mut Found, given: Given) {
@@ -90,7 +92,7 @@ fn fill_in_waves(apps: &mut [App], given: Given, found: &Found) -> u64 {
     let interval = whole(found, &yarn::HEARTBEAT_INTERVAL).clamp(1000, 60_000) as u64;
     let time_for = |containers: u64, label: &str| {
         let beats = 2 * containers.min(1 << 30) / nodes.get(label).map_or(1, |&nodes| nodes.max(1));
-        ((beats + 3) * interval).next_multiple_of(1000)
+        ((beats + containers.min(LAST_HOLES) + 3) * interval).next_multiple_of(1000)
     };
     let mut now = time_for(apps.len() as u64, "").min(LONGEST_FILL);
     let mut groups: Vec<_> = apps.iter_mut().flat_map(|app| &mut app.tasks).collect();

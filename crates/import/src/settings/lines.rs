@@ -10,7 +10,7 @@ use crate::found::Found;
 pub(crate) const DOCKER: Format = Format {
     name: "Docker environment",
     stage: Stage::Settings,
-    recognises: |file| file.text.lines().filter_map(split).any(|(key, _)| from_docker(key).is_some()),
+    recognises: |file| file.text.split(['\n', '\r']).filter_map(split).any(|(key, _)| from_docker(key).is_some()),
     read: |file, found| {
         found.settings.overlay = Some(found.source);
         read(file, found)
@@ -22,7 +22,7 @@ pub(crate) const PROPERTIES: Format = Format {
     stage: Stage::Settings,
     recognises: |file| {
         let is_property = |(key, _): (&str, &str)| key.matches('.').count() >= 2 && !key.contains('"');
-        file.text.lines().filter_map(split).any(is_property) && !file.has_table_of_scenario()
+        file.text.split(['\n', '\r']).filter_map(split).any(is_property) && !file.has_table_of_scenario()
     },
     read,
 };
@@ -46,7 +46,8 @@ pub(super) fn entries(text: &str) -> (Vec<Entry>, Vec<usize>) {
         let start = part.as_ptr().addr() - text.as_ptr().addr();
         start..start + part.len()
     };
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '!']));
+    let mut lines =
+        text.split(['\n', '\r']).filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '!']));
     while let Some(line) = lines.next() {
         let Some((key, written)) = split(line) else {
             strays.push(span(line).start);

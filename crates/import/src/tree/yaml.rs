@@ -25,7 +25,7 @@ pub(super) fn read<'a>(file: &File<'a>) -> Result<Vec<Tree<'a>>, Problem> {
         let (event, span) = event.map_err(|error| {
             let at = start_of(error.marker().line());
             // What follows a colon or a quote may be the file's own text.
-            let cause = error.info().split([':', '`']).next().unwrap_or_default();
+            let cause = error.info().split([':', '`', '\'']).next().unwrap_or_default();
             ProblemKind::BadInput.because(format!("This is not valid YAML: {}.", cause.trim_end())).at(at..at)
         })?;
         let at = start_of(span.start.line());

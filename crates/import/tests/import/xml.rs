@@ -94,7 +94,10 @@ fn an_override_reaches_a_supplied_part() {
 fn an_empty_file_is_never_taken_in_silence() {
     let empty = |name: &str| import(&[Source { name: name.into(), text: "\n".into() }], &Options::default()).merged;
     assert_eq!(problems(&empty("a.toml")), ["a.toml:0 This file is empty."]);
-    assert!(empty("a.toml").text.is_some() && empty("capacity-scheduler.xml").text.is_none());
+    assert!(
+        empty("a.toml").text.is_some()
+            && ["capacity-scheduler.xml", "apps.json"].iter().all(|name| empty(name).text.is_none())
+    );
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub fn import_files(
 pub fn export_settings(
     scenario: &str,
     #[wasm_bindgen(unchecked_param_type = "NamedText[]")] originals: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "'xml' | 'patch' | 'rest' | 'properties'")] form: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "'xml' | 'patch' | 'rest' | 'properties' | 'sls'")] form: JsValue,
 ) -> Result<JsValue, JsValue> {
     let originals: Vec<Source> = serde_wasm_bindgen::from_value(originals)?;
     let exported = export(scenario, &originals, serde_wasm_bindgen::from_value(form)?).map_err(JsError::from)?;
