@@ -6,8 +6,8 @@ use std::rc::Rc;
 use headroom_scenario::{Problem, Severity};
 use yew::prelude::*;
 
+use super::fold::Folded;
 use super::highlight::roles;
-use crate::document::Checked;
 
 /// In pixels. It is `--row` in editor.css.
 pub const ROW_HEIGHT: i32 = 18;
@@ -18,7 +18,7 @@ const LONGEST_COLOURED: usize = 1000;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub checked: Rc<Checked>,
+    pub shown: Rc<Folded>,
     /// Left and top.
     pub scroll: (i32, i32),
 }
@@ -33,20 +33,20 @@ pub fn flag(problem: &Problem) -> Option<&'static str> {
 }
 
 #[component]
-pub fn Lines(Props { checked, scroll: (left, top) }: &Props) -> Html {
+pub fn Lines(Props { shown, scroll: (left, top) }: &Props) -> Html {
     let first = (*top).max(0) / ROW_HEIGHT;
     let lines =
-        checked.text.split('\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)));
+        shown.text.split('\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)));
     let rows = lines.enumerate().skip(first as usize).take(ROWS).map(|(index, (start, line))| {
         // Errors come first among the problems.
-        let problem = checked.problems.iter().find_map(|problem| {
+        let problem = shown.problems.iter().find_map(|problem| {
             let span = problem.span.as_ref().filter(|span| (start..=start + line.len()).contains(&span.start))?;
             Some((flag(problem)?, span.start - start..span.end.saturating_sub(start), &problem.message))
         });
         let flagged = problem.as_ref().map_or(0..0, |(_, span, _)| span.clone());
         html! {
             <div key={index} class={classes!("editor-line", problem.as_ref().map(|(flag, ..)| *flag))}>
-                <span class="number">{index + 1}</span>
+                <span class="number">{shown.line_number(index)}</span>
                 <span class="code">
                     {coloured(line.trim_end_matches('\r'), &flagged)}
                     if let Some((.., remark)) = problem { <span class="remark">{remark.replace('`', "")}</span> }

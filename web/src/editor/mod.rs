@@ -1,5 +1,6 @@
 //! The TOML tab.
 
+mod fold;
 mod highlight;
 mod lines;
 
@@ -9,6 +10,7 @@ use headroom_scenario::Problem;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use self::fold::Folded;
 use self::lines::{Lines, ROW_HEIGHT};
 use crate::controls::{Icon, message};
 use crate::document::{Action, Checked, Gesture};
@@ -30,7 +32,8 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
     let scroll = use_state_eq(|| (0, 0));
     let typing = use_mut_ref(|| (Gesture::begin(), 0.0));
 
-    use_effect_with(checked.text.clone(), {
+    let shown = use_memo(checked.clone(), |checked| Folded::of(checked.text.clone(), &checked.problems));
+    use_effect_with(shown.text.clone(), {
         let node = node.clone();
         move |text| {
             node.cast().into_iter().for_each(|area| {
@@ -40,11 +43,11 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
         }
     });
     let visit = Callback::from({
-        let (node, checked) = (node.clone(), checked.clone());
+        let (node, shown) = (node.clone(), shown.clone());
         move |index: usize| {
-            let span = checked.problems.get(index).and_then(|problem| problem.span.as_ref());
+            let span = shown.problems.get(index).and_then(|problem| problem.span.as_ref());
             if let (Some(area), Some(span)) = (node.cast::<HtmlTextAreaElement>(), span) {
-                place_caret(&area, checked.text.get(..span.start).unwrap_or_default());
+                place_caret(&area, shown.text.get(..span.start).unwrap_or_default());
                 area.focus().ok();
             }
         }
@@ -58,11 +61,12 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
         }
     });
 
+    let edited = shown.clone();
     let oninput = dispatch.reform(move |event: InputEvent| {
         let (gesture, last) = *typing.borrow();
         let gesture = if event.time_stamp() - last < PAUSE_MS { gesture } else { Gesture::begin() };
         typing.replace((gesture, event.time_stamp()));
-        Action::Type(event.target_unchecked_into::<HtmlTextAreaElement>().value().into(), gesture)
+        Action::Type(edited.unfold(&event.target_unchecked_into::<HtmlTextAreaElement>().value()).into(), gesture)
     });
     let onscroll = {
         let scroll = scroll.setter();
@@ -88,7 +92,7 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
     html! {
         <>
             <div class="editor">
-                <Lines checked={checked.clone()} scroll={*scroll} />
+                <Lines {shown} scroll={*scroll} />
                 <textarea
                     ref={node}
                     aria-label="Scenario as TOML"
