@@ -10,7 +10,7 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::sources::Sources;
-use super::{jobs, report, working};
+use super::{jobs, report, trace, working};
 use crate::document::{Action, Opened, Original};
 use crate::guide::{Props, Sheet};
 use crate::watch::Opening;
@@ -99,6 +99,7 @@ pub fn Import(Props { desk, open }: &Props) -> Html {
         }
     });
 
+    let choices = use_mut_ref(Html::default);
     let choice = |name: &str, joins: bool, chosen: bool| {
         let onclick = crate::controls::assign(&wish, Wish { joins: Some(joins), ..(*wish).clone() });
         html! { <button aria-pressed={(joins == chosen).to_string()} {onclick}>{name}</button> }
@@ -121,13 +122,23 @@ pub fn Import(Props { desk, open }: &Props) -> Html {
                         </div>
                     </div>
                 }
-                {report::details(report)}
             </>
         },
     };
+    let done = if let Outcome::Done(joined) = &*outcome { Some(&joined.report) } else { None };
+    let set_options = Callback::from({
+        let wish = wish.clone();
+        move |options| wish.set(Wish { options, ..(*wish).clone() })
+    });
+    // They stay while the files are read again, so that a menu keeps the focus.
+    if let Some(report) = done {
+        *choices.borrow_mut() = trace::choices(report, &wish.options, &set_options);
+    }
     html! {
         <Sheet title="Import" class="importing" {open}>
             {shown}
+            {choices.borrow().clone()}
+            {for done.map(report::details)}
             <Sources dispatch={&desk.form.dispatch} is_first={matches!(*outcome, Outcome::None)} />
         </Sheet>
     }

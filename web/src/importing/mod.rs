@@ -5,6 +5,7 @@ mod import;
 pub mod jobs;
 mod report;
 mod sources;
+mod trace;
 
 use yew::platform::spawn_local;
 use yew::prelude::*;

@@ -83,7 +83,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
         found.quote(0..file.text.len());
     }
     let (headers, body) = split_header(rows, found)?;
-    let mut meanings = meanings(&headers, &file.options.columns)?;
+    let mut meanings = meanings(&headers, &file.options.columns, found);
 
     let numeric = || meanings.iter().enumerate().filter(|(_, meaning)| meaning.role.is_numeric());
     let shown = Numbers::shown_by(body.iter().flat_map(|row| numeric().map(|(position, _)| row.cell(position))));
@@ -149,16 +149,20 @@ fn split_header(mut rows: Vec<Row>, found: &mut Found) -> Result<(Vec<String>, V
 }
 
 /// Each role goes to one column: that which the user chose, or else that whose header is surest.
-fn meanings(headers: &[String], chosen: &[(String, Meaning)]) -> Result<Vec<Meaning>, Problem> {
+fn meanings(headers: &[String], chosen: &[(String, Meaning)], found: &mut Found) -> Vec<Meaning> {
     let mut ranked: Vec<_> = headers.iter().map(|header| columns::guess(header).unwrap_or_default()).collect();
     ranked.iter_mut().for_each(|(_, rank)| *rank += chosen.len());
     for ((header, meaning), rank) in chosen.iter().zip((0..chosen.len()).rev()) {
         let by_number = header.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let position = headers.iter().position(|its| its.eq_ignore_ascii_case(header.trim())).or(by_number);
-        *position.and_then(|position| ranked.get_mut(position)).ok_or_else(|| {
-            let problem = ProblemKind::BadInput.because(format!("This table has no column {}.", quoted(header)));
-            problem.with_hint(did_you_mean(header, headers.iter().map(String::as_str)))
-        })? = (*meaning, rank);
+        match position.and_then(|position| ranked.get_mut(position)) {
+            Some(column) => *column = (*meaning, rank),
+            // It may be meant for another table.
+            None => {
+                let problem = ProblemKind::Doubtful.because(format!("This table has no column {}.", quoted(header)));
+                found.report(problem.with_hint(did_you_mean(header, headers.iter().map(String::as_str))));
+            }
+        }
     }
     let winner =
         |role| (0..ranked.len()).filter(|&other| ranked[other].0.role == role).min_by_key(|&other| ranked[other].1);
@@ -166,7 +170,7 @@ fn meanings(headers: &[String], chosen: &[(String, Meaning)]) -> Result<Vec<Mean
         .iter()
         .zip(0..)
         .map(|(&(meaning, _), position)| Some(meaning).filter(|it| winner(it.role) == Some(position)));
-    Ok(kept.map(Option::unwrap_or_default).collect())
+    kept.map(Option::unwrap_or_default).collect()
 }
 
 /// Gives a unit to each column that needs one and has none. Fails on dates that could be either way round.

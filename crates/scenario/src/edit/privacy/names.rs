@@ -30,6 +30,8 @@ pub struct StandIns {
     pub(super) apps_name_queues: bool,
     /// Whether a mapping matches by a variable. That misses a name with a dot, so its stand-in needs one too.
     pub(super) keeps_dots: bool,
+    /// The bytes of the longest name.
+    longest: usize,
     is_assigned: bool,
 }
 
@@ -112,6 +114,7 @@ impl StandIns {
                 self.stand_ins.insert(name.to_string(), stand_in);
             }
         }
+        self.longest = names.iter().map(|(name, _)| name.len()).max().unwrap_or_default().min(limits::NAME_BYTES);
         self.is_assigned = true;
     }
 
@@ -119,7 +122,7 @@ impl StandIns {
     pub fn in_prose(&self, text: &str) -> String {
         let (mut replaced, mut rest) = (String::new(), text);
         while let Some(first) = rest.chars().next() {
-            let reach = &rest[..rest.floor_char_boundary(limits::NAME_BYTES)];
+            let reach = &rest[..rest.floor_char_boundary(self.longest)];
             let ends = reach.char_indices().map(|(at, _)| at).chain([reach.len()]);
             let mut names = ends.rev().filter(|&end| !rest[end..].starts_with(is_in_word)).map(|end| &rest[..end]);
             let found = names.find_map(|name| {
