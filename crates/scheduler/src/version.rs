@@ -54,6 +54,17 @@ impl Release {
         self >= Self::V3_4
     }
 
+    /// Whether mappings are one list of rules with fallbacks, and give a path. Before, only a short name came of them.
+    pub fn has_mapping_rules(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether absolute amounts are sized by the queue itself. Before, its parent did that, a little differently.
+    #[inline]
+    pub(crate) fn sizes_own_amounts(self) -> bool {
+        self >= Self::V3_4
+    }
+
     /// Whether ideal shares still divide a resource of which some guarantee has rounded to nothing.
     pub(crate) fn divides_scarce_resources(self) -> bool {
         self >= Self::V3_4

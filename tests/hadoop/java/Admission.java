@@ -56,6 +56,8 @@ final class Admission {
       submit.invoke(manager, submission, VirtualClock.now(), spec.user());
     } catch (InvocationTargetException failure) {
       if (failure.getCause() instanceof YarnException refusal) throw refusal;
+      // Hadoop 3.3 looks for the primary group of a user who has none, and the client's call fails.
+      if (failure.getCause() instanceof IndexOutOfBoundsException refusal) throw new YarnException(refusal);
       throw new IllegalStateException(failure.getCause());
     } catch (ReflectiveOperationException failure) {
       throw new IllegalStateException(failure);

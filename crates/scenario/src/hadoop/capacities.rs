@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use headroom_scheduler::Resources;
 use headroom_scheduler::settings::{Basis, Calculator, Capacity, Share};
+use headroom_scheduler::{Release, Resources};
 
-use super::{Config, Properties, amounts};
+use super::{Config, Properties, amounts, releases};
 use crate::catalog::{SCHEDULER_PREFIX, Setting, queue};
 use crate::edit::{capacity_field, maximum_field};
 use crate::problem::quoted;
@@ -13,7 +13,7 @@ use crate::{Field, Partition, Problem, ProblemKind, limits};
 
 const LARGEST_WEIGHT: f32 = 10_000.0;
 
-/// The labels for which each queue has a key. Root counts those of every path, declared or not.
+/// The labels for which each queue has a key. Since 3.4, root counts those of every path, declared or not.
 pub(super) type ConfiguredLabels<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
 /// What the capacities of all queues are read against.
@@ -55,7 +55,7 @@ pub(super) fn configured_labels<'a>(config: &mut Config<'a>) -> ConfiguredLabels
             continue;
         };
         labels.entry(path).or_default().insert(label);
-        let all = labels.entry("root").or_default();
+        let all = labels.entry(if config.release() > Release::V3_3 { "root" } else { "" }).or_default();
         all.insert(label);
         if all.len() > limits::LABELS {
             let message = format!("The queues may name at most {} labels.", limits::LABELS);
@@ -93,9 +93,18 @@ impl<'a> Capacities<'a> {
                 [(capacity_field(path, label), capacity as Read), (maximum_field(path, label), maximum)]
             {
                 let Some(text) = config.text(&field) else { continue };
-                if let Err(problem) = read(&mut share, text, (path == "root", label), ground.resources) {
+                let checked = releases::check_capacity(config.release(), text);
+                if let Err(problem) =
+                    checked.and_then(|()| read(&mut share, text, (path == "root", label), ground.resources))
+                {
                     config.report(field, problem);
                 }
+            }
+            if config.release() == Release::V3_3
+                && share.capacity == Capacity::Absolute
+                && share.absolute == Resources::NONE
+            {
+                share.capacity = Capacity::Percent(0.0);
             }
             if path == "root" {
                 own.is_weighted_root |= matches!(share.capacity, Capacity::Weight(_));

@@ -3,10 +3,11 @@
 use headroom_scheduler::settings::{Capacity, LoadMeasure, QueueSettings, Settings};
 use headroom_scheduler::{PartitionId, Release};
 
-use super::{Config, Properties, walk};
-use crate::catalog::{Setting, queue, releases, scheduler, yarn};
+use super::{Config, Properties, amounts, walk};
+use crate::catalog::{queue, releases, scheduler, yarn};
+use crate::edit::maximum_field;
 use crate::problem::quoted;
-use crate::{Field, Partition, Problem, ProblemKind};
+use crate::{Partition, Problem, ProblemKind};
 
 pub(crate) fn too_new(release: Release, property: &str, value: &str) -> Option<Problem> {
     let since = releases::lacked_by(release, property).filter(|setting| !setting.is_default(value))?.since().name();
@@ -26,23 +27,26 @@ pub(crate) fn asynchronous_by_default(properties: &Properties) -> Option<Problem
     })
 }
 
-/// Reports the values that 3.3 does not start with.
+pub(super) fn check_capacity(release: Release, text: &str) -> Result<(), Problem> {
+    match release {
+        Release::V3_3 if text.split([',', ']']).any(|part| part.trim().ends_with('w')) => Err(refusal("weights")),
+        Release::V3_3 if amounts::is_vector(text) && text.contains('%') => Err(refusal("percentages in brackets")),
+        _ => Ok(()),
+    }
+}
+
+/// Reports the other values that 3.3 does not start with.
 pub(super) fn check_values(config: &mut Config<'_>, settings: &Settings, partitions: &[Partition]) {
     if settings.release > Release::V3_3 {
         return;
     }
     if settings.placement.load == LoadMeasure::LengthThenResources {
-        refuse(config, yarn::LOAD_MEASURE.field(), "this measure of load");
+        config.report(yarn::LOAD_MEASURE.field(), refusal("this measure of load"));
     }
     for (path, own) in walk(&settings.root) {
-        for (share, Partition { label, .. }) in own.shares.iter().zip(partitions) {
-            if matches!(share.capacity, Capacity::Weight(_)) {
-                refuse(config, of_label(&queue::CAPACITY, &queue::LABEL_CAPACITY, &path, label), "weights");
-            }
-        }
         let percent = queue::MINIMUM_USER_LIMIT.of_queue(&path);
         if own.children.is_empty() && config.text(&percent).is_some_and(|text| text.trim().parse::<i32>().is_err()) {
-            refuse(config, percent, "decimals in this percentage");
+            config.report(percent, refusal("decimals in this percentage"));
         }
         if own.children.is_empty() && own.user_limit_factor < 0.0 {
             let message =
@@ -66,18 +70,14 @@ fn check_maxima(
     let Capacity::Percent(percent) = share.capacity else { return };
     let (capacity, maximum) = (percent / 100.0 * above.0, share.maximum_percent / 100.0 * above.1);
     if capacity > maximum {
-        let field = of_label(&queue::MAXIMUM_CAPACITY, &queue::LABEL_MAXIMUM, path, of.1);
-        return refuse(config, field, "a maximum below the guarantee");
+        let field = maximum_field(path, of.1);
+        return config.report(field, refusal("a maximum below the guarantee"));
     }
     for child in &own.children {
         check_maxima(config, (&[path, ".", &child.name].concat(), child), of, (capacity, maximum));
     }
 }
 
-fn of_label(plain: &Setting, labelled: &Setting, path: &str, label: &str) -> Field {
-    if label.is_empty() { plain.of_queue(path) } else { labelled.of_label(path, label) }
-}
-
-fn refuse(config: &mut Config<'_>, field: Field, what: &str) {
-    config.report(field, ProblemKind::Refused.because(format!("Hadoop 3.3 does not take {what}. That came with 3.4.")));
+fn refusal(what: &str) -> Problem {
+    ProblemKind::Refused.because(format!("Hadoop 3.3 does not take {what}. That came with 3.4."))
 }

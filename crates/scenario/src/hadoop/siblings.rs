@@ -1,7 +1,7 @@
 //! What legacy mode demands of a parent's children taken together: Hadoop's `AbstractParentQueue.setChildQueues`.
 
-use headroom_scheduler::Resources;
 use headroom_scheduler::settings::Capacity;
+use headroom_scheduler::{Release, Resources};
 
 use super::capacities::{Capacities, Ground, of_label};
 use super::{Config, amounts};
@@ -43,6 +43,9 @@ impl Capacities<'_> {
         if !ground.is_legacy {
             return self.check_vectors(config, ground, children);
         }
+        if config.release() == Release::V3_3 {
+            return self.check_children_as_before(config, ground, children);
+        }
         let Some((theirs, own)) = self.kind_of(config, children).zip(self.kind_of(config, std::slice::from_ref(self)))
         else {
             return;
@@ -66,6 +69,24 @@ impl Capacities<'_> {
                 let message = format!("{path} has absolute amounts{of_label}, of which its parent has none.");
                 config.report(capacity_field(&child.path, label), ProblemKind::Refused.because(message));
             }
+        }
+    }
+
+    /// In Hadoop 3.3 the children of root may mix kinds in any order, and sums then go unchecked.
+    fn check_children_as_before(&self, config: &mut Config<'_>, ground: &Ground<'_>, children: &[Self]) {
+        let is_absolute = |queue: &Self| queue.share("").capacity == Capacity::Absolute;
+        if let Some(other) =
+            children.iter().find(|child| self.path != "root" && is_absolute(child) != is_absolute(self))
+        {
+            let (path, child) = (quoted(&self.path), quoted(&other.path));
+            let message = format!("Both {path} and {child} must have absolute amounts, or neither.");
+            return config.report(capacity_field(&other.path, ""), ProblemKind::Refused.because(message));
+        }
+        for label in self.shares.keys() {
+            if !children.iter().any(is_absolute) {
+                self.check_sum(config, children, label, true);
+            }
+            self.check_amounts(config, ground, children, label);
         }
     }
 

@@ -4,7 +4,7 @@ use crate::settings::{Fallback, Mapping, MappingAction, Matcher};
 use crate::{Rejection, Scheduler, Submission};
 
 /// An app that names this queue counts as naming none.
-const UNSPECIFIED: &str = "default";
+pub(super) const UNSPECIFIED: &str = "default";
 const DEFAULT: &str = "%default";
 const SECONDARY_GROUP: &str = "%secondary_group";
 /// The longest first, the order in which they are filled into a name.
@@ -90,6 +90,9 @@ impl Scheduler {
         told: &mut dyn FnMut(usize, &RuleOutcome),
     ) -> Result<Option<(usize, String)>, Rejection> {
         let settings = &self.settings.admission;
+        if !self.settings.release.has_mapping_rules() {
+            return self.map_app_as_before(submission, told);
+        }
         if settings.mappings.is_empty() || submission.queue != UNSPECIFIED && !settings.mappings_override {
             return Ok(None);
         }
@@ -180,6 +183,9 @@ impl Scheduler {
 
     /// Whether Hadoop would load a rule. Of a target with variables it checks only what comes before the first.
     pub fn check_mapping(&self, rule: &Mapping) -> Result<(), BadTarget> {
+        if !self.settings.release.has_mapping_rules() {
+            return self.check_old_mapping(rule);
+        }
         if matches!(rule.action, MappingAction::Reject | MappingAction::SetDefault) {
             return Ok(());
         }

@@ -5,6 +5,7 @@ mod chores;
 mod creation;
 mod entitlement;
 mod mapping;
+mod old_mapping;
 mod parallel;
 pub(crate) mod settings;
 

@@ -52,6 +52,11 @@ impl Scheduler {
         let path = mapped.as_ref().map_or(submission.queue, |(_, path)| path);
         // An app that names the mapped queue's short name keeps that, whichever queue it finds.
         let keeps_name = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(submission.queue));
+        let path = match self.settings.release.has_mapping_rules() || mapped.is_none() {
+            true => path,
+            false if keeps_name => submission.queue,
+            false => path.rsplit('.').next().unwrap_or(path),
+        };
         let named = self.find_queue(if keeps_name { submission.queue } else { path });
 
         let mut master = self.check_master(named.ok(), submission.master).map_err(Rejection::InvalidMaster)?;

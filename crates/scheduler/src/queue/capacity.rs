@@ -80,6 +80,10 @@ impl Scheduler {
         let is_plain = !self.settings.release.shares_apps_by_any_label();
         match queue.settings.maximum_applications {
             Some(own) if own >= 0 => own,
+            _ if is_plain && self.share(id, PartitionId::DEFAULT).is_absolute(mode) => {
+                let base = if global > 0 { global } else { system };
+                (base as f32 * queue.holdings[self.last_label_above(id)].capacity) as i32
+            }
             _ if is_plain && global > 0 => global,
             _ if is_plain => (system as f32 * queue.holdings[PartitionId::DEFAULT].capacity) as i32,
             _ if !mode.is_legacy && self.totals.cluster == Resources::NONE => base,
@@ -90,6 +94,13 @@ impl Scheduler {
                 written.map(|(holding, _)| (base as f32 * holding.capacity) as i32).fold(-1, i32::max)
             }
         }
+    }
+
+    /// Hadoop 3.3 sets the limit of an absolute leaf once for each label of its parent, so the last stands.
+    fn last_label_above(&self, leaf: QueueId) -> PartitionId {
+        let parent = self.queues[leaf].parent.unwrap_or(leaf);
+        let written = self.partitions.ids().filter(|&partition| self.share(parent, partition).is_written);
+        written.max_by_key(|&partition| &self.partitions[partition].label).unwrap_or_default()
     }
 
     /// Use as a fraction of the guarantee, or of one minimum allocation if that is more.

@@ -44,9 +44,9 @@ impl Scheduler {
             .then(32, self.holding(queue, partition).tie_break)
     }
 
-    /// Absolute amounts count as written, and come before any fraction.
-    fn size_in_a_tie(&self, queue: QueueId, partition: PartitionId) -> ([i64; KINDS], u32) {
-        let absolute = self.share(queue, partition).absolute;
+    /// Absolute amounts count as written, and come before any fraction. In 3.3 they count only against each other.
+    fn size_in_a_tie(&self, queue: QueueId, partition: PartitionId, by_amounts: bool) -> ([i64; KINDS], u32) {
+        let absolute = if by_amounts { self.share(queue, partition).absolute } else { Resources::NONE };
         let fraction = if absolute == Resources::NONE { self.holding(queue, partition).capacity } else { 0.0 };
         // The sign and the bits of a NaN depend on the processor.
         (absolute.amounts(), if fraction.is_nan() { u32::MAX } else { fraction.abs().to_bits() })
@@ -54,7 +54,9 @@ impl Scheduler {
 
     pub(crate) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
         let mut by_size = self.queues[parent].children.clone();
-        crate::sort::by_key(&mut by_size, |&child| Reverse(self.size_in_a_tie(child, partition)));
+        let by_amounts = self.settings.release.sizes_own_amounts()
+            || by_size.iter().all(|&child| self.share(child, partition).fraction() == 0.0);
+        crate::sort::by_key(&mut by_size, |&child| Reverse(self.size_in_a_tie(child, partition, by_amounts)));
         for (place, child) in by_size.into_iter().enumerate() {
             self.queues[child].holdings[partition].tie_break = place as u32;
         }

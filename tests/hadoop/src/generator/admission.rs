@@ -147,7 +147,7 @@ impl Generator {
         rules.extend(creators.first().map(|parent| ("user", "*".to_owned(), format!("{parent}.%user"))));
         let scheduler = table_in(root, "scheduler");
         self.maybe(scheduler, 40, "queue-mappings-override.enable", &[true]);
-        if self.dice.chance(50) {
+        if self.dice.chance(self.since_3_4(50)) {
             let rules: Vec<_> = rules.into_iter().map(|rule| self.json_rule(rule)).collect();
             scheduler.set("mapping-rule-format", "json");
             scheduler.set("mapping-rule-json", json!({ "rules": rules }).to_string());
@@ -161,6 +161,10 @@ impl Generator {
             }
             scheduler.set("queue-mappings", of_people.join(", "));
             table_in(root, "hadoop").set("yarn.scheduler.queue-placement-rules.app-name", of_apps.join(","));
+            if self.release == Release::V3_3 {
+                let plug_ins = ["user-group,app-name", "user-group,app-name", "app-name,user-group", "app-name"];
+                self.maybe(table_in(root, "hadoop"), 70, "yarn.scheduler.queue-placement-rules", &plug_ins);
+            }
         }
         for app in tables(root, "apps") {
             self.maybe(app, if creators.is_empty() { 50 } else { 35 }, "queue", &["default"]);

@@ -16,8 +16,9 @@ type Amounts = [f64; 4];
 pub(super) fn rewrite(seed: u64, scenario: &mut Table) {
     let mut dice = Dice::new(seed ^ 0xAB50_0000_0000);
     let style = dice.between(1..=100);
-    let (is_rewritten, is_mixed) = (style <= 38, (17..=38).contains(&style));
-    if dice.chance(if is_rewritten { 12 } else { 3 }) {
+    let has_modes = scenario.get("release").and_then(Value::as_str) != Some("3.3");
+    let (is_rewritten, is_mixed) = (style <= 38, has_modes && (17..=38).contains(&style));
+    if has_modes && dice.chance(if is_rewritten { 12 } else { 3 }) {
         let mut change = Table::new();
         table_in(&mut change, "scheduler").set(LEGACY_MODE, is_mixed);
         super::add_refresh(scenario, dice.between(0..=60) * 1000, change);

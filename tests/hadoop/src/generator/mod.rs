@@ -34,7 +34,7 @@ pub fn of_any_release(seed: u64) -> String {
 
 /// The same for one release, with only what that has.
 pub fn scenario_for(release: Release, seed: u64) -> String {
-    // Nested maxima are drawn without regard to guarantees, which 3.3 does not put up with.
+    // Maxima and mappings are drawn by the rules of 3.4, and 3.3 refuses more of them.
     let mut drawn = (0..).map(|attempt: u64| draw(release, seed ^ attempt << 48));
     drawn.find(|text| release > Release::V3_3 || crate::load(text).is_ok()).expect("the search is endless")
 }

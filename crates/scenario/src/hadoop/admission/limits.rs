@@ -1,5 +1,6 @@
 //! Limits on parallel apps, lifetimes and users' weights, with what each queue inherits of them.
 
+use headroom_scheduler::Release;
 use headroom_scheduler::settings::{Admission, ByName, Creation, QueueAdmission, QueueSettings};
 
 use super::{access, templates};
@@ -49,6 +50,10 @@ pub(super) fn of_queues(config: &mut Config<'_>, root: &mut QueueSettings) {
     for property in config.properties.iter() {
         let key = property.name.strip_prefix(SCHEDULER_PREFIX).and_then(|key| key.strip_suffix(".weight"));
         let Some((path, user)) = key.and_then(|key| key.split_once(".user-settings.")) else { continue };
+        // Hadoop 3.3 overlooks the weight of a user whose name has other characters.
+        if config.release() == Release::V3_3 && !user.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            continue;
+        }
         weights.push(Weight { path, user, field: Field::property(&property.name), value: 1.0 });
     }
     headroom_scheduler::sort::by_key(&mut weights, |weight| weight.path);

@@ -27,7 +27,7 @@ pub(super) fn read(config: &mut Config<'_>) -> Vec<Mapping> {
     if let Some(other) = names.iter().find(|name| !["user-group", "app-name"].contains(name)) {
         let message = format!("Not modelled: the placement rule {}. This run leaves it out.", quoted(other));
         config.report(plug_ins, ProblemKind::Unmodelled.because(message));
-    } else if names.len() > super::access::distinct(names.into_iter()).len() {
+    } else if names.len() > super::access::distinct(names.iter().copied()).len() {
         config.report(plug_ins, ProblemKind::Refused.because("A placement rule may be listed only once."));
     }
     let mut rules = Vec::new();
@@ -39,7 +39,7 @@ pub(super) fn read(config: &mut Config<'_>) -> Vec<Mapping> {
             }
         }
         "legacy" => {
-            for setting in [&scheduler::MAPPINGS, &yarn::APP_NAME_MAPPINGS] {
+            for setting in legacy_lists(config, &names) {
                 for entry in list(config.text(&setting.field()).unwrap_or_default()) {
                     rules.extend(legacy(setting, &entry).map_err(|problem| config.report(setting.field(), problem)));
                 }
@@ -52,6 +52,16 @@ pub(super) fn read(config: &mut Config<'_>) -> Vec<Mapping> {
         }
     }
     rules
+}
+
+/// In the order in which they are tried. Hadoop 3.3 reads only those that `plug_ins` names.
+fn legacy_lists(config: &Config<'_>, plug_ins: &[&str]) -> Vec<&'static Setting> {
+    let lists = [("user-group", &scheduler::MAPPINGS), ("app-name", &yarn::APP_NAME_MAPPINGS)];
+    match plug_ins {
+        _ if config.release().has_mapping_rules() => vec![lists[0].1, lists[1].1],
+        [] => vec![lists[0].1],
+        _ => plug_ins.iter().filter_map(|name| Some(lists.iter().find(|list| list.0 == *name)?.1)).collect(),
+    }
 }
 
 fn legacy(setting: &Setting, entry: &str) -> Result<Mapping, Problem> {

@@ -18,7 +18,10 @@ impl Scheduler {
         let has_no_nodes = parent == QueueId::ROOT && whole == Resources::NONE;
         let is_short = !has_no_nodes && self.cluster_scale().less(guarantee, asked);
         let ceiling = Some(self.share(parent, partition).absolute_maximum).filter(|&it| it != Resources::NONE);
-        let ceiling = ceiling.unwrap_or(maximum);
+        // Before, a parent without an absolute maximum handed down its own parent's maximum.
+        let is_own = self.settings.release.sizes_own_amounts();
+        let above = self.queues[parent].parent.filter(|_| !is_own).map(|above| self.holding(above, partition).maximum);
+        let ceiling = ceiling.filter(|_| is_own || parent != QueueId::ROOT).or(above).unwrap_or(maximum);
 
         for &child in &children {
             let share = *self.share(child, partition);
@@ -27,13 +30,18 @@ impl Scheduler {
                 weighted_share = share.weight().map_or(0.0, |weight| weight / weights);
             }
             let (amounts, fractions);
-            if share.capacity == Capacity::Absolute {
+            if !is_own && !self.share(parent, partition).is_written {
+                (amounts, fractions) = Default::default();
+            } else if share.capacity == Capacity::Absolute {
                 let least = if is_short { scale_to_fit(share.absolute, asked, guarantee) } else { share.absolute };
                 let most = match share.absolute_maximum {
                     Resources::NONE => ceiling,
                     own => self.partition_scale(partition).min(own, ceiling),
                 };
-                let fraction = |own, of_parent| super::fraction(self.cluster_scale(), own, of_parent);
+                let fraction = |own, of_parent| match is_own {
+                    true => super::fraction(self.cluster_scale(), own, of_parent),
+                    false => self.cluster_scale().divide(own, of_parent),
+                };
                 amounts = (least, most);
                 fractions = (fraction(least, guarantee) * of_capacity, fraction(most, maximum) * of_maximum);
             } else {
