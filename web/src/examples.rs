@@ -50,6 +50,7 @@ pub const GROUPS: &[Group] = &[
             example!("reservations"),
             example!("locality"),
             example!("multi-node"),
+            include_str!("../../tests/hadoop/corners/reserved-node-first.toml"),
             example!("fair-ordering"),
             example!("nested-queues"),
             example!("dominant-resource"),

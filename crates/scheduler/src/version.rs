@@ -70,17 +70,12 @@ impl Release {
         self >= Self::V3_4
     }
 
-    /// Whether a refresh activates apps once before the queues get their new sizes.
+    /// Whether a refresh activates apps once before the queues get their new sizes, with the whole cluster on offer.
     pub(crate) fn activates_before_resizing(self) -> bool {
         self == Self::V3_3
     }
 
-    /// Whether a refused refresh is taken back by loading the old settings again.
-    pub(crate) fn reloads_after_refusal(self) -> bool {
-        self >= Self::V3_4
-    }
-
-    /// Whether multi-node placement serves requests with constraints, looks on in a full partition, and passes over silent nodes.
+    /// Whether multi-node placement serves constraints, passes over silent nodes, and both retries and searches.
     #[inline]
     pub(crate) fn has_mature_multi_node(self) -> bool {
         self >= Self::V3_4

@@ -13,7 +13,7 @@ use crate::recordings::{self, Recording};
 use crate::{generator, load, reference};
 
 /// How many scenarios share one start of the JVM.
-const BATCH: u64 = 1000;
+const BATCH: u64 = 2500;
 
 /// How many candidates share one start of the JVM.
 const SHRINK_BATCH: usize = 150;

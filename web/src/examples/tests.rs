@@ -25,6 +25,11 @@ enum Claim {
 }
 
 const CLAIMS: &[(&str, &[Claim])] = &[
+    ("Multi-node placement", &[Says(1, "Multi-node placement picks n1"), Holds(10, "etl", 15)]),
+    (
+        "A reserved node blocks the rest",
+        &[Says(5, "The last one tried, n2"), Holds(55, "report", 0), Holds(70, "report", 2)],
+    ),
     ("App priorities", &[Holds(30, "hotfix", 32), Holds(30, "report", 0)]),
     ("Queue priorities", &[Holds(10, "serve", 24), Holds(10, "etl", 8)]),
     ("Size-based weight", &[Holds(20, "huge", 28), Holds(20, "small", 20)]),

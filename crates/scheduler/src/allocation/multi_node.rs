@@ -74,7 +74,7 @@ impl Scheduler {
         let (mut tally, mut dropped, before) = (super::Tally::default(), 0, self.changes);
         self.sorted.now = now;
         for pass in 0.. {
-            if !self.is_given_up_as_full(partition) {
+            if self.retries_reservations(partition) {
                 for node in self.reserved_in(partition) {
                     self.nodes[node]
                         .reservation
@@ -132,7 +132,12 @@ impl Scheduler {
         (!self.is_given_up_as_full(partition)).then(|| Offer { has_many_nodes, ..self.offer(first, Sight::Partition) })
     }
 
-    /// Whether a heartbeat does nothing at all, not even for reservations, because they and containers fill the partition.
+    /// In 3.3 a heartbeat either retries reservations or searches, and never both.
+    pub fn retries_reservations(&self, partition: PartitionId) -> bool {
+        self.settings.release.has_mature_multi_node() || self.is_given_up_as_full(partition)
+    }
+
+    /// Whether a heartbeat does not search, because containers and reservations fill the partition.
     pub fn is_given_up_as_full(&self, partition: PartitionId) -> bool {
         !self.settings.release.has_mature_multi_node()
             && self.utilization(QueueId::ROOT, partition) >= 1.0
@@ -207,7 +212,7 @@ impl Scheduler {
         }
         let nodes = self.nodes.iter().filter(|node| node.is_up() && node.spec.partition == partition);
         self.was_fruitless(partition, None)
-            .then(|| if self.is_given_up_as_full(partition) { 0 } else { nodes.count() as u64 })
+            .then(|| if self.retries_reservations(partition) { nodes.count() as u64 } else { 0 })
     }
 
     pub(super) fn has_departed_nodes(&self) -> bool {
@@ -228,7 +233,7 @@ impl Scheduler {
     #[inline]
     pub fn handle_idle_heartbeat(&mut self, node: NodeId) {
         let partition = self.nodes[node].spec.partition;
-        if self.settings.multi_node.is_some() && self.nodes[node].is_up() && !self.is_given_up_as_full(partition) {
+        if self.settings.multi_node.is_some() && self.nodes[node].is_up() && self.retries_reservations(partition) {
             self.reserved_in(partition).into_iter().for_each(|node| self.renew_on(node, 1));
         }
     }

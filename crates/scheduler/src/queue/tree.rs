@@ -50,12 +50,6 @@ impl Scheduler {
         settings.must_drain.iter().filter_map(|path| self.find_queue(path).ok()).find(blocks)
     }
 
-    pub fn handle_refused_refresh(&mut self) {
-        if self.settings.release.reloads_after_refusal() {
-            self.configure_queues();
-        }
-    }
-
     /// The queue with this path or short name.
     pub fn find_queue(&self, name: &str) -> Result<QueueId, Rejection> {
         self.queue_names.get(name).ok_or(Rejection::UnknownQueue)?.ok_or(Rejection::AmbiguousQueue)
@@ -118,6 +112,7 @@ impl Scheduler {
             siblings.insert(place.unwrap_or(siblings.len()), id);
         }
         if self.settings.release.activates_before_resizing() {
+            self.queues[id].leaf.last_limit = self.totals.cluster;
             self.activate_apps(id);
         }
 

@@ -151,7 +151,8 @@ impl Simulation {
                 }
             }
             Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
-            Action::Refresh(Err(_)) => self.scheduler.handle_refused_refresh(),
+            // Hadoop takes a refused refresh back by loading the old settings again. In 3.3 its operator does.
+            Action::Refresh(Err(_)) => self.scheduler.handle_refresh(&self.scheduler.settings().clone()),
             Action::KillApp(_) => {}
         }
         self.scheduler.handle_monitor_settings(self.now);

@@ -64,13 +64,20 @@ impl Diagnosis<'_> {
     }
 
     pub(super) fn ready(&self, id: NodeId) -> Cause {
+        if let Some(cause) = self.unretried(id) {
+            return cause;
+        }
         let node = self.case.words.node(id);
         let answer = phrase![
             "Its reservation on ",
             node.clone(),
-            " fits now, and is granted at that node’s next heartbeat, at ",
-            self.case.next_heartbeat(id),
-            "."
+            match self.case.settings().multi_node {
+                Some(_) => " fits now, and is granted at the next heartbeat of any node.".into(),
+                None => format!(
+                    " fits now, and is granted at that node’s next heartbeat, at {}.",
+                    self.case.next_heartbeat(id)
+                ),
+            }
         ];
         Cause::new(
             phrase!["next heartbeat, ", node],

@@ -11,6 +11,17 @@ use crate::why::keys::{Knob, quoted};
 use crate::why::{Change, Explanation, Remedy};
 
 impl Diagnosis<'_> {
+    /// `node` is reserved for the request, and has room for it by now.
+    pub(super) fn unretried(&self, node: NodeId) -> Option<Cause> {
+        let case = self.case;
+        case.settings().multi_node.filter(|_| !case.scheduler.retries_reservations(self.ceilings.partition))?;
+        let answer =
+            phrase![case.words.node(node), " is reserved for it and has room, but the reservation is not retried."];
+        let note = "In Hadoop 3.3, multi-node placement retries reservations only while the cluster is full.";
+        let told = Explanation::new("not-retried", answer).note(note).key(Knob::of(&scheduler::MULTI_NODE).is(true));
+        Some(Cause::new("its reservation is not retried", told).lead([upgrade()]).lead([by_heartbeats()]))
+    }
+
     /// `open` has room for the request. `None` if multi-node placement has no part in the answer.
     pub(super) fn under_multi_node(&self, open: NodeId, rehearsal: &Rehearsal) -> Option<Cause> {
         let (case, name) = (self.case, self.case.words.node(open));
@@ -21,7 +32,6 @@ impl Diagnosis<'_> {
         };
         let (first, chosen) = (self.nodes[0].1.node, rehearsal.checks.iter().rev().find_map(considered));
         let is_old = case.settings().release == Release::V3_3;
-        let switch = Knob::of(&scheduler::MULTI_NODE);
         let (reason, brief, answer, note, fix) = match rehearsal.taker {
             Some((app, key, Ok(()))) if (app, key) == (self.app.id, self.request.key) => {
                 let node = case.words.node(chosen.unwrap_or(first));
@@ -54,7 +64,7 @@ impl Diagnosis<'_> {
                 "counted-as-full",
                 "the cluster counts as full",
                 phrase![name, " has room, but with its reservations the cluster counts as full."],
-                "In Hadoop 3.3, multi-node placement then does nothing at a heartbeat, not even for a reservation.",
+                "In Hadoop 3.3, multi-node placement then only retries reservations.",
                 Some(upgrade()),
             ),
             _ if is_old && self.request.is_constrained() && self.nodes.len() > 1 => (
@@ -66,8 +76,8 @@ impl Diagnosis<'_> {
             ),
             _ => return None,
         };
-        let told = Explanation::new(reason, answer).note(note).key(switch.is(true));
-        Some(Cause::new(brief, told).lead(fix).lead([switch.to(false, "Offer each node at its own heartbeat")]))
+        let told = Explanation::new(reason, answer).note(note).key(Knob::of(&scheduler::MULTI_NODE).is(true));
+        Some(Cause::new(brief, told).lead(fix).lead([by_heartbeats()]))
     }
 }
 
@@ -76,6 +86,10 @@ fn sorting_policy() -> Change {
     let set = properties.iter().map(|(field, value)| format!("hadoop.{}={}", quoted(&field.key), quoted(value)));
     let keys = properties.iter().map(|(field, _)| field.key.clone()).collect();
     Change { title: "Sort the nodes by what is allocated".into(), set: set.collect(), keys, remedy: Remedy::Hadoop }
+}
+
+fn by_heartbeats() -> Change {
+    Knob::of(&scheduler::MULTI_NODE).to(false, "Offer each node at its own heartbeat")
 }
 
 fn upgrade() -> Change {
