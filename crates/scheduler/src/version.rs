@@ -81,6 +81,16 @@ impl Release {
         self >= Self::V3_4
     }
 
+    /// Whether preemption takes a legacy parent that has created no leaf yet for a leaf.
+    pub(crate) fn mistakes_empty_parent(self) -> bool {
+        self == Self::V3_4
+    }
+
+    /// Whether a missing queue is created before the app's lifetime is looked up, and the limit on all apps checked.
+    pub(crate) fn creates_queue_first(self) -> bool {
+        self >= Self::V3_5
+    }
+
     /// Whether a request meets its limits once and first, even when the node is of no use to it.
     #[inline]
     pub(crate) fn checks_limits_before_nodes(self) -> bool {

@@ -80,7 +80,7 @@ impl Scheduler {
         };
         let path = [&self.queues[parent].path, ".", user].concat();
         let is_there = self.find_queue(&path).is_ok_and(|leaf| self.queues[leaf].is_leaf());
-        (is_there || self.creates_leaves(parent)).then_some(RuleOutcome::Places(path))
+        (is_there || self.is_managed_parent(parent)).then_some(RuleOutcome::Places(path))
     }
 
     /// `None` if the name is ambiguous.
@@ -90,7 +90,7 @@ impl Scheduler {
             None => self.find_queue(leaf).ok().map(|queue| self.queues[queue].path.to_string()),
             Some(parent) => parent.ok().and_then(|parent| {
                 let path = [&self.queues[parent].path, ".", leaf].concat();
-                (self.find_queue(&path).is_ok() || self.creates_leaves(parent) && !leaf.is_empty()).then_some(path)
+                (self.find_queue(&path).is_ok() || self.is_managed_parent(parent) && !leaf.is_empty()).then_some(path)
             }),
         };
         let written = || parent.map_or(leaf.into(), |parent| [parent, ".", leaf].concat());
@@ -106,12 +106,8 @@ impl Scheduler {
             (_, None) if has_variable => Ok(()),
             (Err(Rejection::AmbiguousQueue), _) => Err(BadTarget::Ambiguous),
             (_, Some(PRIMARY_GROUP | SECONDARY_GROUP)) if rule.matcher != Matcher::App => Ok(()),
-            (_, Some(parent)) if self.find_queue(parent).is_ok_and(|parent| self.creates_leaves(parent)) => Ok(()),
+            (_, Some(parent)) if self.find_queue(parent).is_ok_and(|parent| self.is_managed_parent(parent)) => Ok(()),
             _ => Err(BadTarget::Missing),
         }
-    }
-
-    fn creates_leaves(&self, _: QueueId) -> bool {
-        false
     }
 }

@@ -52,6 +52,7 @@ impl Scheduler {
         let path = mapped.as_ref().map_or(submission.queue, |(_, path)| path);
         // An app that names the mapped queue's short name keeps that, whichever queue it finds.
         let keeps_name = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(submission.queue));
+        let whole_path = path;
         let path = match self.settings.release.has_mapping_rules() || mapped.is_none() {
             true => path,
             false if keeps_name => submission.queue,
@@ -63,6 +64,9 @@ impl Scheduler {
         let priority = submission.priority.min(self.settings.maximum_app_priority);
         named.map_or(Ok(()), |queue| self.check_priority(queue, &submission, priority))?;
         self.check_access(path, &submission)?;
+        if named == Err(Rejection::UnknownQueue) && self.settings.release.creates_queue_first() {
+            self.find_or_create_queue(now, path)?;
+        }
         let lifetime = self.lifetime(path, submission.lifetime);
 
         let limit = self.settings.maximum_applications;
@@ -70,7 +74,7 @@ impl Scheduler {
             return Err(Rejection::QueueFull { queue: QueueId::ROOT, limit });
         }
         let queue = match named {
-            Err(Rejection::UnknownQueue) => self.find_queue(path).or_else(|_| self.create_queue(now, path))?,
+            Err(Rejection::UnknownQueue) => self.find_or_create_queue(now, whole_path)?,
             _ => named?,
         };
         if !self.queues[queue].is_leaf() {
@@ -101,6 +105,10 @@ impl Scheduler {
         self.queues[queue].desk.last_submission = Some(now);
         let mapping = mapped.map(|(rule, _)| rule as u32);
         Ok((app, Arrival { queue, mapping, is_founder: named.is_err(), parked_by: None }))
+    }
+
+    fn find_or_create_queue(&mut self, now: Millis, path: &str) -> Result<QueueId, Rejection> {
+        self.find_queue(path).or_else(|_| self.create_queue(now, path))
     }
 
     fn check_master(&self, queue: Option<QueueId>, asked: Option<Resources>) -> Result<Master, InvalidRequest> {

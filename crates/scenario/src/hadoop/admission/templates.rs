@@ -3,6 +3,7 @@
 //! Such a blueprint is then read like any queue. Its name ends in a mark, after a real name if there are settings for
 //! that name, so that `root.users.ann (new leaf)` serves Ann and `root.users.(new leaf)` everyone else.
 
+use headroom_scheduler::Release;
 use headroom_scheduler::settings::{Creation, CreationKind, QueueSettings};
 
 use crate::catalog::{self, SCHEDULER_PREFIX, Setting, queue, scheduler};
@@ -168,6 +169,10 @@ impl<'a> Speller<'a> {
 /// How a queue creates others, without the blueprints, and the names of those.
 pub(in crate::hadoop) fn creation<'a>(config: &mut Config<'a>, path: &str) -> Option<(Creation, Vec<&'a str>)> {
     let kind = kind_of(config, path)?;
+    if config.release() == Release::V3_3 {
+        let message = "Not modelled: how Hadoop 3.3 creates leaves. This run creates them as 3.4 does.";
+        config.report(queue::AUTO_CREATE.of_queue(path), ProblemKind::Unmodelled.because(message));
+    }
     let limit = if kind == CreationKind::Flexible { &queue::MOST_FLEXIBLE_QUEUES } else { &queue::MOST_CREATED_QUEUES };
     let most_queues = config.read(limit, limit.of_queue(path), Setting::whole);
     let most_queues = most_queues.unwrap_or_else(|| crate::hadoop::config::default_of(limit, Setting::whole)) as i32;

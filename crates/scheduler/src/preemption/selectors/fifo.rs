@@ -59,7 +59,8 @@ impl Scheduler {
 
     fn derails_rounds(&self, id: QueueId) -> bool {
         let queue = &self.queues[id];
-        queue.children.is_empty() && self.is_managed_parent(id) && !queue.settings.preemption_disabled
+        let is_empty_parent = queue.children.is_empty() && self.is_managed_parent(id);
+        is_empty_parent && !queue.settings.preemption_disabled && self.settings.release.mistakes_empty_parent()
     }
 
     fn drain_leaves(&mut self, round: &mut Round, selector: Selector) {
