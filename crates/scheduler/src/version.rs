@@ -81,6 +81,12 @@ impl Release {
         self >= Self::V3_4
     }
 
+    /// Whether a legacy parent's leaves are ordinary ones: they have limits on apps, and keep their maximum when idle.
+    #[inline]
+    pub(crate) fn creates_ordinary_leaves(self) -> bool {
+        self == Self::V3_3
+    }
+
     /// Whether preemption takes a legacy parent that has created no leaf yet for a leaf.
     pub(crate) fn mistakes_empty_parent(self) -> bool {
         self == Self::V3_4

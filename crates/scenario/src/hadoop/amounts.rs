@@ -3,7 +3,7 @@
 //! Hadoop has three readers for these, which disagree on spaces, units and what they pass over in silence.
 
 use headroom_scheduler::settings::{Basis, Part, Vector};
-use headroom_scheduler::{KINDS, Resources};
+use headroom_scheduler::{KINDS, Release, Resources};
 
 use crate::problem::quoted;
 use crate::{Problem, ProblemKind};
@@ -92,7 +92,7 @@ pub(crate) fn absolute(text: &str, custom: &[String]) -> Result<Resources, Probl
 }
 
 /// As it is read outside legacy mode. A plain percentage or weight stands for the same of every resource.
-pub(crate) fn vector(text: &str, custom: &[String]) -> Result<Option<Vector>, Problem> {
+pub(crate) fn vector(text: &str, custom: &[String], release: Release) -> Result<Option<Vector>, Problem> {
     let is_digit = |it: char| it.is_ascii_digit() || it == '.';
     let number = |name, digits: &str, value| {
         digits.parse::<f32>().map_err(|_| unreadable(name, value, "Write a number, as in `8Gi`, `50%` or `2w`."))
@@ -122,7 +122,7 @@ pub(crate) fn vector(text: &str, custom: &[String]) -> Result<Option<Vector>, Pr
     }
     let memory = parts[0];
     parts[2 + custom.len()..].fill(memory);
-    Ok((memory.value != 0.0).then_some(parts))
+    Ok((memory.value != 0.0 || release >= Release::V3_5).then_some(parts))
 }
 
 /// The names and values of a capacity vector, as written but for spaces.

@@ -94,8 +94,8 @@ impl<'a> Capacities<'a> {
             {
                 let Some(text) = config.text(&field) else { continue };
                 let checked = releases::check_capacity(config.release(), text);
-                if let Err(problem) =
-                    checked.and_then(|()| read(&mut share, text, (path == "root", label), ground.resources))
+                if let Err(problem) = checked
+                    .and_then(|()| read(&mut share, text, (path == "root", label, config.release()), ground.resources))
                 {
                     config.report(field, problem);
                 }
@@ -154,10 +154,15 @@ pub(crate) fn of_label(label: &str) -> String {
     if label.is_empty() { String::new() } else { format!(" for label {}", quoted(label)) }
 }
 
-/// Reads one value into a share. It is told whether the queue is root, the label, and the custom resources.
-type Read = fn(&mut Share, &str, (bool, &str), &[String]) -> Result<(), Problem>;
+/// Reads one value into a share. It is told whether the queue is root, the label, the release and the custom resources.
+type Read = fn(&mut Share, &str, (bool, &str, Release), &[String]) -> Result<(), Problem>;
 
-fn capacity(share: &mut Share, text: &str, (is_root, _): (bool, &str), custom: &[String]) -> Result<(), Problem> {
+fn capacity(
+    share: &mut Share,
+    text: &str,
+    (is_root, _, release): (bool, &str, Release),
+    custom: &[String],
+) -> Result<(), Problem> {
     share.absolute = amounts::absolute(text, custom)?;
     share.capacity = match text.strip_suffix('w') {
         Some(weight) => match queue::CAPACITY.number(weight)? {
@@ -172,11 +177,16 @@ fn capacity(share: &mut Share, text: &str, (is_root, _): (bool, &str), custom: &
         None if is_root || amounts::is_vector(text) => Capacity::Percent(0.0),
         None => Capacity::Percent(percentage(number(&queue::CAPACITY, text)?)?),
     };
-    share.vector = if is_root { None } else { amounts::vector(text, custom)? };
+    share.vector = if is_root { None } else { amounts::vector(text, custom, release)? };
     Ok(())
 }
 
-fn maximum(share: &mut Share, text: &str, (is_root, label): (bool, &str), custom: &[String]) -> Result<(), Problem> {
+fn maximum(
+    share: &mut Share,
+    text: &str,
+    (is_root, label, release): (bool, &str, Release),
+    custom: &[String],
+) -> Result<(), Problem> {
     share.absolute_maximum = amounts::absolute(text, custom)?;
     share.maximum_percent = match label {
         _ if amounts::is_absolute(text) || amounts::is_vector(text) => 100.0,
@@ -184,7 +194,7 @@ fn maximum(share: &mut Share, text: &str, (is_root, label): (bool, &str), custom
         _ if is_root || text.ends_with('w') => 100.0,
         _ => percentage(number(&queue::MAXIMUM_CAPACITY, text)?)?,
     };
-    share.maximum_vector = if is_root { None } else { amounts::vector(text, custom)? };
+    share.maximum_vector = if is_root { None } else { amounts::vector(text, custom, release)? };
     Ok(())
 }
 

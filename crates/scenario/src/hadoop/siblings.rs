@@ -95,10 +95,14 @@ impl Capacities<'_> {
         let mut users: [Option<(&Self, &str, Kind)>; 3] = [None; 3];
         for (queue, label) in queues.iter().flat_map(|queue| self.shares.keys().map(move |&label| (queue, label))) {
             let share = queue.share(label);
+            let is_absolute = match config.release() >= Release::V3_5 {
+                true => share.capacity == Capacity::Absolute,
+                false => share.absolute != Resources::NONE,
+            };
             let uses = [
                 (Kind::Percent, share.fraction() > 0.0),
                 (Kind::Weight, share.weight().is_some() || queue.is_weighted_root),
-                (Kind::Absolute, share.absolute != Resources::NONE),
+                (Kind::Absolute, is_absolute),
             ];
             for (kind, _) in uses.into_iter().filter(|&(_, is_used)| is_used) {
                 users[kind as usize] = Some((queue, label, kind));

@@ -17,7 +17,9 @@ impl Scheduler {
                 let missing = path.match_indices('.').map(|(dot, _)| &path[..dot]).chain([path]);
                 let mut remembered =
                     missing.skip(self.ancestry(parent).count()).filter_map(|it| self.last_registered(it));
-                if steps.iter().any(|(_, blueprint)| lets_in(blueprint)) || remembered.any(|it| lets_in(it)) {
+                let is_listed =
+                    steps.iter().any(|(_, blueprint)| lets_in(blueprint)) || remembered.any(|it| lets_in(it));
+                if is_listed && !self.settings.release.creates_ordinary_leaves() {
                     return Ok(());
                 }
                 parent

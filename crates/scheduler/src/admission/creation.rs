@@ -72,7 +72,10 @@ impl Scheduler {
             if kind != CreationKind::Flexible {
                 self.entitle_newcomer(queue, parent);
             }
-            self.resize_under(parent);
+            match self.settings.release.creates_ordinary_leaves() {
+                true => self.size_newcomer(queue, parent),
+                false => self.resize_under(parent),
+            }
         }
         Ok(queue)
     }

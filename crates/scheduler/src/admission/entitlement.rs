@@ -38,6 +38,12 @@ impl Scheduler {
         (capacity * holding.capacity, maximum * holding.maximum_fraction)
     }
 
+    /// The fraction of the partition that a legacy parent's leaf has while it is entitled.
+    pub(crate) fn template_capacity(&self, leaf: QueueId, partition: PartitionId) -> Option<f32> {
+        let parent = self.queues[leaf].parent.filter(|_| self.queues[leaf].is_managed_leaf())?;
+        Some(self.template_fractions(parent, partition).0)
+    }
+
     /// The first leaf always fits, since Hadoop has not sized the template by then.
     pub(super) fn has_room_for(&self, parent: QueueId) -> bool {
         let (children, partition) = (&self.queues[parent].children, PartitionId::DEFAULT);
@@ -127,8 +133,8 @@ impl Scheduler {
         }
     }
 
-    /// Only the leaf's amounts change, and no limit that follows from them. Its maximum goes with its guarantee, until
-    /// the queues are next sized.
+    /// Since Hadoop 3.4 only the leaf's amounts change, and no limit that follows from them. Its maximum goes with its
+    /// guarantee, until the queues are next sized.
     fn entitle(&mut self, leaf: QueueId, parent: QueueId, partition: PartitionId, is_entitled: bool) {
         let (template, fractions) = (self.template(parent, partition), self.template_fractions(parent, partition));
         self.queues[parent].holdings[partition].entitled_below += if is_entitled { fractions.0 } else { -fractions.0 };
@@ -144,6 +150,10 @@ impl Scheduler {
         holding.guarantee = if is_absolute { template.absolute } else { whole.scaled(capacity) };
         (holding.capacity, holding.maximum) = (capacity, whole.scaled(maximum));
         (holding.is_entitled, holding.stale_utilization) = (is_entitled, Some(utilization));
+        if self.settings.release.creates_ordinary_leaves() {
+            (holding.maximum, holding.stale_utilization) = (whole.scaled(fractions.1), None);
+            self.activate_apps(leaf);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::mapping::UNSPECIFIED;
 use crate::settings::{Mapping, Matcher};
-use crate::{BadTarget, QueueId, Rejection, RuleOutcome, Scheduler, Submission};
+use crate::{BadTarget, Rejection, RuleOutcome, Scheduler, Submission};
 
 const USER: &str = "%user";
 const APPLICATION: &str = "%application";

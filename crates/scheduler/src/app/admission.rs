@@ -63,7 +63,7 @@ impl Scheduler {
         let mut master = self.check_master(named.ok(), submission.master).map_err(Rejection::InvalidMaster)?;
         let priority = submission.priority.min(self.settings.maximum_app_priority);
         named.map_or(Ok(()), |queue| self.check_priority(queue, &submission, priority))?;
-        self.check_access(path, &submission)?;
+        self.check_access(if self.find_queue(path).is_ok() { path } else { whole_path }, &submission)?;
         if named == Err(Rejection::UnknownQueue) && self.settings.release.creates_queue_first() {
             self.find_or_create_queue(now, path)?;
         }
@@ -137,7 +137,7 @@ impl Scheduler {
         if let Some(stopped) = self.ancestry(id).find(is_stopped) {
             return Err(Rejection::StoppedQueue(stopped));
         }
-        if self.queues[id].is_managed_leaf() {
+        if self.queues[id].is_managed_leaf() && !self.settings.release.creates_ordinary_leaves() {
             return Ok(self.join_leaf(id, user));
         }
         let (limit, for_user) = self.app_limits(id);

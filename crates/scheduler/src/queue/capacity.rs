@@ -21,6 +21,14 @@ impl Scheduler {
         (self.changes, self.resizes) = (self.changes + 1, self.resizes + 1);
     }
 
+    /// Hadoop 3.3 leaves the limits of a new leaf's siblings as they are.
+    pub(crate) fn size_newcomer(&mut self, leaf: QueueId, parent: QueueId) {
+        self.partitions.ids().for_each(|partition| self.divide_under(parent, partition));
+        self.resize_leaf(leaf, self.totals.cluster);
+        self.queues[leaf].leaf.last_limit = self.totals.cluster;
+        (self.changes, self.resizes) = (self.changes + 1, self.resizes + 1);
+    }
+
     fn hand_down_limit(&mut self, id: QueueId, limit: Resources) {
         if self.queues[id].is_leaf() {
             return self.resize_leaf(id, limit);
@@ -85,7 +93,10 @@ impl Scheduler {
                 (base as f32 * queue.holdings[self.last_label_above(id)].capacity) as i32
             }
             _ if is_plain && global > 0 => global,
-            _ if is_plain => (system as f32 * queue.holdings[PartitionId::DEFAULT].capacity) as i32,
+            _ if is_plain => {
+                let fraction = self.template_capacity(id, PartitionId::DEFAULT);
+                (system as f32 * fraction.unwrap_or(queue.holdings[PartitionId::DEFAULT].capacity)) as i32
+            }
             _ if !mode.is_legacy && self.totals.cluster == Resources::NONE => base,
             _ if global > 0 && !self.share(id, PartitionId::DEFAULT).is_absolute(mode) => base,
             _ => {
@@ -107,8 +118,12 @@ impl Scheduler {
     #[inline]
     pub(crate) fn utilization(&self, queue: QueueId, partition: PartitionId) -> f32 {
         let (holding, scale) = (self.holding(queue, partition), self.partition_scale(partition));
-        let fresh =
-            || self.fraction_used(queue, partition, scale.max(holding.guarantee, self.settings.minimum_allocation));
+        let mut guarantee = holding.guarantee;
+        if self.settings.release.creates_ordinary_leaves() && holding.capacity == 0.0 {
+            let of_template = self.template_capacity(queue, partition);
+            guarantee = of_template.map_or(guarantee, |fraction| self.totals.partitions[partition].scaled(fraction));
+        }
+        let fresh = || self.fraction_used(queue, partition, scale.max(guarantee, self.settings.minimum_allocation));
         holding.stale_utilization.unwrap_or_else(fresh)
     }
 

@@ -100,7 +100,7 @@ impl Queue {
         self.children.is_empty() && self.settings.admission.creation.is_none()
     }
 
-    /// Whether a legacy parent has created it. No limit on the number of apps applies to such a leaf.
+    /// Whether a legacy parent has created it. Since Hadoop 3.4, no limit on the number of apps applies to it.
     pub fn is_managed_leaf(&self) -> bool {
         matches!(self.created, Some(CreationKind::Legacy { .. }))
     }

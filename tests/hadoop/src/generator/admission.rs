@@ -23,8 +23,7 @@ impl Generator {
             return;
         }
         self.add_groups(root);
-        let creators =
-            if self.release >= Release::V3_4 && self.dice.chance(45) { self.add_creation(root) } else { Vec::new() };
+        let creators = if self.dice.chance(45) { self.add_creation(root) } else { Vec::new() };
         let features: [fn(&mut Self, &mut Table); 4] =
             [Self::add_acls, Self::add_parallel_limits, Self::add_lifetimes, Self::add_weights];
         let chosen: Vec<_> = features.into_iter().filter(|_| self.dice.chance(40)).collect();

@@ -1,5 +1,6 @@
 //! Automatic queue creation of both kinds, with templates and the monitors that tend the queues.
 
+use headroom_scheduler::Release;
 use toml::{Table, Value};
 
 use super::admission::tables;
@@ -28,7 +29,7 @@ impl Generator {
             self.leaves.retain(|(leaf, _)| *leaf != path);
             let queue = table_in(table_in(root, "queues"), &path);
             queue.retain(|key, _| !key.starts_with("ordering-policy"));
-            let is_legacy = self.dice.chance(50);
+            let is_legacy = self.dice.chance(50) || self.release == Release::V3_3;
             match is_legacy {
                 true => self.manage(queue, &labels),
                 false => self.make_flexible(queue, &labels),
@@ -47,7 +48,7 @@ impl Generator {
             creators.push(path);
         }
         let (parent, _) = self.dice.pick(&self.parents);
-        if self.dice.chance(30) && !creators.iter().any(|path| path.starts_with(&parent)) {
+        if self.dice.chance(self.since_3_4(30)) && !creators.iter().any(|path| path.starts_with(&parent)) {
             self.open_up(root, &parent);
             creators.push(parent);
         }
@@ -156,7 +157,9 @@ impl Generator {
 
     fn add_housekeepers(&mut self, root: &mut Table) {
         if self.dice.chance(75) {
-            let policies = [PREEMPTION].into_iter().chain(HOUSEKEEPERS).filter(|_| self.dice.chance(88));
+            let known = if self.release == Release::V3_3 { 1 } else { 2 };
+            let policies =
+                [PREEMPTION].into_iter().chain(HOUSEKEEPERS.into_iter().take(known)).filter(|_| self.dice.chance(88));
             let policies = policies.collect::<Vec<_>>().join(", ");
             let hadoop = table_in(root, "hadoop");
             hadoop.set("yarn.resourcemanager.scheduler.monitor.policies", policies);
@@ -166,8 +169,10 @@ impl Generator {
                 "yarn.resourcemanager.monitor.capacity.queue-management.monitoring-interval",
                 &[400, 1000, 7000],
             );
-            table_in(root, "scheduler")
-                .set(&format!("{FLEXIBLE}queue-expiration-time"), self.dice.pick(&[1, 3, 5, 15]));
+            if self.release >= Release::V3_4 {
+                table_in(root, "scheduler")
+                    .set(&format!("{FLEXIBLE}queue-expiration-time"), self.dice.pick(&[1, 3, 5, 15]));
+            }
             // Queues must empty for the monitors to have work.
             for tasks in tables(root, "apps").filter(|_| self.dice.chance(50)).flat_map(|app| tables(app, "tasks")) {
                 tasks.set("duration", 2000);

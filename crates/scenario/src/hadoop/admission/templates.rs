@@ -131,7 +131,9 @@ impl<'a> Speller<'a> {
                 [specific, &queue::TEMPLATE].iter().flat_map(|it| patterns.iter().map(|path| of(it, path))).collect();
         }
         let templates: Vec<_> = sources.iter().flat_map(|source| self.under(source)).collect();
-        let explicit = self.under(&prefix(own));
+        // In 3.3 a leaf reads nothing but the template, not even the scheduler's values for all queues.
+        let is_alone = self.config.release() == Release::V3_3;
+        let explicit = if is_alone { Vec::new() } else { self.under(&prefix(own)) };
 
         // Hadoop sizes the labels of the parent's plain template, or else those written for the queue itself.
         let label = |key: &'a str| key.strip_prefix("accessible-node-labels.")?.split('.').next();
@@ -139,7 +141,7 @@ impl<'a> Speller<'a> {
         let sized = if plain.iter().any(|(key, _)| label(key).is_some()) { &plain } else { &explicit };
         let counts = |key: &'a str, is_template: bool| match label(key) {
             Some(name) => sized.iter().any(|(other, _)| label(other) == Some(name)),
-            None if key.starts_with("user-settings.") => !is_template,
+            None if key.starts_with("user-settings.") => is_template == is_alone,
             None if [queue::SUBMIT_ACL.key, queue::ADMINISTER_ACL.key].contains(&key) => is_template,
             None => {
                 ![&queue::CHILDREN, &queue::AUTO_CREATE, &queue::AUTO_CREATE_FLEXIBLE].iter().any(|it| it.key == key)
@@ -159,6 +161,11 @@ impl<'a> Speller<'a> {
             }
         }
         lifted.iter().for_each(|(key, value)| give(key, value, None));
+        if is_alone {
+            give(queue::MAXIMUM_AM_SHARE.key, "0.1", None);
+            give(queue::PARALLEL_APPS.key, &i32::MAX.to_string(), None);
+            give(queue::SORTING_POLICY.key, "", None);
+        }
         if !is_legacy {
             give(queue::CAPACITY.key, "1w", None);
             give(queue::AUTO_CREATE_FLEXIBLE.key, if is_leaf { "false" } else { "true" }, None);
@@ -169,10 +176,6 @@ impl<'a> Speller<'a> {
 /// How a queue creates others, without the blueprints, and the names of those.
 pub(in crate::hadoop) fn creation<'a>(config: &mut Config<'a>, path: &str) -> Option<(Creation, Vec<&'a str>)> {
     let kind = kind_of(config, path)?;
-    if config.release() == Release::V3_3 {
-        let message = "Not modelled: how Hadoop 3.3 creates leaves. This run creates them as 3.4 does.";
-        config.report(queue::AUTO_CREATE.of_queue(path), ProblemKind::Unmodelled.because(message));
-    }
     let limit = if kind == CreationKind::Flexible { &queue::MOST_FLEXIBLE_QUEUES } else { &queue::MOST_CREATED_QUEUES };
     let most_queues = config.read(limit, limit.of_queue(path), Setting::whole);
     let most_queues = most_queues.unwrap_or_else(|| crate::hadoop::config::default_of(limit, Setting::whole)) as i32;
@@ -216,7 +219,12 @@ pub(in crate::hadoop) fn check_legacy(
     for label in [""].into_iter().chain(ground.labels.get(template.as_str()).into_iter().flatten().copied()) {
         let field = capacity_field(&template, label);
         let amounts = config.text(&field).and_then(|text| amounts::absolute(text, ground.resources).ok());
-        let message = match amounts.is_some_and(|amounts| amounts != Default::default()) && !is_absolute {
+        let has_amounts = amounts.is_some_and(|amounts| amounts != Default::default());
+        if config.release() == Release::V3_3 && (has_amounts || is_absolute) {
+            let message = "Not modelled: created leaves with absolute amounts in Hadoop 3.3. This run follows 3.4.";
+            config.report(field.clone(), ProblemKind::Unmodelled.because(message));
+        }
+        let message = match has_amounts && !is_absolute {
             true => format!("The template has absolute amounts, so {} must have them too.", quoted(parent)),
             false if label.is_empty() || has_label(label) => continue,
             false => format!("The template names the label {}, which {} lacks.", quoted(label), quoted(parent)),
