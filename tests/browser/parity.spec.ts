@@ -1,12 +1,11 @@
 // The JavaScript API, in Node, against the native command line.
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
+import { buildCommand, installPackage, root, run } from "./programs";
 
 interface Scenario {
   log(): string;
@@ -36,18 +35,6 @@ interface Api {
   Scenario: new (text: string) => Scenario;
 }
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const run = (program: string, ...args: string[]) =>
-  execFileSync(program, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
-
-/** Builds one binary, and returns its path. */
-function build(...args: string[]): string {
-  const messages = run("cargo", "build", "--locked", "--message-format=json", ...args)
-    .trim()
-    .split("\n");
-  return messages.map((line) => JSON.parse(line).executable).findLast(Boolean);
-}
-
 function* files(folder: string, ending: string) {
   const path = join(root, "tests/hadoop", folder);
   for (const name of readdirSync(path).filter((name) => name.endsWith(ending))) {
@@ -66,13 +53,11 @@ let scratch: string;
 let headroom: string;
 let api: Api;
 
-test.beforeAll(() => {
+test.beforeAll(async () => {
   test.setTimeout(20 * 60_000);
   scratch = mkdtempSync(join(tmpdir(), "headroom-"));
-  headroom = build("--bin=headroom");
-  const wasm = build("--package=headroom-wasm", "--bin=api", "--target=wasm32-unknown-unknown", "--profile=web");
-  run("wasm-bindgen", "--target=nodejs", `--out-dir=${scratch}`, wasm);
-  api = createRequire(import.meta.url)(join(scratch, "api.js"));
+  headroom = buildCommand();
+  api = await import(pathToFileURL(join(installPackage(scratch), "node.js")).href);
 });
 
 test.afterAll(() => rmSync(scratch, { recursive: true }));

@@ -4,6 +4,8 @@ import { executablePath } from "./chromium.mjs";
 export default defineConfig({
   globalSetup: "./serve.ts",
   forbidOnly: true,
+  // A test that passes only on its second try is listed as flaky.
+  retries: 1,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },

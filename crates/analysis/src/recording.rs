@@ -152,6 +152,11 @@ impl Recording {
         self.history.inspect(query.moment.into(), |state| Scene::new(state, run, words, excerpt, query).frame(details))
     }
 
+    /// Looks at the engine's own state.
+    pub fn inspect<R>(&mut self, moment: Moment, look: impl FnOnce(State<'_>) -> R) -> R {
+        self.history.inspect(self.reachable(moment).into(), look)
+    }
+
     /// Which containers an order would take first, whatever order the run itself goes by.
     pub fn rankings(&mut self, moment: Moment, order: &Victims) -> Vec<Ranking> {
         let (moment, words) = (self.reachable(moment), self.notes.wording(&self.scenario, Axis::Memory));

@@ -10,8 +10,11 @@ mod fork;
 mod import;
 mod input;
 mod link;
+#[cfg(feature = "page")]
+mod open;
 mod problems;
 mod run;
+mod schema;
 mod search;
 mod sweep;
 mod test;
@@ -20,7 +23,7 @@ mod why;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Hadoop YARN's Capacity Scheduler, without a cluster.
 #[derive(Parser)]
@@ -56,6 +59,13 @@ enum Command {
     Fork(fork::Fork),
     /// Print a link that opens the scenario on the page
     Link(link::MakeLink),
+    /// Serve the page to this machine, and open it in a browser
+    #[cfg(feature = "page")]
+    Open(open::Open),
+    /// Print the JSON Schema of scenarios, with which an editor completes them
+    Schema,
+    /// Print a script with which a shell completes this command
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Why a command did not succeed. For the first two, the reasons have been printed.
@@ -84,6 +94,10 @@ fn main() -> ExitCode {
         Command::Export(command) => command.run(&mut out),
         Command::Fork(command) => command.run(&mut out),
         Command::Link(command) => command.run(&mut out),
+        #[cfg(feature = "page")]
+        Command::Open(command) => command.run(&mut out),
+        Command::Schema => writeln!(out, "{:#}", schema::schema()).map_err(Failure::from),
+        Command::Completions { shell } => out.write_all(&completions(shell)).map_err(Failure::from),
     };
     let flushed = out.flush().map_err(Failure::from);
     match outcome.and(flushed) {
@@ -97,4 +111,10 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "headroom", &mut script);
+    script
 }

@@ -5,10 +5,12 @@ use xshell::{Shell, cmd};
 
 use crate::tools;
 
-pub fn run(shell: &Shell) -> Result<()> {
+pub fn run(shell: &Shell, options: &[&str]) -> Result<()> {
     tools::page_builders(shell)?;
-    cmd!(shell, "trunk build --release --locked").run()?;
-    eprintln!("The page is in dist/. Serve that folder from any host, under any path.");
+    cmd!(shell, "trunk build --release --locked {options...}").run()?;
+    if options.is_empty() {
+        eprintln!("The page is in dist/. Serve that folder from any host, under any path.");
+    }
     Ok(())
 }
 

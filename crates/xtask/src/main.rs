@@ -1,6 +1,7 @@
 //! `cargo xtask`: the commands that build, serve and test Headroom. Each installs the tools that it lacks.
 
 mod dist;
+mod package;
 mod proof;
 mod serve;
 mod test;
@@ -17,7 +18,9 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [TRUNK OPTIONS]     serve the page at http://127.0.0.1:8080
-  dist                      build the page into dist/, for any static host
+  dist [TRUNK OPTIONS]      build the page into dist/, for any static host
+  package npm               pack the JavaScript API into target/npm
+  package crates            pack the crates, the command's with the built page, into target/package
   test [rust|browser]       run every check and test, or one half of them
   study TABLE [OPTIONS]     reproduce a table of docs/preset.md
   replay FOLDER             compare again with the logs that `compare --keep` has stored
@@ -36,7 +39,9 @@ fn main() -> ExitCode {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {
         ["serve", options @ ..] => in_workspace(|shell| serve::run(shell, options)),
-        ["dist"] => in_workspace(dist::run),
+        ["dist", options @ ..] => in_workspace(|shell| dist::run(shell, options)),
+        ["package", "npm"] => in_workspace(package::npm),
+        ["package", "crates", options @ ..] => in_workspace(|shell| package::crates(shell, options)),
         ["pack"] => in_workspace(dist::pack),
         ["test"] => in_workspace(|shell| test::rust(shell).and_then(|()| test::browser(shell))),
         ["test", "rust"] => in_workspace(test::rust),

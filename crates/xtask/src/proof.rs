@@ -1,10 +1,11 @@
 //! `cargo xtask compare`, `record` and `bench`, which the crate in tests/hadoop carries out, and `study`.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
+
+use crate::tools;
 
 pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
     Ok(cmd!(shell, "cargo run --locked --profile proof --package headroom-proof -- {arguments...}").quiet().run()?)
@@ -15,8 +16,7 @@ pub fn study(shell: &Shell, options: &[&str]) -> Result<()> {
 }
 
 pub fn bench(shell: &Shell, options: &[&str]) -> Result<()> {
-    cmd!(shell, "cargo build --locked --release --package headroom-cli").run()?;
-    let target = shell.var("CARGO_TARGET_DIR").unwrap_or_else(|_| "target".to_owned());
-    let binary = Path::new(&target).join(format!("release/headroom{EXE_SUFFIX}"));
+    cmd!(shell, "cargo build --locked --release --package headroom-cli --no-default-features").run()?;
+    let binary = tools::target(shell).join(format!("release/headroom{EXE_SUFFIX}"));
     run(shell, &[&["bench", "--binary", &binary.to_string_lossy()], options].concat())
 }

@@ -21,7 +21,7 @@ pub fn rust(shell: &Shell) -> Result<()> {
 
 pub fn browser(shell: &Shell) -> Result<()> {
     tools::node(shell)?;
-    dist::run(shell)?;
+    dist::run(shell, &[])?;
     let _in_tests = shell.push_dir("tests/browser");
     cmd!(shell, "{NPM} ci --no-audit --no-fund").run()?;
     tools::chromium(shell)?;

@@ -12,8 +12,13 @@ pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const TRUNK_VERSION: &str = "0.21.14";
 const OLDEST_NODE: u32 = 20;
 
+/// Cargo's folder for what it builds.
+pub fn target(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
 fn folder(shell: &Shell) -> PathBuf {
-    shell.current_dir().join("target").join("tools")
+    target(shell).join("tools")
 }
 
 pub fn add_to_path(shell: &Shell) -> Result<()> {
@@ -93,9 +98,9 @@ pub fn node(shell: &Shell) -> Result<()> {
 }
 
 fn has_node(shell: &Shell) -> bool {
-    let version = output(cmd!(shell, "node --print parseInt(process.versions.node)"));
-    version.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major >= OLDEST_NODE)
-        && output(cmd!(shell, "{NPM} --version")).is_some()
+    let version = output(cmd!(shell, "node --version")).unwrap_or_default();
+    let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok());
+    major.is_some_and(|major| major >= OLDEST_NODE) && output(cmd!(shell, "{NPM} --version")).is_some()
 }
 
 /// Runs in tests/browser, whose `chromium.mjs` is what finds the browser.

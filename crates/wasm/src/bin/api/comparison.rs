@@ -4,11 +4,10 @@ use headroom_review::parting::first_difference;
 use headroom_review::report::{self, Evidence, Report};
 use headroom_review::{Plan, Review, Side, View};
 use headroom_scenario::{edit, limits};
-use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::Serializer;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{in_lines, load};
+use crate::{in_lines, load, plain};
 
 #[wasm_bindgen(typescript_custom_section)]
 const OPTIONS: &str = "export interface CompareOptions { \
@@ -52,7 +51,7 @@ impl Comparison {
     #[wasm_bindgen(unchecked_return_type = "Record<string, any>")]
     pub fn summary(&self) -> Result<JsValue, JsError> {
         let scenarios = self.review.plan.scenarios(None).map_err(|reason| JsError::new(&reason))?;
-        Ok(report::json(&self.review, first_difference(scenarios)).serialize(&Serializer::json_compatible())?)
+        plain(&report::json(&self.review, first_difference(scenarios)))
     }
 
     /// `base` is the address of the page, for its links.

@@ -2,19 +2,21 @@
 
 mod comparison;
 mod files;
+mod run;
+mod snapshot;
 
 use std::sync::Arc;
 
+use headroom_analysis::Measures;
 use headroom_analysis::export::Export;
 use headroom_analysis::findings::{self, Finding};
-use headroom_analysis::view::Moment;
-use headroom_analysis::why::Report;
-use headroom_analysis::{Measures, Recording};
 use headroom_scenario::{edit, units};
 use headroom_sim::{Simulation, log};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
+
+use crate::run::Run;
 
 /// A valid scenario. Each method runs it from start to end before it returns.
 #[wasm_bindgen]
@@ -35,36 +37,32 @@ impl Scenario {
 
     /// The measures that `headroom run --json` prints.
     #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]
-    pub fn summary(&self) -> Result<JsValue, JsValue> {
+    pub fn summary(&self) -> Result<JsValue, JsError> {
         let mut measures = Measures::new(&self.0);
         let mut simulation = Simulation::new(Arc::clone(&self.0));
         simulation.run(&mut measures);
-        Ok(measures.summary(simulation.now()).serialize(&Serializer::json_compatible())?)
+        plain(&measures.summary(simulation.now()))
     }
 
-    /// What `headroom why --json` prints about an app, a container, a node or a queue. `at` is in milliseconds.
-    #[wasm_bindgen(
-        unchecked_return_type = "{ text: string, reason: string, answer: string, keys: string[], fixes: { text: string, set: string[] }[] }"
-    )]
-    pub fn why(&self, subject: &str, at: Option<f64>) -> Result<JsValue, JsValue> {
-        if at.is_some_and(|at| at.is_nan() || at < 0.0) {
-            return Err(JsError::new("The time must be a number of milliseconds, from 0.").into());
-        }
-        let mut recording = Recording::new(Arc::clone(&self.0));
-        while !recording.extend(u64::MAX) {}
-        let subject = recording.subject_named(subject).map_err(|reason| JsError::new(&reason))?;
-        let explanation = recording.explain(Moment::end_of(at.unwrap_or(f64::MAX) as u64), Some(subject));
-        let report = Report::proven(&explanation, &self.1);
-        Ok(report.serialize(&Serializer::json_compatible())?)
+    /// What `headroom why --json` prints about an app, a container, a node or a queue, by default at the end.
+    #[wasm_bindgen(unchecked_return_type = "Answer")]
+    pub fn why(
+        &self,
+        subject: &str,
+        #[wasm_bindgen(unchecked_optional_param_type = "number | string")] at: JsValue,
+    ) -> Result<JsValue, JsError> {
+        let mut run = Run::new(self);
+        run.seek(if at.is_null_or_undefined() { f64::MAX.into() } else { at })?;
+        run.why(subject)
     }
 
     /// The findings that `headroom run --json` prints.
     #[wasm_bindgen(
         unchecked_return_type = "{ kind: string, title: string, text: string, at: number, subject: string, cases: number, quirk: boolean, mend: string | null }[]"
     )]
-    pub fn findings(&self) -> Result<JsValue, JsValue> {
+    pub fn findings(&self) -> Result<JsValue, JsError> {
         let found = findings::find(Arc::clone(&self.0), self.0.duration, &|_| ());
-        Ok(found.iter().map(Finding::plain).collect::<Vec<_>>().serialize(&Serializer::json_compatible())?)
+        plain(&found.iter().map(Finding::plain).collect::<Vec<_>>())
     }
 
     /// The run as a file for another tool.
@@ -95,6 +93,11 @@ impl Scenario {
     pub fn text(&self) -> String {
         self.1.clone()
     }
+}
+
+/// A value as `JSON.parse` would give it.
+fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
 }
 
 /// Reads a scenario. The error has a line for each mistake in it.

@@ -1,0 +1,6 @@
+import init from "./api.js";
+
+await init();
+
+export * from "./api.js";
+export { default } from "./api.js";
