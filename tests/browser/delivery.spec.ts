@@ -22,7 +22,7 @@ test("the first picture needs under 700 kB compressed, and no part", async ({ pa
   await expect(caption(page)).toContainText("n9 heartbeats");
 
   const files = requested.filter((path) => !PARTS.test(path)).map((path) => path.slice(1) || "index.html");
-  expect(files).toEqual(expect.arrayContaining(["headroom-web_bg.wasm", "worker.js"]));
+  expect(files).toEqual(expect.arrayContaining(["headroom-web.bin", "worker.js"]));
   expect(requested.filter((path) => path.includes("importing"))).toEqual([]);
   const compressed = (name: string) => gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length;
   const total = files.reduce((sum, name) => sum + compressed(name), 0);

@@ -1,19 +1,23 @@
 //! Takes out of the first files what no browser needs.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use regex::{Regex, bytes};
 use xshell::Shell;
+use zopfli::{Format, Options};
 
 const BINDINGS: &str = "headroom-web.js";
 const MODULE: &str = "headroom-web_bg.wasm";
+const DEFLATED_MODULE: &str = "headroom-web.bin";
 const STYLES: &str = "page.css";
 
 pub fn shrink(shell: &Shell, site: &Path, loader: &str) -> Result<()> {
     join_styles(shell, site)?;
     shorten_imports(shell, site)?;
+    deflate_module(shell, site)?;
     for script in [BINDINGS, loader].map(|name| site.join(name)) {
         // Both are generated, and neither has a string of several lines.
         let text = shell.read_file(&script)?;
@@ -53,4 +57,19 @@ fn shorten_imports(shell: &Shell, site: &Path) -> Result<()> {
         shell.write_file(file, shortened)?;
     }
     Ok(())
+}
+
+/// Zopfli packs 5% tighter than a host's gzip. boot.js inflates the module as it arrives.
+fn deflate_module(shell: &Shell, site: &Path) -> Result<()> {
+    let rounds = NonZero::new(3).expect("3 is not 0");
+    let options = Options { iteration_count: rounds, maximum_block_splits: 60, ..Options::default() };
+    let mut deflated = Vec::new();
+    zopfli::compress(options, Format::Zlib, &*shell.read_binary_file(site.join(MODULE))?, &mut deflated)?;
+    shell.write_file(site.join(DEFLATED_MODULE), deflated)?;
+    shell.remove_path(site.join(MODULE))?;
+
+    let (page, preload) =
+        (shell.read_file(site.join("index.html"))?, format!("{MODULE} rel=preload type=application/wasm"));
+    ensure!(page.contains(&preload), "index.html does not preload the module as expected");
+    Ok(shell.write_file(site.join("index.html"), page.replace(&preload, &format!("{DEFLATED_MODULE} rel=preload")))?)
 }
