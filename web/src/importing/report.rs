@@ -76,7 +76,7 @@ pub fn details(report: &Report) -> Html {
                     <summary>{"Read"}</summary>
                     <ul class="remarks">
                         for file in &report.files {
-                            <li><span class="whence">{&file.name}</span><span><b>{&file.format}</b>{". "}{&file.read}</span></li>
+                            <li><span class="whence">{&file.name}</span><span><b>{&file.format}</b>{". "}{message(&file.read)}</span></li>
                         }
                     </ul>
                 </details>

@@ -274,7 +274,7 @@ fn choose_queues(found: &mut Found, cluster: &Scenario) {
     }
 }
 
-/// Whether a mapping chooses its queue.
+/// Whether a mapping chooses its queue, or the one that it names would be created.
 fn is_placed_by_cluster(scheduler: &Scheduler, job: &App) -> bool {
     let user_name = job.user.as_deref().or(own::APP_USER.default).unwrap_or_default();
     let submission = Submission {
@@ -288,7 +288,7 @@ fn is_placed_by_cluster(scheduler: &Scheduler, job: &App) -> bool {
         priority: 0,
         master: None,
     };
-    matches!(scheduler.map_app(&submission, &mut |_, _| ()), Ok(Some(_)))
+    matches!(scheduler.map_app(&submission, &mut |_, _| ()), Ok(Some(_))) || scheduler.can_create(submission.queue)
 }
 
 fn report_unknown_hosts(found: &mut Found) {
