@@ -90,6 +90,12 @@ impl StandIns {
 
     /// Numbers the names of each kind in their own order, so that whatever is sorted by name stays in place.
     pub(super) fn assign(&mut self, texts: &[&str]) {
+        // A name with dots may be spelt out as several levels of a queue's path, and then each is a name too.
+        let is_in_path = |name: &str| texts.iter().any(|text| text.contains(&[".", name].concat()));
+        let dotted = self.kinds.keys().filter(|name| name.contains('.') && self.namesake(name).is_some());
+        for name in dotted.filter(|name| is_in_path(name)).cloned().collect::<Vec<_>>() {
+            name.split('.').for_each(|part| _ = self.name(Kind::User, part));
+        }
         self.kinds.retain(|name, _| !self.kept.contains(name));
         let mut names: Vec<_> = self.kinds.iter().collect();
         headroom_scheduler::sort::by_key(&mut names, |&(name, _)| name);
