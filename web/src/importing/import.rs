@@ -1,6 +1,7 @@
 //! The import dialog. Each file that arrives while it is open is read with those before it, and the result opens
 //! behind it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use headroom_analysis::view::{Moment, Subject};
@@ -67,7 +68,7 @@ pub fn Import(Props { desk, open }: &Props) -> Html {
     use_effect_with((*wish).clone(), {
         let (before, outcome, dispatch) = (before.clone(), outcome.setter(), desk.form.dispatch.clone());
         move |wish| {
-            let (wish, pool) = (wish.clone(), Rc::new(Pool::default()));
+            let (wish, pool) = (wish.clone(), Rc::new(RefCell::new(Some(Pool::default()))));
             let waiting = Rc::downgrade(&pool);
             if !wish.files.is_empty() {
                 outcome.set(Outcome::Working);
@@ -82,7 +83,10 @@ pub fn Import(Props { desk, open }: &Props) -> Html {
                 };
                 let all = [earlier.clone(), files.clone()].concat();
                 let job = jobs::Read(Arrivals { scenario, originals, files: new, older, options, joins });
+                let Some(pool) = waiting.upgrade().and_then(|pool| pool.borrow().clone()) else { return };
                 let order = Order::new(&job, move |joined: Result<Joined, String>| {
+                    // The worker may hold a large file's worth of memory, so it does not wait for the dialog to close.
+                    drop(waiting.upgrade().map(|pool| pool.take()));
                     if let Some(opened) = joined.as_ref().ok().and_then(|joined| opened(joined, &all)) {
                         let kept = files.into_iter().filter(|file| opened.originals.contains(file)).collect();
                         let replaces = accepted.replace(Some(kept)).map(|_| latest_draft.take());
@@ -91,9 +95,7 @@ pub fn Import(Props { desk, open }: &Props) -> Html {
                     }
                     outcome.set(joined.map_or_else(Outcome::Failed, Outcome::Done));
                 });
-                if let Some(pool) = waiting.upgrade() {
-                    pool.run(order);
-                }
+                pool.run(order);
             });
             move || drop(pool)
         }
