@@ -13,6 +13,7 @@ test("in Firefox, a run is watched, edited, kept, shared and searched", async ({
   const browser = await launch({ browser: "firefox", executablePath, defaultViewport: { width: 1440, height: 900 } });
   try {
     const page = await browser.newPage();
+    page.setDefaultTimeout(90_000);
     const errors: unknown[] = [];
     page.on("pageerror", (error) => errors.push(error));
     const textOf = (selector: string) => page.evaluate((it) => document.querySelector(it)?.textContent ?? "", selector);

@@ -19,6 +19,7 @@ use crate::controls::message;
 use crate::document::{Action, Opened, save_file};
 use crate::forms::Form;
 use crate::review::batch::{State, use_batch};
+use crate::sharing::{Exhibit, tables_button, use_exhibits};
 use crate::watch::{ByPointer, Opening, Stage, Twin, use_run};
 
 /// Attempts in one job.
@@ -148,5 +149,6 @@ struct PreviewProps {
 #[component]
 fn Preview(PreviewProps { scenario, opening, form }: &PreviewProps) -> Html {
     let run = use_run(scenario.clone(), opening.clone());
-    html! { <Stage {run} form={form.clone()} is_plain=true /> }
+    use_exhibits(vec![Exhibit { name: "", run: run.clone() }]);
+    html! { <>{tables_button()}<Stage {run} form={form.clone()} is_plain=true /></> }
 }
