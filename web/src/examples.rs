@@ -155,6 +155,7 @@ pub const GROUPS: &[Group] = &[
             example!("reviews/headroom"),
         ],
     },
+    Group { name: "The headroom preset", examples: PRESET },
     Group { name: "Hadoop’s quirks", examples: debates::QUIRKS },
     Group { name: "The debate on lazy preemption", examples: debates::LAZY_PREEMPTION },
     Group { name: "The debate on fair victims", examples: debates::FAIR_VICTIMS },
@@ -172,6 +173,14 @@ pub const GROUPS: &[Group] = &[
             example!("6706/overtaken"),
         ],
     },
+];
+
+const PRESET: &[&str] = &[
+    example!("preset/rush"),
+    example!("preset/turnover"),
+    example!("preset/long-tasks"),
+    example!("preset/brief-visitor"),
+    example!("preset/only-an-am"),
 ];
 
 /// The longest first comment that still reads as a title.

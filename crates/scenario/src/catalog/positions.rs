@@ -243,7 +243,7 @@ pub static DEBATES: [Debate; 5] = [
         switches: switches! {
             policy::PRESET where PREEMPTION {
                 "hadoop" Shipped "Each of Hadoop’s settings buys less starvation with more lost work, or the other way round."
-                "headroom" Ours "Clears nodes for requests at once, with young victims only, and keeps a little room unlent."
+                "headroom" Ours "Clears nodes for requests at once, with young victims only, and keeps some room unlent: more in a rush."
             }
             policy::KEEP_FREE {}
             policy::KEEP_GROWTH where REQUEST_AWARE {}

@@ -24,8 +24,9 @@ impl Scheduler {
 
     fn assess_loan(&self, leaf: QueueId, partition: PartitionId, size: Resources) -> Option<Loan> {
         let (own, root) = (self.holding(leaf, partition), self.holding(QueueId::ROOT, partition));
+        let running = own.used - own.reserved;
         // A leaf that runs no task could otherwise wait for ever on an idle cluster.
-        if self.cluster_scale().less(own.used, own.guarantee) || own.used.memory <= own.masters.memory {
+        if self.cluster_scale().less(running, own.guarantee) || running.memory <= own.masters.memory {
             return None;
         }
         let whole = self.totals.partitions[partition];

@@ -103,3 +103,15 @@ fn no_one_is_warned_for_room_that_is_about_to_come_back() {
     assert!(waiting.summary.marks == 0 && hasty.summary.marks > 0);
     assert_eq!(waiting.held(["owner"]), [4]);
 }
+
+#[test]
+fn a_reservation_does_not_make_its_leaf_a_borrower() {
+    let text = r#"
+        version = 1
+        duration = "1m"
+        policy.keep-free = 4
+        nodes = [{ count = 2, memory = "7GB" }]
+        queues = { "root.a".capacity = 25, "root.b".capacity = 75 }
+        apps = [{ name = "etl", queue = "b", tasks = [{ count = 2, memory = "5GB", hosts = ["n2"] }] }]"#;
+    assert_eq!(run(text, &[]).held(["etl"]), [11]);
+}

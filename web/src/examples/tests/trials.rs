@@ -5,7 +5,7 @@ use headroom_scenario::rule;
 
 use super::Claim::{self, *};
 use super::{all, at, broken, captions, record};
-use crate::examples::{Trial, debates, description, hint, title};
+use crate::examples::{PRESET, Trial, debates, description, hint, title};
 
 /// A list of claims for each value, in the trial's order.
 #[rustfmt::skip]
@@ -73,6 +73,11 @@ const DIFFERENCES: &[(&str, &[&[Claim]])] = &[
         &[Near(1, [4, 0, 0]), Says(35, "scan finishes")],
         &[Near(4, [4, 36, 0]), Says(14, "scan finishes")],
     ]),
+    ("Expecting a rush", &[&[Kills(3, 0), Holds(85, "late", 2)], &[Marks(0), Holds(85, "late", 8)]]),
+    ("Tasks that finish first", &[&[Marks(2), Kills(0, 0)], &[Marks(0), Holds(63, "query", 6)]]),
+    ("Where it loses: long tasks", &[&[LostWork(6034), Holds(600, "query", 16)], &[LostWork(10970), Holds(600, "query", 2)]]),
+    ("Where it loses: a brief visitor", &[&[LostWork(154)], &[LostWork(1197)]]),
+    ("Where it loses: only an AM to take", &[&[Holds(60, "train", 3)], &[Marks(0), Holds(60, "train", 2)]]),
 ];
 
 fn tried(name: &str, position: usize) -> String {
@@ -84,7 +89,9 @@ fn tried(name: &str, position: usize) -> String {
 #[test]
 fn one_switch_shows_each_difference() {
     let mut faults = Vec::new();
-    for &text in [debates::LAZY_PREEMPTION, debates::QUIRKS, debates::FAIR_VICTIMS, debates::LOCALITY].concat().iter() {
+    for &text in
+        [debates::LAZY_PREEMPTION, debates::QUIRKS, debates::FAIR_VICTIMS, debates::LOCALITY, PRESET].concat().iter()
+    {
         let (name, positions) = DIFFERENCES.iter().find(|(name, _)| *name == title(text)).expect(text);
         assert_eq!(Trial::of(text).expect(name).values.len(), positions.len(), "{name}");
         faults.extend(positions.iter().enumerate().flat_map(|(at, claims)| broken(&tried(name, at), claims)));

@@ -110,7 +110,7 @@ impl Round<'_> {
                 "preemption can clear no node for it",
                 match case.settings().policy.clearing.takes_whole_debt {
                     true => {
-                        "On no node can enough room be made without taking a queue, or its parent, below its guarantee."
+                        "On no node can enough room be made without killing an AM, or taking a queue below its guarantee."
                     }
                     false => {
                         "On no node would the containers that other queues can spare make enough room, within the round’s \

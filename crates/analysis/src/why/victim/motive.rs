@@ -191,7 +191,7 @@ impl Case<'_> {
         cause
             .lead(waits.map(|to| knob.to(to, format!("Wait {} before a kill", span(to)))))
             .lead(
-                (!self.settings().preemption.lazy)
+                (!self.settings().preemption.lazy && chosen.selector != Selector::RequestAware)
                     .then(|| Knob::of(&scheduler::LAZY_PREEMPTION).to(true, "Kill only when the room can be used")),
             )
             .lead(self.guarantee_ladder(leaf, chosen.container.partition).into_iter().filter(|_| !is_inside))

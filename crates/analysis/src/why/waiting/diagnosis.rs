@@ -135,6 +135,8 @@ impl<'a> Diagnosis<'a> {
     /// The limits that refuse it, in the order in which they are checked. A full partition is none.
     pub fn limits(&self) -> Vec<Limit> {
         let Ceilings { barred, user, quota, loan, partition, .. } = self.ceilings;
+        // A loan is beside the point on a cluster that is full, but not on one whose room is only reserved.
+        let reserved = self.case.holding(QueueId::ROOT, partition).reserved.memory;
         let case = self.case;
         let is_own = |queue: &QueueId| {
             !case.fits(case.scheduler.partition_size(partition), case.holding(*queue, partition).maximum)
@@ -144,7 +146,7 @@ impl<'a> Diagnosis<'a> {
             self.full_queue().filter(|&queue| queue != QueueId::ROOT).map(Limit::Maximum),
             (!user.passes).then_some(Limit::User { used: user.used, limit: user.limit }),
             quota.filter(|quota| !quota.passes).map(|_| Limit::Quota),
-            loan.filter(|loan| !loan.passes && loan.left >= 0).map(Limit::Loan),
+            loan.filter(|loan| !loan.passes && loan.left + reserved >= 0).map(Limit::Loan),
         ]
         .into_iter()
         .flatten()

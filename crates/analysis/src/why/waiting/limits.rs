@@ -244,7 +244,7 @@ impl Diagnosis<'_> {
                 " has its guarantee, and {} is kept free for queues that are not using theirs. One more container \
                  would leave only {}.",
                 memory(loan.kept),
-                memory(loan.left)
+                memory(loan.left.max(0))
             )
         ];
         let (policy, growth) = (&self.case.settings().policy, Knob::of(&policy::KEEP_GROWTH));
