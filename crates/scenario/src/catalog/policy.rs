@@ -24,7 +24,7 @@ settings! {
         KEEP_FREE "keep-free" "Keep free (%)": Number { min: 0.0, max: 50.0 } => "0",
             "The share of memory that leaves at or above their guarantees must leave free, as far as other guarantees are unused.";
         KEEP_GROWTH "keep-growth" "Expect the growth of the last": Time => "0s",
-            "With the request-aware selector, they must also leave free as much as the claims on guarantees have grown in one to two such times, without the leaf that grew most.";
+            "With the request-aware selector, borrowers must leave free, beyond `keep-free`, as much as the claims on guarantees have grown in one to two such times, without the leaf that grew most.";
 
         SELECTOR "selector" "Selector": Word(&["hadoop", "request-aware"]) => "hadoop",
             "`request-aware` replaces all of Hadoop's selectors. It clears a node for each waiting request, and gives that request the room.";
