@@ -3,7 +3,6 @@
 use super::checks::{Fit, Verdict, Veto};
 use super::turn::{Next, Turn};
 use super::{Offer, Proposal, Sight};
-use crate::containers::Stage;
 use crate::{Millis, NodeId, Observer, PartitionId, QueueId, Resources, Scheduler, Subject, Table};
 
 /// With no limit on a heartbeat, Hadoop repeats a dropped proposal for ever.
@@ -23,8 +22,6 @@ pub(crate) struct SortedNodes {
 #[derive(Clone, Copy, Debug)]
 struct Departed {
     node: NodeId,
-    /// As Hadoop's record of it stays: the containers that had started are never reported gone.
-    free: Resources,
     silent_from: Millis,
 }
 
@@ -57,15 +54,12 @@ impl Scheduler {
         self.sorted.by_partition.get(partition.0 as usize).map_or(&[], Vec::as_slice)
     }
 
-    /// A node that is about to be lost stays among the sorted ones, until it counts as silent or they are sorted again.
+    /// A node that is about to be lost stays among the sorted ones, empty, until it counts as silent or they are sorted again.
     pub fn handle_departure(&mut self, id: NodeId, silent_from: Millis) {
         let node = &self.nodes[id];
         if self.settings.sorting_timer().is_some() && node.is_up() {
-            let records = node.containers.iter().map(|&slot| &self.containers[slot]);
-            let unstarted = records.filter(|it| matches!(it.stage, Stage::Granted | Stage::Collected));
-            let freed = unstarted.map(|it| it.container).filter(|it| !it.is_opportunistic()).map(|it| it.size).sum();
             let silent_from = if self.settings.release.has_mature_multi_node() { silent_from } else { Millis::MAX };
-            self.sorted.departed.push(Departed { node: id, free: node.free + freed, silent_from });
+            self.sorted.departed.push(Departed { node: id, silent_from });
         }
     }
 
@@ -179,12 +173,9 @@ impl Scheduler {
             {
                 continue;
             }
-            let free = self.nodes[node].free;
-            self.nodes[node].free = departed.iter().find(|it| it.node == node).map_or(free, |it| it.free);
             offer.node = node;
             observer.checked(Subject::Node(node), Verdict::Considered);
             answer = self.try_offered_node(turn, offer, observer);
-            self.nodes[node].free = free;
             // A lack of headroom would be found on every further node that the request does not rule out.
             match answer {
                 Ok(Proposal { fit: Fit::Grant { .. }, .. }) => break,

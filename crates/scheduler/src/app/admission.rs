@@ -50,7 +50,7 @@ impl Scheduler {
     fn admit(&mut self, now: Millis, submission: Submission<'_>) -> Result<(App, Arrival), Rejection> {
         let mapped = self.map_app(&submission, &mut |_, _| {})?;
         let path = mapped.as_ref().map_or(submission.queue, |(_, path)| path);
-        // An app that names the mapped queue's short name keeps that, whichever queue it finds.
+        // An app that names the mapped queue's short name keeps that for its first checks, whichever queue it finds.
         let keeps_name = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(submission.queue));
         let whole_path = path;
         let path = match self.settings.release.has_mapping_rules() || mapped.is_none() {
@@ -59,12 +59,13 @@ impl Scheduler {
             false => path.rsplit('.').next().unwrap_or(path),
         };
         let named = self.find_queue(if keeps_name { submission.queue } else { path });
+        let target = if self.settings.release.has_mapping_rules() { self.find_queue(path) } else { named };
 
         let mut master = self.check_master(named.ok(), submission.master).map_err(Rejection::InvalidMaster)?;
         let priority = submission.priority.min(self.settings.maximum_app_priority);
         named.map_or(Ok(()), |queue| self.check_priority(queue, &submission, priority))?;
         self.check_access(if self.find_queue(path).is_ok() { path } else { whole_path }, &submission)?;
-        if named == Err(Rejection::UnknownQueue) && self.settings.release.creates_queue_first() {
+        if target == Err(Rejection::UnknownQueue) && self.settings.release.creates_queue_first() {
             self.find_or_create_queue(now, path)?;
         }
         let lifetime = self.lifetime(path, submission.lifetime);
@@ -73,9 +74,9 @@ impl Scheduler {
         if self.live_apps as i32 >= limit {
             return Err(Rejection::QueueFull { queue: QueueId::ROOT, limit });
         }
-        let queue = match named {
+        let queue = match target {
             Err(Rejection::UnknownQueue) => self.find_or_create_queue(now, whole_path)?,
-            _ => named?,
+            _ => target?,
         };
         if !self.queues[queue].is_leaf() {
             return Err(Rejection::ParentQueue);
@@ -104,7 +105,7 @@ impl Scheduler {
         };
         self.queues[queue].desk.last_submission = Some(now);
         let mapping = mapped.map(|(rule, _)| rule as u32);
-        Ok((app, Arrival { queue, mapping, is_founder: named.is_err(), parked_by: None }))
+        Ok((app, Arrival { queue, mapping, is_founder: target.is_err(), parked_by: None }))
     }
 
     fn find_or_create_queue(&mut self, now: Millis, path: &str) -> Result<QueueId, Rejection> {
