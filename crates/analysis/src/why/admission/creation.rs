@@ -1,7 +1,7 @@
 //! Queues that could not be created, and those that were but have no guarantee.
 
-use headroom_scenario::MANAGEMENT_POLICY;
 use headroom_scenario::catalog::{preemption, queue, scheduler, yarn};
+use headroom_scenario::{DELETION_POLICY, MANAGEMENT_POLICY};
 use headroom_scheduler::settings::CreationKind;
 use headroom_scheduler::{App, AppId, Obstacle, PartitionId, QueueId};
 
@@ -9,7 +9,7 @@ use crate::phrase;
 use crate::why::case::{Case, many, number};
 use crate::why::keys::{Knob, quoted};
 use crate::why::waiting::Cause;
-use crate::why::{Change, Explanation};
+use crate::why::{Change, Explanation, Key};
 
 impl Case<'_> {
     pub(in crate::why) fn not_created(
@@ -101,11 +101,7 @@ impl Case<'_> {
                 "They keep it even when they are empty, since no monitor manages them."
             }
         ];
-        let preempts = self.settings().preemption.enabled.then_some(yarn::MONITOR_POLICIES.default).flatten();
-        let policies: Vec<_> = preempts.into_iter().chain([MANAGEMENT_POLICY]).collect();
-        let manage = Knob::of(&yarn::MONITOR_POLICIES).to(quoted(&policies.join(",")), "");
-        let title = "Run the monitor that moves guarantees from empty leaves".into();
-        let manage = Change { title, ..manage.and(Knob::of(&preemption::ENABLED).to(true, "")) };
+        let manage = self.start_policy(MANAGEMENT_POLICY, "Run the monitor that moves guarantees from empty leaves");
         let mut cause = cause.map(|told| told.note(note));
         let own = Cause::default().lead((!is_managed).then_some(manage)).lead(self.smaller_template(parent, 0));
         cause.leads.splice(0..0, own.leads);
@@ -124,5 +120,33 @@ impl Case<'_> {
         let (path, inner) = (&queues[queue.parent.unwrap_or(id)].path, template.key.replace('*', key));
         // Hadoop takes users' weights from no template.
         if key.starts_with("user-settings.") { (queue.path.to_string(), key.into()) } else { (path.to_string(), inner) }
+    }
+}
+
+impl Case<'_> {
+    /// What the monitor runs.
+    fn policies(self) -> Vec<&'static str> {
+        let settings = self.settings();
+        let all = [
+            yarn::MONITOR_POLICIES.default.filter(|_| settings.preemption.enabled),
+            settings.admission.management_interval.map(|_| MANAGEMENT_POLICY),
+            settings.admission.removes_queues.then_some(DELETION_POLICY),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
+    fn start_policy(self, policy: &str, title: &str) -> Change {
+        let policies: Vec<_> = self.policies().into_iter().chain([policy]).collect();
+        let listed = Knob::of(&yarn::MONITOR_POLICIES).to(quoted(&policies.join(",")), "");
+        Change { title: title.into(), ..listed.and(Knob::of(&preemption::ENABLED).to(true, "")) }
+    }
+
+    /// The key that keeps preemption off, and the change that turns it on. The monitor may be running other policies.
+    pub(in crate::why) fn preemption_switch(self) -> (Key, Change) {
+        let (knob, title, list) = (Knob::of(&preemption::ENABLED), "Turn preemption on", &yarn::MONITOR_POLICIES);
+        match &self.policies()[..] {
+            [] => (knob.is(false), knob.to(true, title)),
+            others => (Knob::of(list).is(others.join(",")), self.start_policy(list.default.unwrap_or_default(), title)),
+        }
     }
 }

@@ -50,8 +50,8 @@ impl Case<'_> {
             .with_figures(figures)
             .note(format!(
                 "It shows as ACCEPTED until one of them ends, however idle the cluster is. The oldest goes first, and \
-                 there {} before it.",
-                if ahead == 1 { "is 1 app".into() } else { format!("are {}", many(ahead, "app")) }
+                 {}.",
+                if ahead == 0 { "it is next".into() } else { format!("it has {} before it", many(ahead, "app")) }
             ))
             .key(knob.is(limit))
             .tables([table]);

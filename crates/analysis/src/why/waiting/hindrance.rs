@@ -25,7 +25,7 @@ impl Diagnosis<'_> {
         let victims = self.victims(&trace);
         let lull = if victims.is_empty() { round.lull(Some(leaf)) } else { self.under_way(&victims, reserved) };
         let lull = match settings.enabled {
-            false => switched_off(lull, !victims.is_empty()),
+            false => switched_off(self.case, lull, !victims.is_empty()),
             true if settings.observe_only => Round::observing(),
             true => lull,
         };
@@ -133,7 +133,7 @@ impl Diagnosis<'_> {
         let has_neighbours = case.scheduler.queues()[leaf].active_apps().any(|app| app != self.app.id);
         let on = |change: Change| match settings.enabled {
             true => change,
-            false => Knob::of(&preemption::ENABLED).to(true, "Turn preemption on").and(change),
+            false => case.preemption_switch().1.and(change),
         };
         let is_hadoops = rules.selection == Selection::Hadoop;
         let haste =
@@ -183,12 +183,11 @@ impl Diagnosis<'_> {
 }
 
 /// `lull` is what preemption would make of it. Without a clause, that it is off is beside the point.
-fn switched_off(lull: Lull, would_help: bool) -> Lull {
-    let knob = Knob::of(&preemption::ENABLED);
-    let (on, clause) = (knob.to(true, "Turn preemption on"), Phrase::from("preemption is off"));
+fn switched_off(case: Case<'_>, lull: Lull, would_help: bool) -> Lull {
+    let ((key, on), clause) = (case.preemption_switch(), Phrase::from("preemption is off"));
     if would_help {
         let note = "Its queue is owed room that others hold, but must wait until their containers finish.".into();
-        return Lull { clause, note, keys: vec![knob.is(false)], leads: vec![on] };
+        return Lull { clause, note, keys: vec![key], leads: vec![on] };
     }
     let leads = [on.clone()].into_iter().chain(lull.leads.iter().map(|lead| on.clone().and(lead.clone()))).collect();
     match lull.keys.is_empty() {
@@ -199,7 +198,7 @@ fn switched_off(lull: Lull, would_help: bool) -> Lull {
             ..lull
         },
         false => {
-            let keys = [knob.is(false)].into_iter().chain(lull.keys).collect();
+            let keys = [key].into_iter().chain(lull.keys).collect();
             Lull { clause, note: phrase!["Turning it on would not be enough. ", lull.note], keys, leads }
         }
     }

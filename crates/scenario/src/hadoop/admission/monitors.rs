@@ -29,10 +29,8 @@ pub(super) fn read(config: &mut Config<'_>, settings: &mut Settings) {
     {
         let message = format!("Not modelled: the monitor policy {}. This run leaves it out.", quoted(other));
         config.report(field, ProblemKind::Unmodelled.because(message));
-    } else if is_on && !runs(preemption) {
-        config.report(
-            field,
-            ProblemKind::Doubtful.because("The monitor is on, but preemption is not among its policies."),
-        );
+    } else if is_on && !runs(preemption) && config.properties.iter().any(|it| it.name.contains(".preemption.")) {
+        let message = "Preemption has settings, but is not among the monitor's policies.";
+        config.report(field, ProblemKind::Doubtful.because(message));
     }
 }
