@@ -80,11 +80,24 @@ pub const GROUPS: &[Group] = &[
         ],
     },
     Group {
+        name: "Who gets in",
+        examples: &[
+            example!("admission/mappings"),
+            example!("admission/json-rules"),
+            example!("admission/acls"),
+            example!("admission/flexible-queues"),
+            example!("admission/legacy-queues"),
+            example!("admission/parallel-apps"),
+            example!("admission/lifetimes"),
+        ],
+    },
+    Group {
         name: "Who goes first",
         examples: &[
             example!("app-priorities"),
             example!("queue-priorities"),
             example!("size-based-weight"),
+            example!("admission/user-weights"),
             example!("weights"),
             example!("absolute-amounts"),
             example!("mixed-capacities"),

@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::fields::{Described, actions, in_section, name_entry};
 use super::listing::{Listing, details, use_listing};
 use super::queues::{Tree, short_name};
-use super::{Form, Playhead, part};
+use super::{Form, Playhead, admission, part};
 use crate::controls::{Icon, icon_button};
 use crate::document::Part;
 
@@ -97,7 +97,7 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
             });
             form.row_around(described, name_entry(form.value(setting, field), form.is_invalid(field), rename))
         }
-        (setting, _) if *setting == &own::APP_QUEUE => {
+        (setting, _) if *setting == &own::APP_QUEUE && admission::has_fixed_queues(form) => {
             form.choice_row(described, leaf_names(&Tree::with_additions(form)))
         }
         (setting, field) if *setting == &own::APP_PRIORITY => html! {

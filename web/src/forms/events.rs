@@ -93,7 +93,7 @@ fn title(field: &Field) -> String {
     match catalog::resolve(&field.key) {
         Some(catalog::Resolved { setting, queue: Some(path), key, .. }) => {
             let label = key.split('.').nth(1).filter(|_| setting.key.contains('*')).unwrap_or_default();
-            format!("{}: {}", short_name(path), setting.title.replace("the label", label))
+            format!("{}: {}", short_name(path), setting.title.replace("the label", label).replace("the user", label))
         }
         Some(resolved) => resolved.setting.title.to_owned(),
         None => catalog::describe(field).map_or_else(|| field.key.clone(), |setting| setting.title.to_owned()),

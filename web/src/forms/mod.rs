@@ -1,6 +1,7 @@
 //! The Build tab. Every control reads one field of the text, and writes it back through the scenario crate.
 
 mod additions;
+mod admission;
 mod amounts;
 mod apps;
 mod debates;
@@ -73,6 +74,7 @@ pub fn Forms(Props { form, playhead, show_problems }: &Props) -> Html {
             <div class="forms">
                 <nodes::Nodes form={form.clone()} />
                 <queues::Queues form={form.clone()} select={&playhead.select_queue} />
+                <admission::Admission form={form.clone()} />
                 <apps::Apps form={form.clone()} playhead={playhead.clone()} />
                 <traces::Traces form={form.clone()} playhead={playhead.clone()} />
                 <Workloads form={form.clone()} />

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::fields::labelled;
 use super::queues::queue_of;
 use super::unit::Unit;
-use super::{Form, hadoop, part, settings};
+use super::{Form, admission, hadoop, part, settings};
 use crate::controls::Icon;
 use crate::document::{Gesture, Part};
 
@@ -72,7 +72,8 @@ static NODE_QUEUES: [(&Setting, &[&Setting]); 6] = [
 
 pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let is_on = |setting: &Setting| form.value(setting, &setting.field()).eq_ignore_ascii_case("true");
-    let mode = is_on(&preemption::ENABLED).then(|| is_on(&LAZY_PREEMPTION));
+    let is_listed = form.value(&yarn::MONITOR_POLICIES, &yarn::MONITOR_POLICIES.field()).contains(preemption_policy());
+    let mode = (is_on(&preemption::ENABLED) && is_listed).then(|| is_on(&LAZY_PREEMPTION));
     let dials = DIALS.iter().filter(|_| mode.is_some());
     let switches = SWITCHES
         .iter()
@@ -88,7 +89,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let row = |setting: &'static Setting| form.row(&(setting, setting.field()));
 
     let is_elsewhere = |field: &Field| match field.section {
-        _ if hadoop::is_here(form, field) => true,
+        _ if hadoop::is_here(form, field) || admission::shows(field) => true,
         Section::Top => ["nodes", "queues", "apps", "events"].contains(&field.key.as_str()),
         Section::Hadoop | Section::Policy => {
             rows.contains(field) || queue_of(field).is_some() || *field == scheduler::CALCULATOR.field()
@@ -98,6 +99,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let is_here = |setting: &Setting| {
         [&preemption::ENABLED, &LAZY_PREEMPTION, &scheduler::CALCULATOR].contains(&setting)
             || setting.scope == Scope::Policy
+            || admission::has(setting)
             || hadoop::shown().contains(&setting)
             || rows.contains(&setting.field())
     };
@@ -122,12 +124,17 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     part("Policy", "", Html::default(), content)
 }
 
+fn preemption_policy() -> &'static str {
+    yarn::MONITOR_POLICIES.default.unwrap_or_default()
+}
+
 /// A mode is `None` without preemption, and otherwise says whether it is lazy.
 fn modes(form: &Form, current: Option<bool>) -> Html {
     let buttons = [("Off", None), ("Eager", Some(false)), ("Lazy", Some(true))].map(|(name, mode)| {
         let onclick = form.on(move |form, _| {
+            let switch = admission::monitor_edit(form, preemption_policy(), mode.is_some());
             form.edit(Part::Other, None, move |document| {
-                document.set(&preemption::ENABLED.field(), &mode.is_some().to_string())?;
+                switch.iter().try_for_each(|(field, value)| document.set(field, value))?;
                 mode.map_or(Ok(()), |is_lazy| document.set(&LAZY_PREEMPTION.field(), &is_lazy.to_string()))
             });
         });

@@ -7,11 +7,11 @@ use headroom_scenario::sort_by_rank;
 use headroom_scheduler::Release;
 use yew::prelude::*;
 
-use super::Form;
 use super::amounts::Stake;
 use super::fields::{Described, actions, labelled, name_entry};
 use super::listing::Listing;
 use super::queues::{Tree, add_under, short_name};
+use super::{Form, admission};
 use crate::controls::switch;
 use crate::document::Part;
 
@@ -43,7 +43,7 @@ pub fn fields(form: &Form, tree: &Tree, index: usize, on_its_line: &[&Setting]) 
         it if it == &queue::SIZE_BASED_WEIGHT => is_fair || form.written(field).is_some(),
         // Its line has room for memory alone.
         it if it == &queue::MAXIMUM_CAPACITY && has_whole_maximum => true,
-        it => it != &queue::CHILDREN && !on_its_line.contains(&it),
+        it => it != &queue::CHILDREN && !admission::has(it) && !on_its_line.contains(&it),
     });
     sort_by_rank(&mut fields, |(_, (setting, _))| {
         (0, COMMON.iter().position(|it| it == setting).unwrap_or(usize::MAX))

@@ -13,7 +13,7 @@ use super::listing::{Listing, PAGE, details, use_listing};
 use super::outline::Outline;
 use super::queue_details::{fields, opened};
 use super::unit::Unit;
-use super::{Form, part};
+use super::{Form, admission, part};
 use crate::controls::{Icon, code, icon_button, switch};
 use crate::document::Part;
 
@@ -53,6 +53,10 @@ impl Tree {
         index > 0 && self.descendants(index).next().is_none()
     }
 
+    fn takes_apps(&self, form: &Form, index: usize) -> bool {
+        self.is_leaf(index) && !admission::creates_queues(form, &self.0[index])
+    }
+
     fn children(&self, index: usize) -> Vec<String> {
         self.descendants(index).filter(|path| depth(path) == depth(&self.0[index]) + 1).cloned().collect()
     }
@@ -63,7 +67,8 @@ impl Tree {
 
     /// The modelled settings of one queue, with those of a label once for each label.
     pub fn fields(&self, form: &Form, index: usize) -> Vec<(String, Described)> {
-        let (path, own_scope) = (&self.0[index], if self.is_leaf(index) { Scope::Leaf } else { Scope::Parent });
+        let (path, own_scope) =
+            (&self.0[index], if self.takes_apps(form, index) { Scope::Leaf } else { Scope::Parent });
         let settings = catalog::in_scope(own_scope).chain(catalog::in_scope(Scope::Queue));
         let has_weight = self.has_weight(form, index);
         let has_amounts = Stake { form, path, label: "" }.has_amounts();
@@ -75,11 +80,11 @@ impl Tree {
         };
         let mut fields = Vec::new();
         for setting in settings.filter(|setting| setting.support == Support::Modelled) {
-            if setting.key.contains('*') {
+            if setting.key.starts_with("accessible-node-labels.*") {
                 let labels = form.cluster.scenario.partitions.iter().skip(1).map(|partition| &partition.label);
                 let title = |label| by_kind(setting, setting.title.replace("the label", label));
                 fields.extend(labels.map(|label| (title(label), (setting, setting.of_label(path, label)))));
-            } else {
+            } else if !setting.key.contains('*') {
                 fields.push((by_kind(setting, setting.title.to_owned()), (setting, setting.of_queue(path))));
             }
         }
@@ -114,7 +119,7 @@ pub fn Queues(Props { form, select }: &Props) -> Html {
     let content = html! {
         <>
             {guarantee_bars(form, &tree.children(0), true)}
-            {form.remarks(|field| queue_of(field) == Some("root") || *field == Field::new(Section::Top, "queues"))}
+            {form.remarks(|field| queue_of(field) == Some("root") && !admission::shows(field) || *field == Field::new(Section::Top, "queues"))}
             if tree.0.len() > PAGE + 1 {
                 {long_tree(form, &listing, &tree, select)}
             } else {
@@ -169,7 +174,8 @@ fn long_tree(form: &Form, listing: &Listing, tree: &Rc<Tree>, select: &Callback<
 
 /// The problems of a queue that none of these fields shows.
 fn other_remarks(form: &Form, path: &str, shown: &[(String, Described)]) -> Html {
-    form.remarks(|field| queue_of(field) == Some(path) && shown.iter().all(|(_, (_, shown))| shown != field))
+    let is_shown = |field: &Field| admission::shows(field) || shown.iter().any(|(_, (_, shown))| shown == field);
+    form.remarks(|field| queue_of(field) == Some(path) && !is_shown(field))
 }
 
 /// Root has no entry of its own, and without this a priority would do nothing.
@@ -222,7 +228,7 @@ fn entry(form: &Form, listing: &Listing, tree: &Tree, index: usize) -> Html {
                 } else {
                     {form.entry(&maximum, &format!("Maximum of {name}"), Unit::Plain("%"))}
                 }
-                if is_leaf {
+                if tree.takes_apps(form, index) {
                     {form.entry(&of(&queue::USER_LIMIT_FACTOR), &format!("User factor of {name}"), Unit::Plain("×"))}
                 }
             </div>

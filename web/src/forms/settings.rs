@@ -37,11 +37,19 @@ pub fn is_changed(form: &Form, setting: &Setting, field: &Field) -> bool {
 
 /// Chooses a queue by its place in the tree, or, if that has a name, none.
 pub fn queue_picker(tree: &Tree, chosen: &UseStateHandle<Option<usize>>, none: Option<&str>) -> Html {
+    picker_at(tree, **chosen, chosen.setter(), none)
+}
+
+pub fn picker_at(
+    tree: &Tree,
+    chosen: Option<usize>,
+    setter: UseStateSetter<Option<usize>>,
+    none: Option<&str>,
+) -> Html {
     let queues = tree.0.iter().enumerate().map(|(index, path)| (index.to_string(), path.clone()));
     let options: Vec<_> = none.map(|name| (String::new(), name.to_owned())).into_iter().chain(queues).collect();
     let value = chosen.filter(|&index| index < tree.0.len()).map(|index| index.to_string());
     let value = value.or_else(|| Some(options.first()?.0.clone())).unwrap_or_default();
-    let setter = chosen.setter();
     html! { <Select name="Queue" {value} {options} on_choose={move |index: String| setter.set(index.parse().ok())} /> }
 }
 
