@@ -1,5 +1,6 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
+mod admission;
 mod advice;
 mod catalog;
 mod damage;

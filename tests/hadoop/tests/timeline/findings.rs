@@ -57,8 +57,8 @@ fn having(kind: Kind) -> String {
         Kind::LostWarnings => own("lost-warnings"),
         Kind::UnpaidPromotion => own("unpaid-promotion"),
         Kind::DeadBorrower => own("dead-borrower"),
-        Kind::EmptyParent => own("empty-parent"),
-        Kind::ForgottenUser => own("forgotten-user"),
+        Kind::EmptyParent => file("tests/hadoop/corners/empty-parent"),
+        Kind::ForgottenUser => file("tests/hadoop/corners/forgotten-user"),
         Kind::VirtualMemory => own("virtual-memory"),
     }
 }
