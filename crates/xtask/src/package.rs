@@ -31,7 +31,10 @@ pub fn crates(shell: &Shell, options: &[&str]) -> Result<()> {
     dist::run(shell, &["--dist", PAGE_IN_CRATE])?;
     // The page is what makes the folder dirty.
     let packed = cmd!(shell, "cargo package --locked --allow-dirty --workspace {options...}")
-        .args(["headroom-pack", "headroom-proof", "headroom-web", "xtask"].map(|name| format!("--exclude={name}")))
+        .args(
+            ["headroom-pack", "headroom-proof", "headroom-study", "headroom-web", "xtask"]
+                .map(|name| format!("--exclude={name}")),
+        )
         .run();
     shell.remove_path(PAGE_IN_CRATE)?;
     Ok(packed?)
