@@ -7,6 +7,7 @@ test("a mapping is edited in the forms, and sends an app to a queue that is crea
   await button(page, /^Mappings/).click();
   await box(page, "Rule 1").fill("u:%user:root.users.%application");
   await box(page, "Rule 1").press("Enter");
+  await box(page, "Rule 1").blur();
   await stepTo(page, /queue query, which is created for it/);
 
   await button(page, /^Automatic queues/).click();

@@ -21,7 +21,7 @@ pub fn shrink(shell: &Shell, site: &Path, loader: &str) -> Result<()> {
     for script in [BINDINGS, loader].map(|name| site.join(name)) {
         // Both are generated, and neither has a string of several lines.
         let text = shell.read_file(&script)?;
-        let is_code = |line: &&str| !["//", "/**", "* ", "*/"].iter().any(|start| line.starts_with(start));
+        let is_code = |line: &&str| !["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start));
         shell.write_file(script, text.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n"))?;
     }
     Ok(())

@@ -25,7 +25,7 @@ enum Claim {
 }
 
 const CLAIMS: &[(&str, &[Claim])] = &[
-    ("Multi-node placement", &[Says(1, "Multi-node placement picks n1"), Holds(10, "etl", 15)]),
+    ("Multi-node placement", &[Says(0, "Multi-node placement picks n1"), Holds(10, "etl", 15)]),
     (
         "A reserved node blocks the rest",
         &[Says(5, "The last one tried, n2"), Holds(55, "report", 0), Holds(70, "report", 2)],

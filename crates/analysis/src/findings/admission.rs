@@ -1,7 +1,7 @@
 //! The quirks of created queues and parked apps.
 
 use headroom_scheduler::policy::Selection;
-use headroom_scheduler::{QueueId, Resources};
+use headroom_scheduler::{App, QueueId, Resources};
 use headroom_sim::State;
 
 use super::Kind;
@@ -23,7 +23,8 @@ pub(super) fn survey(state: State<'_>, found: &mut Found) {
     }
     for leaf in scheduler.queues().iter().filter(|leaf| leaf.miscounts_users()) {
         let mut apps = leaf.active_apps().filter_map(|app| scheduler.app(app));
-        let Some(app) = apps.find(|app| !leaf.knows(app.user)) else { continue };
+        let waits = |app: &App| app.attempt.total(|holding| holding.pending) != Resources::NONE;
+        let Some(app) = apps.find(|app| waits(app) && !leaf.knows(app.user)) else { continue };
         found.raise_once(state, Kind::ForgottenUser, Subject::App(app.id.0), &|words| {
             phrase![
                 words.app(app.id),

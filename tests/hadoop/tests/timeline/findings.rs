@@ -58,7 +58,7 @@ fn having(kind: Kind) -> String {
         Kind::UnpaidPromotion => own("unpaid-promotion"),
         Kind::DeadBorrower => own("dead-borrower"),
         Kind::EmptyParent => file("tests/hadoop/corners/empty-parent"),
-        Kind::ForgottenUser => file("tests/hadoop/corners/forgotten-user"),
+        Kind::ForgottenUser => own("forgotten-user"),
         Kind::VirtualMemory => own("virtual-memory"),
     }
 }
