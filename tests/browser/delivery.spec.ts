@@ -84,12 +84,15 @@ for (const missing of ["split_importing.wasm", "worker.js"]) {
     // The search for fixes has workers of its own.
     await expect(details(page)).toContainText("Ruled out");
     await expect(details(page).getByRole("progressbar")).toBeHidden();
+    const before = page.url();
     await context.route(`**/${missing}`, (route) => route.abort(), { times: 1 });
     await drop(page, files);
     await expect(importing(page)).toContainText("could not be fetched");
     await drop(page, files);
     await expect(importing(page)).toContainText("Imported capacity-scheduler.xml");
-    await expect.poll(() => page.workers().length).toBe(1);
+    // The importer's worker has gone. One runs the scenario, and one replaces its names in the address.
+    await expect(page).not.toHaveURL(before);
+    await expect.poll(() => page.workers().length).toBe(2);
     forgiveFailedRequests(faults);
   });
 }
