@@ -95,7 +95,7 @@ test("labels, locality and an unmanaged AM are set from the forms", async ({ pag
   await button(page, /^app1 10/).click();
   await page.getByRole("switch", { name: "Managed AM" }).click();
   await box(page, "Blacklist").fill("n1, r2");
-  await page.getByText("More settings").click();
+  await page.getByRole("group", { name: "task group" }).getByText("More settings").click();
   await box(page, "Hosts").fill("n2");
   await page.getByRole("switch", { name: "May run elsewhere" }).click();
 
