@@ -36,6 +36,8 @@ pub struct Settings {
     pub queue_mode: QueueMode,
     /// The paths of stopped queues that a refresh to these settings may remove or convert only once they have no apps.
     pub must_drain: Vec<String>,
+    /// What a refresh passes through on its way to these settings, when Hadoop takes a change back.
+    pub detour: Option<Box<Settings>>,
     pub root: QueueSettings,
 }
 

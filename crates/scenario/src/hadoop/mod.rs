@@ -14,7 +14,7 @@ mod releases;
 mod settings;
 mod siblings;
 
-pub(crate) use admission::monitors;
+pub(crate) use admission::{check_targets, monitors};
 pub(crate) use audit::{Outline, audit, may_be_created, outline, restricts};
 pub(crate) use capacities::of_label;
 pub(crate) use config::Config;

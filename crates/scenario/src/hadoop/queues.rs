@@ -160,9 +160,14 @@ impl<'a> Builder<'a, '_> {
         capacities: &Capacities<'a>,
         creation: &mut Creation,
     ) {
+        let is_absolute = capacities.share("").is_absolute(self.mode());
         for name in names {
             let earlier = std::mem::take(self.config.problems);
             let (mut blueprint, _) = self.queue(&[path, ".", name].concat(), own, Some(capacities));
+            for (share, partition) in blueprint.shares.iter_mut().zip(self.partitions) {
+                let above = Some(capacities.share(&partition.label)).filter(|_| is_absolute);
+                templates::settle(share, creation.kind, above);
+            }
             blueprint.admission.is_faulty = templates::excuse(self.config, earlier, creation.kind);
             creation.blueprints.push(blueprint);
         }
@@ -174,13 +179,7 @@ impl<'a> Builder<'a, '_> {
                     own.labels.contains(label)
                 }
             };
-            templates::check_legacy(
-                self.config,
-                path,
-                self.ground,
-                &is_known,
-                capacities.share("").is_absolute(self.mode()),
-            );
+            templates::check_legacy(self.config, path, self.ground, &is_known, is_absolute);
         }
     }
 

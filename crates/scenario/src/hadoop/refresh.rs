@@ -13,6 +13,8 @@ use crate::problem::quoted;
 use crate::{Partition, ProblemKind};
 
 /// The settings after `config` replaces `old`, on partitions of these sizes. Meaningful only if no error was reported.
+///
+/// The mappings' targets are left for the caller to check.
 pub(crate) fn refresh(
     config: &mut Config<'_>,
     partitions: &[Partition],

@@ -13,7 +13,9 @@ use crate::{Partition, ProblemKind};
 
 /// The settings with which a ResourceManager starts. Meaningful only if no error was reported.
 pub(crate) fn settings(config: &mut Config<'_>, partitions: &[Partition], resources: &[String]) -> Settings {
-    read(config, partitions, resources, None)
+    let settings = read(config, partitions, resources, None);
+    admission::check_targets(config, partitions, &settings);
+    settings
 }
 
 /// For a refresh, `running` has the settings in force and the size of each partition.
@@ -76,10 +78,11 @@ pub(super) fn read(
         policy: Default::default(),
         queue_mode: QueueMode { is_legacy: ground.is_legacy, was_legacy },
         must_drain: Vec::new(),
+        detour: None,
         admission: Default::default(),
         root: queues::tree(&mut Config { properties: config.properties, problems: config.problems }, &ground),
     };
-    admission::read(config, partitions, &mut settings);
+    admission::read(config, &mut settings);
     releases::check_values(config, &settings, partitions);
     multi_node::warn_of_unsorted_leaves(config, &settings);
     settings

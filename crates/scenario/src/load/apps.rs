@@ -84,7 +84,9 @@ impl Workload {
         }
         let (blacklisted_hosts, blacklisted_racks) = blacklist(app, cluster);
         let groups = app.names(&own::APP_GROUPS);
-        if !groups.is_empty() && self.groups.get(identity.user).is_none() {
+        // Empty text says that the user is known, and in no group.
+        let is_told = !groups.is_empty() || app.get(own::APP_GROUPS.key).is_some_and(|it| it.get_ref().is_str());
+        if is_told && self.groups.get(identity.user).is_none() {
             self.groups.set(identity.user, groups.into_iter().map(String::from).collect());
         }
         App {

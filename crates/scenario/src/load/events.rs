@@ -186,13 +186,18 @@ impl Running {
         let mut found = Problems::default();
         let mut config = Config { properties: &properties, problems: &mut found };
         let settings = hadoop::refresh(&mut config, &cluster.partitions, sizes, &self.settings);
+        let queues_pass = config.problems.errors() == 0;
+        hadoop::check_targets(&mut config, &cluster.partitions, &settings);
+        let is_halted = queues_pass && config.problems.errors() > 0;
         // The state of a queue that this refresh removes is what lets it go.
         let before = hadoop::outline(&self.settings.root);
         let is_state = |name: &str| {
             catalog::resolve(name)
                 .is_some_and(|it| it.setting == &queue::STATE && it.queue.is_some_and(|path| before.contains_key(path)))
         };
-        hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter().filter(|it| !is_state(&it.name)));
+        let after = hadoop::outline(&settings.root);
+        let leaves_traces = is_halted && after != before;
+        hadoop::audit(&mut config, after, changes.iter().filter(|it| !is_state(&it.name)));
         for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
             config.report(setting.field(), needs_restart(setting));
         }
@@ -205,7 +210,9 @@ impl Running {
             }
             let problem = match problem.kind {
                 ProblemKind::Refused => {
-                    let message = format!("Hadoop refuses this refresh, so it changes nothing. {}", problem.message);
+                    let effect =
+                        if leaves_traces { "but only after changing the queues" } else { "so it changes nothing" };
+                    let message = format!("Hadoop refuses this refresh, {effect}. {}", problem.message);
                     Problem { kind: ProblemKind::Doubtful, message, ..problem }
                 }
                 ProblemKind::BadInput => problem,
@@ -222,10 +229,26 @@ impl Running {
         }
         let policy = amend_policy(event, settings.policy.clone());
         let settings = settings.under(policy);
+        if leaves_traces {
+            return Ok(self.take_back(settings, cluster, sizes));
+        }
         if let Some(reason) = refusal {
             return Err(reason);
         }
         *self = Self { properties, settings: settings.clone() };
         Ok(Box::new(settings))
+    }
+
+    /// Hadoop checks the mappings when the new queues are in place, and then refreshes to the old file, if it can.
+    fn take_back(&mut self, refused: Settings, cluster: &Cluster, sizes: &[Resources]) -> Box<Settings> {
+        let halfway = Settings { root: refused.root, must_drain: refused.must_drain, ..self.settings.clone() };
+        let mut config = Config { properties: &self.properties, problems: &mut Problems::default() };
+        let back = hadoop::refresh(&mut config, &cluster.partitions, sizes, &halfway);
+        if config.problems.errors() > 0 {
+            self.settings = halfway;
+            return Box::new(self.settings.clone());
+        }
+        self.settings.root = back.root;
+        Box::new(Settings { detour: Some(Box::new(halfway)), ..self.settings.clone() })
     }
 }

@@ -119,7 +119,7 @@ impl Scheduler {
         let blueprint = blueprint.filter(|it| !it.admission.is_faulty).unwrap_or(&queue.settings);
         let settings = QueueSettings { name: queue.name().into(), ..blueprint.clone() };
         self.queues[id].settings = self.instantiate(settings, parent, queue.settings.state);
-        self.reorder_all_apps(id);
+        self.apply_to_apps(id);
         self.queues[id].children.clone().into_iter().for_each(|child| self.reconfigure_created(child, id));
     }
 

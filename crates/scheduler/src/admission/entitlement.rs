@@ -5,13 +5,15 @@ use std::sync::Arc;
 use crate::settings::{Capacity, CreationKind, Share};
 use crate::{PartitionId, QueueId, Resources, Scheduler};
 
-/// By how much of a partition the leaves' guarantees may top their parent's.
-const SLACK: f32 = 0.001;
-
 impl Scheduler {
     /// Whether a queue creates its leaves in the legacy way.
     pub fn is_managed_parent(&self, queue: QueueId) -> bool {
         self.creation(queue).is_some_and(|creation| creation.kind != CreationKind::Flexible)
+    }
+
+    /// By how much of a partition the leaves' guarantees may top their parent's.
+    fn slack(&self) -> f32 {
+        if self.settings.release.creates_ordinary_leaves() { 0.0001 } else { 0.001 }
     }
 
     fn template(&self, parent: QueueId, partition: PartitionId) -> Share {
@@ -21,8 +23,14 @@ impl Scheduler {
 
     /// The template's guarantee and maximum, as fractions of the partition.
     fn template_fractions(&self, parent: QueueId, partition: PartitionId) -> (f32, f32) {
+        let ((capacity, maximum), holding) = (self.template_parts(parent, partition), self.holding(parent, partition));
+        (capacity * holding.capacity, maximum * holding.maximum_fraction)
+    }
+
+    /// The same as fractions of the parent's.
+    fn template_parts(&self, parent: QueueId, partition: PartitionId) -> (f32, f32) {
         let (own, above) = (self.template(parent, partition), self.share(parent, partition));
-        let (capacity, maximum) = match above.is_absolute(self.settings.queue_mode) {
+        match above.is_absolute(self.settings.queue_mode) {
             true => {
                 let (scale, ceiling) = (self.cluster_scale(), above.absolute_maximum);
                 let most = if own.absolute_maximum == Resources::NONE {
@@ -33,9 +41,7 @@ impl Scheduler {
                 (scale.divide(own.absolute, above.absolute), scale.divide(most, ceiling))
             }
             false => (own.fraction(), own.maximum_percent / 100.0),
-        };
-        let holding = self.holding(parent, partition);
-        (capacity * holding.capacity, maximum * holding.maximum_fraction)
+        }
     }
 
     /// The fraction of the partition that a legacy parent's leaf has while it is entitled.
@@ -48,14 +54,15 @@ impl Scheduler {
     pub(super) fn has_room_for(&self, parent: QueueId) -> bool {
         let (children, partition) = (&self.queues[parent].children, PartitionId::DEFAULT);
         let taken: f32 = children.iter().map(|&child| self.holding(child, partition).capacity).sum();
-        children.is_empty()
-            || self.template_fractions(parent, partition).0 + taken <= self.holding(parent, partition).capacity
+        // A parent that has nothing may have a share of NaN, which nothing exceeds.
+        let exceeds = self.template_fractions(parent, partition).0 + taken > self.holding(parent, partition).capacity;
+        children.is_empty() || !exceeds
     }
 
     pub(super) fn entitle_newcomer(&mut self, leaf: QueueId, parent: QueueId) {
         for partition in self.partitions.ids() {
             let (each, holding) = (self.template_fractions(parent, partition).0, self.holding(parent, partition));
-            if holding.capacity - holding.entitled_below + SLACK >= each {
+            if holding.capacity - holding.entitled_below + self.slack() >= each {
                 self.queues[leaf].holdings[partition].is_entitled = true;
                 self.queues[parent].holdings[partition].entitled_below += each;
             } else {
@@ -80,10 +87,12 @@ impl Scheduler {
             }
             for partition in self.partitions.ids() {
                 self.queues[parent].holdings[partition].entitled_below = 0.0;
+                let most = Share::of(Capacity::Percent(self.template_parts(parent, partition).1 * 100.0)).vector;
                 for leaf in self.created_children(parent) {
                     self.queues[leaf].holdings[partition].is_entitled = false;
                     self.change_share(leaf, partition, |share| {
                         share.vector = share.vector.and(Share::of(Capacity::Percent(0.0)).vector);
+                        share.maximum_vector = most;
                         if let Capacity::Percent(percent) = &mut share.capacity {
                             *percent = 0.0;
                         }
@@ -122,7 +131,7 @@ impl Scheduler {
         let mut waiting: Vec<_> = leaves.iter().filter(|&&leaf| !is_entitled(leaf)).filter_map(oldest_app).collect();
         crate::sort::by(&mut waiting, Ord::cmp);
         let (holding, freed) = (self.holding(parent, partition), idle.iter().map(|_| each).sum::<f32>());
-        let spare = holding.capacity - holding.entitled_below + freed + SLACK;
+        let spare = holding.capacity - holding.entitled_below + freed + self.slack();
         waiting.truncate(if each > 0.0 { (spare / each) as usize } else { 0 });
 
         if !idle.is_empty() || !waiting.is_empty() {

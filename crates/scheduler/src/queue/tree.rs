@@ -13,9 +13,12 @@ impl Scheduler {
     /// `settings` must have the same calculator, resources and minimum allocation. If they would do away with a queue
     /// that is still draining, the queues stay as they are.
     pub fn handle_refresh(&mut self, settings: &Settings) {
+        if let Some(detour) = &settings.detour {
+            self.handle_refresh(detour);
+        }
         self.held_up_by = self.draining_queue(settings);
         self.settings = Arc::new(match self.held_up_by {
-            None => settings.clone(),
+            None => Settings { detour: None, ..settings.clone() },
             // Whoever owns the clock has timed the rounds by the new settings already.
             Some(_) => {
                 let Preemption { enabled, interval, .. } = settings.preemption;
@@ -105,15 +108,11 @@ impl Scheduler {
         let kept = old.filter(|&old| self.queues[old].is_leaf() == settings.is_leaf());
         let id = kept.unwrap_or_else(|| self.add_queue(path, parent, &own));
         (self.queues[id].settings, self.queues[id].created) = (own, None);
-        self.reorder_all_apps(id);
+        self.apply_to_apps(id);
         if let Some(parent) = parent.filter(|_| kept.is_none()) {
             let siblings = &mut self.queues[parent].children;
             let place = old.and_then(|old| siblings.iter().position(|&sibling| sibling == old));
             siblings.insert(place.unwrap_or(siblings.len()), id);
-        }
-        if self.settings.release.activates_before_resizing() {
-            self.queues[id].leaf.last_limit = self.totals.cluster;
-            self.activate_apps(id);
         }
 
         let mut listed: Vec<QueueId> =
@@ -127,6 +126,15 @@ impl Scheduler {
             }
         }
         id
+    }
+
+    /// What new settings do to a queue's apps before the queues are sized.
+    pub(crate) fn apply_to_apps(&mut self, id: QueueId) {
+        self.reorder_all_apps(id);
+        if self.settings.release.activates_before_resizing() {
+            self.queues[id].leaf.last_limit = self.totals.cluster;
+            self.activate_apps(id);
+        }
     }
 
     pub(crate) fn add_queue(

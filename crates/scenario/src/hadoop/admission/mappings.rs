@@ -151,8 +151,8 @@ fn json_rule(rule: &Json) -> Result<Mapping, Problem> {
 }
 
 /// Hadoop refuses a rule whose target can be seen to be wrong.
-pub(super) fn check_targets(config: &mut Config<'_>, partitions: &[Partition], settings: &Settings) {
-    if settings.admission.mappings.is_empty() {
+pub(crate) fn check_targets(config: &mut Config<'_>, partitions: &[Partition], settings: &Settings) {
+    if settings.admission.mappings.is_empty() || config.problems.errors() > 0 {
         return;
     }
     let partitions = partitions.iter().cloned().collect();

@@ -9,12 +9,13 @@ pub(super) mod templates;
 
 use headroom_scheduler::settings::{Admission, Settings};
 
+pub(crate) use mappings::check_targets;
+
 use super::Config;
-use crate::Partition;
 use crate::catalog::{scheduler, yarn};
 
 /// Fills in what concerns admission, once the rest of the settings are read.
-pub(super) fn read(config: &mut Config<'_>, partitions: &[Partition], settings: &mut Settings) {
+pub(super) fn read(config: &mut Config<'_>, settings: &mut Settings) {
     settings.admission = Admission {
         mappings: mappings::read(config),
         mappings_are_json: config.text(&scheduler::MAPPINGS_FORMAT.field()) == Some("json"),
@@ -26,7 +27,4 @@ pub(super) fn read(config: &mut Config<'_>, partitions: &[Partition], settings: 
     monitors::read(config, settings);
     limits::of_queues(config, &mut settings.root);
     access::warn_of_idle_lists(config, settings);
-    if config.problems.errors() == 0 {
-        mappings::check_targets(config, partitions, settings);
-    }
 }

@@ -3,8 +3,8 @@
 //! Such a blueprint is then read like any queue. Its name ends in a mark, after a real name if there are settings for
 //! that name, so that `root.users.ann (new leaf)` serves Ann and `root.users.(new leaf)` everyone else.
 
-use headroom_scheduler::Release;
-use headroom_scheduler::settings::{Creation, CreationKind, QueueSettings};
+use headroom_scheduler::settings::{Capacity, Creation, CreationKind, QueueSettings, Share};
+use headroom_scheduler::{Release, Resources};
 
 use crate::catalog::{self, SCHEDULER_PREFIX, Setting, queue, scheduler};
 use crate::edit::capacity_field;
@@ -167,7 +167,6 @@ impl<'a> Speller<'a> {
             give(queue::SORTING_POLICY.key, "", None);
         }
         if !is_legacy {
-            give(queue::CAPACITY.key, "1w", None);
             give(queue::AUTO_CREATE_FLEXIBLE.key, if is_leaf { "false" } else { "true" }, None);
         }
     }
@@ -181,6 +180,25 @@ pub(in crate::hadoop) fn creation<'a>(config: &mut Config<'a>, path: &str) -> Op
     let most_queues = most_queues.unwrap_or_else(|| crate::hadoop::config::default_of(limit, Setting::whole)) as i32;
     let names = config.text(&Field::property(prefix(path) + BLUEPRINTS)).unwrap_or_default();
     Some((Creation { kind, most_queues, blueprints: Vec::new() }, names.split_terminator('.').collect()))
+}
+
+/// What a blueprint's share is where its template is silent or overruled. `above` is the parent's, if that is absolute.
+pub(in crate::hadoop) fn settle(share: &mut Share, kind: CreationKind, above: Option<Share>) {
+    if !share.is_written || share.capacity == Capacity::Absolute {
+        return;
+    }
+    if kind != CreationKind::Flexible {
+        share.vector = share.vector.or(Share::of(Capacity::Percent(0.0)).vector);
+        // Hadoop works out both fractions from amounts, even where there are none.
+        if let Some(above) = above {
+            share.capacity = Capacity::Percent(0.0);
+            share.maximum_percent = if above.absolute_maximum == Resources::NONE { 0.0 } else { 100.0 };
+        }
+    } else if share.vector.is_none() {
+        // Outside legacy mode, the default weight brings the default maximum with it.
+        share.capacity = Capacity::Weight(1.0);
+        (share.vector, share.maximum_vector) = (Share::of(share.capacity).vector, None);
+    }
 }
 
 /// Puts back the problems found before a blueprint was read, and adds its own. Tells whether any was an error.
@@ -236,8 +254,7 @@ pub(in crate::hadoop) fn check_legacy(
 /// What a blueprint's capacities must be like under its parent. It then loses its mark.
 pub(super) fn finish(config: &mut Config<'_>, path: &str, blueprint: &mut QueueSettings, kind: CreationKind) {
     let is_legacy_mode = config.flag(&scheduler::LEGACY_MODE);
-    let is_sized =
-        |share: &headroom_scheduler::settings::Share| share.fraction() > 0.0 || share.absolute != Default::default();
+    let is_sized = |share: &Share| share.fraction() > 0.0 || share.absolute != Default::default();
     if kind == CreationKind::Flexible && is_legacy_mode && blueprint.shares.iter().any(is_sized) {
         let message = format!("In legacy mode, {} must have a weight, such as `2w`.", quoted(path));
         config.report(queue::CAPACITY.of_queue(path), ProblemKind::Refused.because(message));

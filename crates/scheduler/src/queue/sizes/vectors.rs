@@ -43,9 +43,15 @@ impl Scheduler {
                 let [whole, guarantee, maximum] = [whole, guarantee, maximum].map(|all| all.amounts()[kind] as f64);
                 Stock { whole, guarantee, maximum, is_managed }.divide(kind, &mut takers, scales_down);
             }
-            for taker in &takers {
+            // Leaves that are entitled to a template's amounts hold one guarantee in common, so the last one's stands.
+            let mut common = None;
+            for taker in takers.iter().rev() {
+                let is_absolute = self.share(taker.queue, partition).is_absolute(self.settings.queue_mode);
                 let holding = &mut self.queues[taker.queue].holdings[partition];
                 holding.guarantee = Resources::from_fn(|kind| taker.guarantee[kind]);
+                if is_absolute && holding.is_entitled {
+                    holding.guarantee = *common.get_or_insert(holding.guarantee);
+                }
                 holding.maximum = Resources::from_fn(|kind| taker.maximum[kind]);
             }
         }
@@ -107,7 +113,7 @@ impl Stock {
         }
     }
 
-    /// A maximum that comes to nothing is no maximum.
+    /// A maximum that comes to nothing is no maximum, but one of NaN ends as 0.
     fn maximum_of(self, part: Option<Part>) -> f64 {
         let own = match part {
             Some(Part { value, basis: Basis::Percent }) => {
@@ -116,7 +122,7 @@ impl Stock {
             Some(Part { value, .. }) => f64::from(value),
             None => 0.0,
         };
-        if own.floor() == 0.0 { self.maximum } else { own.floor().min(self.maximum) }
+        if own.floor() == 0.0 || own > self.maximum { self.maximum } else { own.floor() }
     }
 }
 
