@@ -8,7 +8,7 @@ import {
   details,
   drop,
   group,
-  notice,
+  importing,
   openMenu,
   openScenario,
   time,
@@ -85,7 +85,7 @@ test("markup in names stays text, through a link too", async ({ page, strangersP
   await expect(box(strangersPage, `Maximum of ${markup}`)).toBeVisible();
   await expect(button(strangersPage, `Kill ${markup} 1:00`)).toBeVisible();
   await drop(strangersPage, { [markup]: "<not-hadoop/>" });
-  await expect(notice(strangersPage)).toContainText(`${markup}, line 1`);
+  await expect(importing(strangersPage)).toContainText(`${markup}, line 1`);
   await expect(strangersPage.locator("img, marquee")).toHaveCount(0);
 });
 
@@ -111,7 +111,7 @@ test("every example in the menu plays", async ({ page }) => {
       await expect(page.locator(".why").first()).toBeVisible();
       continue;
     }
-    if (name === "Reviews of the debates" || title === "Tuning preemption") {
+    if (name === "Reviews of the debates" || ["Tuning preemption", "An upgrade from 3.3 to 3.4"].includes(title)) {
       await expect(button(page, "Compare")).toHaveAttribute("aria-pressed", "true");
       await button(page, "Workbench").click();
       continue;
