@@ -85,7 +85,7 @@ test("markup in names stays text, through a link too", async ({ page, strangersP
   await expect(box(strangersPage, `Maximum of ${markup}`)).toBeVisible();
   await expect(button(strangersPage, `Kill ${markup} 1:00`)).toBeVisible();
   await drop(strangersPage, { [markup]: "<not-hadoop/>" });
-  await expect(importing(strangersPage)).toContainText(`${markup}, line 1`);
+  await expect(importing(strangersPage)).toContainText(`${markup}This XML is none of the kinds`);
   await expect(strangersPage.locator("img, marquee")).toHaveCount(0);
 });
 
