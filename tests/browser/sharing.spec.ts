@@ -107,7 +107,7 @@ test("every example in the menu plays", async ({ page }) => {
     await chooseExample(page, name, title);
     await expect(page).toHaveTitle(`${title} · Headroom`);
     // A question opens at rest on its answer, and a scenario with variants under Compare.
-    if (name === "What operators ask") {
+    if (name === "What operators ask" || title === "A reserved node blocks the rest") {
       await expect(page.locator(".why").first()).toBeVisible();
       continue;
     }
