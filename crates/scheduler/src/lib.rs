@@ -4,6 +4,19 @@
 //! `handle_*` methods, and tells an [`Observer`] of each [`Decision`]. It knows no clock, file or format.
 //!
 //! It decides what a [`Release`] of Hadoop decides, so it rounds where Hadoop rounds and keeps Hadoop's quirks.
+//!
+//! Here `headroom-scenario` supplies the settings, the nodes and an app, and the example is the clock.
+//!
+//! ```
+//! use headroom_scheduler::{AppId, ContainerEvent, Decision, NodeId};
+//!
+//! let scenario = headroom_scenario::load("apps = [{ name = \"etl\" }]").into_result().unwrap();
+//! let (mut scheduler, mut decisions) = (scenario.scheduler(), Vec::new());
+//! scheduler.handle_submission(0, scenario.submission(AppId(0)), &mut decisions);
+//! scheduler.handle_node_heartbeat(1000, NodeId(0), &mut decisions);
+//! let Some(Decision::Container(ContainerEvent::Allocate { .. }, granted)) = decisions.last() else { panic!() };
+//! assert!(granted.is_master && granted.node == NodeId(0));
+//! ```
 
 mod admission;
 mod allocation;
