@@ -151,7 +151,9 @@ impl Tally {
             }
             self.read(seed, moment.at, &recording.explain_decision(moment));
         }
+        let mut moment = Moment::default();
         for entry in &log {
+            moment = Moment { at: entry.at, decisions: if moment.at == entry.at { moment.decisions + 1 } else { 1 } };
             let Decision::Container(
                 event @ (ContainerEvent::Kill(_) | ContainerEvent::Node(NodeEvent::Evict(_))),
                 victim,
@@ -159,9 +161,11 @@ impl Tally {
             else {
                 continue;
             };
-            let told = recording.explain(Moment::end_of(entry.at), Some(victim.id.into()));
-            self.read(seed, entry.at, &told);
             let is_kill = matches!(event, ContainerEvent::Kill(_));
+            // An eviction is told from its own moment. To go back there would replay the run, for each of thousands.
+            let asked_at = if is_kill { Moment::end_of(entry.at) } else { moment };
+            let told = recording.explain(asked_at, Some(victim.id.into()));
+            self.read(seed, entry.at, &told);
             let has_story = told.question == "Why was this killed?"
                 && told.tables.iter().any(|it| it.title.starts_with("Why this one"));
             *self.counts.entry(if is_kill { "(kills)" } else { "(evictions)" }.into()).or_default() += 1;
