@@ -1,5 +1,7 @@
 //! `cargo xtask bench`: the whole `headroom run` process beside Hadoop's warm scheduler.
 
+pub mod commands;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
