@@ -1,5 +1,7 @@
 //! How times, sizes and counts are written.
 
+use headroom_scenario::quoted;
+use headroom_scenario::units::parse_time;
 use headroom_scheduler::Millis;
 
 /// An instant, with as many decimals as it needs: `2:06.8`, `0:40`, `1:00:00`.
@@ -14,12 +16,21 @@ pub fn clock(at: Millis) -> String {
 
 /// Reads what [`clock`] writes, or a time with a unit such as `90s`.
 pub fn parse_instant(text: &str) -> Result<Millis, String> {
-    let part = |number: &str, unit: &str| headroom_scenario::units::parse_time(&[number, unit].concat());
-    let parts: Result<Vec<i64>, _> = match text.split(':').count() {
-        2 | 3 => text.rsplit(':').zip(["s", "m", "h"]).map(|(number, unit)| part(number, unit)).collect(),
-        _ => part(text, "").map(|time| vec![time]),
+    let is_number = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_ascii_digit() || it == '.');
+    let parts: Vec<_> = text.trim().split(':').collect();
+    let spelt = match parts[..] {
+        [only] => only.to_owned(),
+        _ if !parts.iter().all(|part| is_number(part)) => String::new(),
+        [minutes, seconds] => format!("{minutes}m {seconds}s"),
+        [hours, minutes, seconds] => format!("{hours}h {minutes}m {seconds}s"),
+        _ => String::new(),
     };
-    Ok(parts?.into_iter().map(i64::unsigned_abs).fold(0, Millis::saturating_add))
+    parse_time(&spelt).map(i64::unsigned_abs).map_err(|_| not_an_instant(text))
+}
+
+/// The error for the user.
+pub fn not_an_instant(text: &str) -> String {
+    format!("{} is not a time such as `90s`, `2m` or `2:06.8`.", quoted(text))
 }
 
 /// A length of time: `250 ms`, `14.5 s`, `1 min 16 s`, `2 h 5 min`.
@@ -115,7 +126,9 @@ mod tests {
             assert_eq!(parse_instant(&clock(at)), Ok(at));
         }
         assert_eq!(parse_instant("90s"), Ok(90_000));
-        assert!(parse_instant("1:x").is_err());
+        for text in ["", "1:x", "1:5m", ":30", "1:-5", "1:2:3:4"] {
+            assert!(parse_instant(text).is_err(), "{text}");
+        }
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::{stated_metrics, variants};
 use headroom_scenario::edit::Document;
 use headroom_scenario::merge::Placed;
@@ -10,7 +9,7 @@ use headroom_scenario::{ProblemKind, QueueSize, Scenario, Severity, advise};
 use serde_json::json;
 
 use crate::input::{Input, Reading, placed_in};
-use crate::{Failure, problems};
+use crate::{Failure, problems, terminal};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -69,22 +68,10 @@ fn add_advice(Reading { merged, scenario, .. }: &mut Reading) {
 fn table(queues: &[QueueSize]) -> String {
     let cluster = queues[0].guaranteed_mb.max(1) as f64;
     let share = |megabytes: i64| format!("{:.1}%", 100.0 * megabytes as f64 / cluster);
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(["Queue", "Guaranteed MB", "of cluster", "Maximum MB", "of cluster"]);
-    for &QueueSize { ref path, guaranteed_mb, maximum_mb } in queues {
-        table.add_row([
-            path,
-            &guaranteed_mb.to_string(),
-            &share(guaranteed_mb),
-            &maximum_mb.to_string(),
-            &share(maximum_mb),
-        ]);
-    }
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
-    }
-    table.trim_fmt()
+    let row = |&QueueSize { ref path, guaranteed_mb, maximum_mb }| {
+        vec![path.clone(), guaranteed_mb.to_string(), share(guaranteed_mb), maximum_mb.to_string(), share(maximum_mb)]
+    };
+    terminal::figures(&["Queue", "Guaranteed MB", "of cluster", "Maximum MB", "of cluster"], queues.iter().map(row))
 }
 
 /// A run would supply queues to a capacity-scheduler.xml that has none, but a ResourceManager would not.

@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use comfy_table::{CellAlignment, Table, presets};
 use headroom_review::parting::first_difference;
-use headroom_review::report::{self, Block, Evidence, Material, Report};
+use headroom_review::report::{self, Block, Evidence, Material, Report, Table};
 use headroom_review::text::{Span, Text};
 use headroom_review::{Metric, Plan, Review, Side, View};
 use headroom_scenario::{Problem, limits};
@@ -13,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::input::{Input, Valid, name_of};
 use crate::link::Base;
-use crate::{Failure, cores};
+use crate::{Failure, cores, terminal};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.help("Two scenarios, A and B, or one that has variants").num_args(1..=2)))]
@@ -60,7 +59,9 @@ impl Compare {
         if !self.metrics.is_empty() {
             plan.metrics.clone_from(&self.metrics);
         }
-        let pairs = cores::map(plan.runs(), "seeds", |seed| plan.run(seed, &|_| ()));
+        let pairs = cores::map(plan.runs(), "seeds", |seed| {
+            plan.run_by(seed, |[a, b]| rayon::join(|| a.finish(), || b.finish()).into())
+        });
         let pairs = pairs.into_iter().collect::<Result<_, _>>().map_err(|cause| self.input.fail(out, cause))?;
         let (text, view) = source.unzip();
         let mut material = Material { plan, pairs, source: text };
@@ -76,7 +77,8 @@ impl Compare {
         } else if let Some(Format::Csv) = self.report {
             return Ok(write!(out, "{}", report::csv(&review))?);
         }
-        let evidence = Evidence::gather(&review.plan, review.suspect()).map_err(|cause| self.input.fail(out, cause))?;
+        let gather = if let Some(Format::Html) = self.report { Evidence::gather } else { Evidence::for_text };
+        let evidence = gather(&review.plan, review.suspect()).map_err(|cause| self.input.fail(out, cause))?;
         let source = material.source.as_deref().zip(view);
         let report = Report { review: &review, evidence: &evidence, base: &self.base.base, source };
         Ok(match self.report {
@@ -119,23 +121,17 @@ fn print(block: &Block<'_>, out: &mut impl Write) -> io::Result<()> {
     // A link is a thousand characters, and a report has them.
     let plain = |text: &Text| {
         let spans = text.0.iter().filter(|span| !matches!(span, Span::Link { .. }));
-        spans.map(Span::words).collect::<String>().replace(char::is_control, " ").trim_end().to_owned()
+        terminal::line(&spans.map(Span::words).collect::<String>())
     };
     match block {
         Block::Title(text) | Block::Lead(text) => writeln!(out, "{}\n", plain(text)),
         Block::Heading(words) => writeln!(out, "\n{words}"),
         Block::Paragraph(text) => writeln!(out, "{}", plain(text)),
         Block::List(items) => items.iter().try_for_each(|item| writeln!(out, "  {}", plain(item))),
-        Block::Table(contents) | Block::Measures(contents, ..) => {
-            let mut table = Table::new();
-            table.load_style(presets::NOTHING);
-            table.set_header(contents.columns.iter().map(|(heading, _)| heading));
-            table.add_rows(contents.rows.iter().map(|row| row.iter().map(plain)));
-            for (column, &(_, has_figures)) in table.column_iter_mut().zip(&contents.columns) {
-                column.set_padding((2, 0));
-                column.set_cell_alignment(if has_figures { CellAlignment::Right } else { CellAlignment::Left });
-            }
-            writeln!(out, "{}", table.trim_fmt())
+        Block::Table(Table { columns, rows }) | Block::Measures(Table { columns, rows }, ..) => {
+            let headings = columns.iter().map(|(heading, _)| heading.clone()).collect();
+            let rows = [headings].into_iter().chain(rows.iter().map(|row| row.iter().map(plain).collect()));
+            writeln!(out, "{}", terminal::table(2, |column| columns[column].1, rows))
         }
         Block::Timelines(_) | Block::Folded(..) => Ok(()),
     }

@@ -7,8 +7,14 @@ use rayon::prelude::*;
 
 /// The results keep the order of the items.
 pub fn map<T: Send, R: Send>(items: Vec<T>, noun: &str, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let bar = bar(items.len() as u64, noun);
-    let results = items.into_par_iter().map(&work).inspect(|_| bar.inc(1)).collect();
+    let count = items.len();
+    collect(items.into_par_iter().map(&work), count, noun)
+}
+
+/// `count` is how many results there will be.
+pub fn collect<R: Send>(results: impl ParallelIterator<Item = R>, count: usize, noun: &str) -> Vec<R> {
+    let bar = bar(count as u64, noun);
+    let results = results.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
     results
 }
@@ -31,7 +37,15 @@ pub fn spin<R>(doing: &'static str, work: impl FnOnce() -> R) -> R {
     result
 }
 
+/// For one run, whose position is its time.
+pub fn run_bar(duration: u64) -> ProgressBar {
+    styled(duration, "{wide_bar} {percent}% of the duration, {eta} left")
+}
+
 fn bar(length: u64, noun: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}} of {{len}} {noun}, {{eta}} left"));
-    ProgressBar::new(length).with_style(style.expect("the template is valid"))
+    styled(length, &format!("{{wide_bar}} {{pos}} of {{len}} {noun}, {{eta}} left"))
+}
+
+fn styled(length: u64, template: &str) -> ProgressBar {
+    ProgressBar::new(length).with_style(ProgressStyle::with_template(template).expect("the template is valid"))
 }

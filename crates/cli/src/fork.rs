@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
+use headroom_analysis::units::parse_instant;
 use headroom_scenario::edit::{self, Act, NewApp};
-use headroom_scenario::units;
+use headroom_scheduler::Millis;
 use serde_json::json;
 
 use crate::Failure;
@@ -13,9 +14,9 @@ use crate::input::{Input, Valid};
 pub struct Fork {
     #[command(flatten)]
     input: Input,
-    /// When to act, as in 90s
-    #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
-    at: i64,
+    /// When to act, as in 90s or 1:30
+    #[arg(long, value_name = "TIME", value_parser = parse_instant)]
+    at: Millis,
     #[command(flatten)]
     act: Acts,
     /// The queue of the app to submit; by default the first leaf
@@ -65,7 +66,7 @@ impl Fork {
             .or(act.add_nodes.map(Act::AddNodes))
             .or(act.remove_node.map(Act::RemoveNode))
             .unwrap_or(Act::Set(act.change));
-        let at = at.unsigned_abs();
+
         let forked = edit::fork(&text, at, &act).map_err(|refusal| input.fail(out, refusal.to_string()))?;
         if let Act::Set(changes) = &act {
             for note in changes.iter().filter_map(|change| edit::restart_note(change)) {

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
+use headroom_analysis::units::parse_instant;
 use headroom_scenario::edit::privacy;
 use headroom_scenario::link::{self, Link};
-use headroom_scenario::units;
+use headroom_scheduler::Millis;
 use serde_json::json;
 
 use crate::Failure;
@@ -16,9 +17,9 @@ pub struct MakeLink {
     input: Input,
     #[command(flatten)]
     base: Base,
-    /// Open at this time, as in 90s
-    #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
-    at: Option<i64>,
+    /// Open at this time, as in 90s or 1:30
+    #[arg(long, value_name = "TIME", value_parser = parse_instant)]
+    at: Option<Millis>,
 }
 
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub struct Base {
 impl MakeLink {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let Valid { text, problems, .. } = self.input.load(out)?;
-        let moment = self.at.map(|at| (at.unsigned_abs(), u32::MAX));
+        let moment = self.at.map(|at| (at, u32::MAX));
         let replaces_names = !self.base.keep_names && privacy::wants_stand_ins(&text);
         let scenario = if replaces_names { privacy::for_sharing(&text) } else { text };
         let url = link::address(&self.base.base, &Link { scenario, moment, selection: None }).map_err(|error| {

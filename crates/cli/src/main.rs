@@ -5,7 +5,7 @@ mod compare;
 mod cores;
 mod expand;
 mod export;
-mod exports;
+
 mod fork;
 mod import;
 mod input;
@@ -17,6 +17,7 @@ mod run;
 mod schema;
 mod search;
 mod sweep;
+mod terminal;
 mod test;
 mod why;
 

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, Table, presets};
-use headroom_review::sweep::{Choice, Run, Score, Setup, Survey, Sweep};
+use headroom_analysis::why::as_option;
+use headroom_review::sweep::{Choice, Run, Sample, Score, Setup, Survey, Sweep};
 use headroom_scenario::limits;
+use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use crate::input::{Input, Valid};
-use crate::{Failure, cores};
+use crate::{Failure, cores, terminal};
 
 #[derive(clap::Args)]
 pub struct MakeSweep {
@@ -59,15 +60,23 @@ impl MakeSweep {
 
 fn survey(text: &str, setup: &Setup) -> Result<(Survey, Vec<Choice>), String> {
     let sweep = Sweep::new(text, setup)?;
-    let take = |runs: Vec<Run>, noun| cores::map(runs, noun, |run| sweep.run(run, &|_| ()));
-    let survey = Survey::new(sweep.clone(), take(sweep.runs(), "runs"))?;
-    let choices = survey.choices(take(survey.checks(), "checks"))?;
+    let survey = Survey::new(sweep.clone(), take(&sweep, &sweep.runs(), "runs"))?;
+    let choices = survey.choices(take(&sweep, &survey.checks(), "checks"))?;
     Ok((survey, choices))
+}
+
+/// A short run costs no more than writing its scenario, so the seeds of a point share that.
+fn take(sweep: &Sweep, runs: &[Run], noun: &str) -> Vec<Result<Sample, String>> {
+    let samples = runs.par_chunk_by(|a, b| a.point == b.point).flat_map(|runs| {
+        let text = sweep.scenario_at(runs[0].point);
+        runs.par_iter().map(move |run| sweep.sample(text.as_ref()?, run.seed, &|_| ()))
+    });
+    cores::collect(samples, runs.len(), noun)
 }
 
 fn print(survey: &Survey, choices: &[Choice], out: &mut impl Write) -> io::Result<()> {
     let (Sweep { axes, metrics, goals, .. }, all) = (&survey.sweep, 0..survey.points.len());
-    let mut line = |text: String| writeln!(out, "{}", text.replace(|it: char| it.is_control() && it != '\n', " "));
+    let mut line = |text: String| writeln!(out, "{}", terminal::lines(&text));
     line(format!("{}\n{}, ± its 95% interval.\n", survey.summary(), survey.basis()))?;
     let headings = axes.iter().map(|axis| axis.title()).chain(metrics.iter().map(|metric| metric.title().to_string()));
     let extras = ["Frontier".to_owned()].into_iter().chain((!goals.is_empty()).then(|| "Goals met".into()));
@@ -78,7 +87,7 @@ fn print(survey: &Survey, choices: &[Choice], out: &mut impl Write) -> io::Resul
         let frontier = if point.is_on_frontier { "yes" } else { "" };
         values.chain(figures).chain([frontier.into()]).chain((!goals.is_empty()).then(|| point.score.words())).collect()
     };
-    line(table(headings.chain(extras).collect(), all.clone().map(row).collect()))?;
+    line(terminal::table(2, |_| true, [headings.chain(extras).collect()].into_iter().chain(all.clone().map(row))))?;
     for (at, refusal) in all.filter_map(|at| Some((at, survey.points[at].refusal.as_ref()?))) {
         line(format!("{} cannot be run. {refusal}", survey.name(at)))?;
     }
@@ -86,21 +95,10 @@ fn print(survey: &Survey, choices: &[Choice], out: &mut impl Write) -> io::Resul
         line(format!("\n{}\n{}", survey.advice(choices), survey.goal_rule()))?;
     }
     for Choice { point, searched, checked } in choices {
-        let options =
-            survey.sweep.overrides(*point).into_iter().map(|it| format!("--set '{}'", it.replace('\'', r"'\''")));
-        let options = options.collect::<Vec<_>>().join(" ");
+        let options = survey.sweep.overrides(*point).iter().map(|set| as_option(set)).collect::<Vec<_>>().join(" ");
         line(format!("  {} searched, {} fresh: {options}", searched.words(), checked.words()))?;
     }
     Ok(())
-}
-
-fn table(headings: Vec<String>, rows: Vec<Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
-    for column in table.column_iter_mut() {
-        column.set_padding((2, 0)).set_cell_alignment(CellAlignment::Right);
-    }
-    table.trim_fmt()
 }
 
 fn to_json(survey: &Survey, choices: &[Choice]) -> Value {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::input::{Input, Reading, source_of};
-use crate::{Failure, cores, problems};
+use crate::{Failure, cores, problems, terminal};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.help(
@@ -174,7 +174,7 @@ fn add(report: &mut Merged, source: Option<&Source>, problem: Problem) {
 }
 
 fn print(source: &Source, all: &[Checked], out: &mut impl Write) -> std::io::Result<()> {
-    let mut line = |text: String| writeln!(out, "{}", text.replace(char::is_control, " ").trim_end());
+    let mut line = |text: String| writeln!(out, "{}", terminal::line(&text));
     line(format!("{}{}", source.name, if all.is_empty() { " has no expectations." } else { "" }))?;
     for checked @ Checked { expectation, verdict, .. } in all {
         let name = expectation.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();

@@ -8,12 +8,10 @@ use headroom_analysis::units::{clock, parse_instant};
 use headroom_analysis::view::Moment;
 use headroom_analysis::why::{Quest, Report, Trial};
 use headroom_scheduler::Millis;
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 use serde_json::json;
 
-use crate::Failure;
 use crate::input::{Input, Valid};
+use crate::{Failure, cores, terminal};
 
 const STEPS_BETWEEN_REPORTS: u64 = 100_000;
 
@@ -35,7 +33,7 @@ pub struct Why {
 impl Why {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let Valid { scenario, text, problems, .. } = self.input.load(out)?;
-        let bar = crate::run::progress_bar(scenario.duration);
+        let bar = cores::run_bar(scenario.duration);
         let mut recording = Recording::new(Arc::new(scenario));
         while !recording.extend(STEPS_BETWEEN_REPORTS) {
             bar.set_position(recording.computed_until());
@@ -51,19 +49,14 @@ impl Why {
             (object["ok"], object["problems"], object["at"]) = (json!(true), problems, json!(at));
             writeln!(out, "{object}")?;
         } else {
-            // Names come from the file, and must not steer the terminal.
             let text = format!("{} at {}. {}", self.subject, clock(at), report.text);
-            write!(out, "{}", text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}"))?;
+            write!(out, "{}", terminal::lines(&text))?;
         }
         Ok(())
     }
 }
 
 fn try_leads(text: &str, Quest { goal, leads }: &Quest) -> Vec<Option<Trial>> {
-    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} fixes tried").expect("the template is valid");
-    let bar = ProgressBar::new(leads.len() as u64).with_style(style);
     let Some(before) = goal.outcome(text, &[]) else { return Vec::new() };
-    let trials = leads.par_iter().map(|lead| Some(goal.attempt(text, lead, &before))).inspect(|_| bar.inc(1)).collect();
-    bar.finish_and_clear();
-    trials
+    cores::map(leads.iter().collect(), "fixes", |lead| Some(goal.attempt(text, lead, &before)))
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use headroom_review::Better;
 use headroom_review::expect::Claim;
+use headroom_review::tables::fault;
+use headroom_scenario::Problem;
 use headroom_scenario::edit::Document;
-use headroom_scenario::{Problem, ProblemKind};
 
 use crate::prose::Template;
 
@@ -104,10 +105,6 @@ pub(crate) struct Stated {
     pub place: Place,
 }
 
-pub(crate) fn fault(message: impl Into<String>, place: &Place) -> Problem {
-    Problem { span: place.clone(), ..ProblemKind::BadInput.because(message) }
-}
-
 impl Lesson {
     /// A plain scenario, with the controls so.
     pub fn scenario(&self, positions: &[usize]) -> Result<String, Problem> {
@@ -116,7 +113,7 @@ impl Lesson {
             for (key, value) in control.keys.iter().zip(&choice.values) {
                 scenario
                     .apply_override(&format!("{key}={value}"))
-                    .map_err(|it| fault(it.to_string(), &choice.place))?;
+                    .map_err(|it| fault(it.to_string(), choice.place.clone()))?;
             }
         }
         Ok(scenario.to_string())

@@ -3,9 +3,10 @@
 use headroom_analysis::units::count;
 use headroom_review::Better;
 use headroom_review::expect::{Checked, Expectation, Run, Verdict};
+use headroom_review::tables::fault;
 use headroom_scenario::Problem;
 
-use crate::lesson::{Scoring, Stated, fault};
+use crate::lesson::{Scoring, Stated};
 use crate::prose::Template;
 use crate::sheet::Judged;
 use crate::{Goal, Lesson, Positions, Step, Task};
@@ -84,7 +85,9 @@ impl Lesson {
             answers = answers.iter().flat_map(choices).filter(|positions| step.allows(positions)).collect();
             if answers.len() > MOST_ANSWERS {
                 let hint = "Give it fewer `controls`, or `most-changes`.".to_owned();
-                return Err(fault(format!("This goal has over {MOST_ANSWERS} answers."), &step.place).with_hint(hint));
+                return Err(
+                    fault(format!("This goal has over {MOST_ANSWERS} answers."), step.place.clone()).with_hint(hint)
+                );
             }
         }
         Ok(answers)

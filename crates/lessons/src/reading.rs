@@ -2,11 +2,12 @@
 
 use headroom_review::Better;
 use headroom_review::expect::{Claim, Test, Who};
+use headroom_review::tables::fault;
 use headroom_scenario::edit::Document;
 use headroom_scenario::{Field, LESSON, Section, quoted};
 use toml_edit::Item;
 
-use crate::lesson::{Scoring, fault};
+use crate::lesson::Scoring;
 use crate::prose::Template;
 use crate::table::{self, Result, Table, claim, find, list, named, text, time};
 use crate::{Choice, Control, Goal, Lesson, Positions, Question, Step, Task};
@@ -21,13 +22,13 @@ impl Lesson {
     pub fn read(text: &str) -> Result<Option<Self>> {
         let mut scenario = Document::parse(text)?;
         scenario.unset(&Field::new(Section::Top, LESSON));
-        let toml = toml_edit::Document::parse(text).map_err(|error| fault(error.message(), &error.span()))?;
+        let toml = toml_edit::Document::parse(text).map_err(|error| fault(error.message(), error.span()))?;
         let Some(item) = toml.get(LESSON) else { return Ok(None) };
         let table = Table::of(item)?;
         if !headroom_scenario::has_lesson(text) {
             return Err(fault(
                 "A lesson starts with a line that says `[lesson]`.",
-                &toml.key(LESSON).and_then(|it| it.span()),
+                toml.key(LESSON).and_then(|it| it.span()),
             ));
         }
         table.allow_only(&["controls", "steps", "recap"])?;
@@ -35,13 +36,13 @@ impl Lesson {
         for item in table.each("controls", Ok)? {
             let control = read_control(item)?;
             if controls.iter().any(|other| other.name == control.name) {
-                return Err(fault(format!("Two controls are named {}.", quoted(&control.name)), &item.span()));
+                return Err(fault(format!("Two controls are named {}.", quoted(&control.name)), item.span()));
             }
             controls.push(control);
         }
         let steps = table.each("steps", |item| read_step(item, &controls))?;
         if steps.is_empty() {
-            return Err(fault("A lesson needs at least one `[[lesson.steps]]`.", &table.place));
+            return Err(fault("A lesson needs at least one `[[lesson.steps]]`.", table.place.clone()));
         }
         let recap = table.each("recap", |item| Ok(table::text(item)?.into()))?;
         Ok(Some(Self { scenario, controls, steps, recap }))
@@ -56,7 +57,7 @@ fn read_control(item: &Item) -> Result<Control> {
     let choice = |(name, item): (&str, &Item)| {
         let values = if keys.len() == 1 { vec![item] } else { list(item)? };
         if values.len() != keys.len() {
-            return Err(fault("A choice needs one value for each of its control's keys.", &item.span()));
+            return Err(fault("A choice needs one value for each of its control's keys.", item.span()));
         }
         let values = values.into_iter().map(table::value).collect::<Result<_>>()?;
         Ok(Choice { name: name.into(), values, place: item.span() })
@@ -86,7 +87,7 @@ fn read_step(item: &Item, controls: &[Control]) -> Result<Step> {
         Some(_) => Task::Predict(read_question(&table)?),
     };
     if from > at || matches!(&task, Task::Predict(question) if question.until < at) {
-        return Err(fault("A step's times must go in the order `from`, `at`, `until`.", &table.place));
+        return Err(fault("A step's times must go in the order `from`, `at`, `until`.", table.place.clone()));
     }
     let select = |item| table::stated(item, |who| Claim::figure(&format!("containers of {who}")));
     Ok(Step {
@@ -108,7 +109,7 @@ fn read_question(table: &Table<'_>) -> Result<Question> {
     if let Some(click) = table.optional("click", claim)? {
         if click.claim.is_negated || !matches!(click.claim.test, Test::Next(_, Who::Container(..) | Who::Node(_))) {
             let message = "`click` names a container or a node, as in `after 0:20, next kill is etl #12`.";
-            return Err(fault(message, &click.place));
+            return Err(fault(message, click.place.clone()));
         }
         return Ok(Question { ask, until, options: Vec::new(), claims: vec![click], answer: 0 });
     }
@@ -128,24 +129,24 @@ fn read_goal(table: &Table<'_>, start: &[usize], controls: &[Control]) -> Result
     let shown: Vec<_> = (0..controls.len()).filter(|it| listed.is_empty() || listed.contains(it)).collect();
     let most_changes = table.optional("most-changes", |item| {
         let most = item.as_integer().and_then(|most| usize::try_from(most).ok()).filter(|&most| most > 0);
-        most.ok_or_else(|| fault("`most-changes` is a whole number from 1.", &item.span()))
+        most.ok_or_else(|| fault("`most-changes` is a whole number from 1.", item.span()))
     })?;
     let score = table.optional("score", read_score)?;
     let written = table.need("solution")?;
     let solution = moved(start, written, controls)?;
     let changed: Vec<_> = (0..controls.len()).filter(|&it| solution[it] != start[it]).collect();
     if changed.iter().any(|it| !shown.contains(it)) || most_changes.is_some_and(|most| changed.len() > most) {
-        return Err(fault("The solution changes more than this step lets its reader change.", &written.span()));
+        return Err(fault("The solution changes more than this step lets its reader change.", written.span()));
     }
     Ok(Goal { conditions: conditions.collect::<Result<_>>()?, controls: shown, most_changes, score, solution })
 }
 
 fn read_score(item: &Item) -> Result<Scoring> {
-    let [(name, item)] = named(item)?[..] else { return Err(fault("A goal has only one score.", &item.span())) };
+    let [(name, item)] = named(item)?[..] else { return Err(fault("A goal has only one score.", item.span())) };
     let stated = table::stated(item, Claim::figure)?;
     let better = stated.claim.metric().map(|it| it.measure.describe().better).filter(|&it| it != Better::Neither);
     let message = "A score is a measure of the whole run that has a better direction, such as `lost-work`.";
-    Ok(Scoring { name: name.into(), better: better.ok_or_else(|| fault(message, &item.span()))?, stated })
+    Ok(Scoring { name: name.into(), better: better.ok_or_else(|| fault(message, item.span()))?, stated })
 }
 
 /// `item` is a table such as `{ Preemption = "Lazy" }`.

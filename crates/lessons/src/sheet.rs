@@ -7,10 +7,11 @@ use headroom_analysis::view::Subject;
 use headroom_analysis::{Palette, Tint};
 use headroom_review::Better;
 use headroom_review::expect::{Claim, Quantity, Test, Verdict, Who, judge_quickly};
+use headroom_review::tables::fault;
 use headroom_scenario::{Problem, Scenario, load, quoted};
 use serde::{Deserialize, Serialize};
 
-use crate::lesson::{Place, Scoring, Stated, fault};
+use crate::lesson::{Place, Scoring, Stated};
 use crate::prose::{Figure, Piece, Template};
 use crate::{Lesson, Prose, Question, Span, Step, Task};
 
@@ -103,10 +104,13 @@ impl Lesson {
         let scenario = load(&text).into_result().map_err(|problems| {
             let moved = Some(self.describe(step, positions)).filter(|moved| !moved.is_empty());
             let setting = moved.unwrap_or_else(|| "the controls as this step has them".into());
-            fault(format!("With {setting}: {}", problems[0].message), &step.place)
+            fault(format!("With {setting}: {}", problems[0].message), step.place.clone())
         })?;
         if scenario.nodes.len() > MOST_NODES || scenario.duration > LONGEST_RUN {
-            return Err(fault(format!("A lesson may have at most {MOST_NODES} nodes, and last an hour."), &step.place));
+            return Err(fault(
+                format!("A lesson may have at most {MOST_NODES} nodes, and last an hour."),
+                step.place.clone(),
+            ));
         }
         Ok((text, scenario))
     }
@@ -130,7 +134,7 @@ impl Lesson {
         }
         let claims: Vec<_> = all.iter().map(|stated| stated.claim.clone()).collect();
         let verdicts =
-            judge_quickly(&scenario, &claims, progress).map_err(|(at, cause)| fault(cause, &all[at].place))?;
+            judge_quickly(&scenario, &claims, progress).map_err(|(at, cause)| fault(cause, all[at].place.clone()))?;
         Ok(Judged { scenario, verdicts: all.iter().map(|stated| &stated.claim).zip(verdicts).collect() })
     }
 }
@@ -153,7 +157,7 @@ impl Judged<'_> {
             Test::Next(_, Who::Node(name)) => Subject::parse(name).map(Answer::Thing),
             _ => verdict.subject.map(Answer::Thing),
         };
-        let wrong = || fault(format!("The run does not bear this answer out. {}", verdict.found), &stated.place);
+        let wrong = || fault(format!("The run does not bear this answer out. {}", verdict.found), stated.place.clone());
         answer.filter(|_| verdict.is_met).ok_or_else(wrong)
     }
 
@@ -184,7 +188,7 @@ impl Judged<'_> {
         let palette = Palette::of(&self.scenario);
         let queue = palette.leaves().iter().find(|path| path.rsplit('.').next() == Some(name));
         let app = || self.scenario.apps.entries().find(|(_, app)| app.name == name).map(|(app, _)| palette.app(app));
-        let unknown = || fault(format!("There is no app or coloured queue {}.", quoted(name)), place);
+        let unknown = || fault(format!("There is no app or coloured queue {}.", quoted(name)), place.clone());
         queue.map(|path| palette.queue(path)).or_else(app).ok_or_else(unknown)
     }
 }

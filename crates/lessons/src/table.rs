@@ -1,10 +1,11 @@
 //! Reading TOML so that each mistake has its place.
 
 use headroom_review::expect::{Claim, read_time};
+use headroom_review::tables::{self, fault};
 use headroom_scenario::{Problem, did_you_mean, quoted};
 use toml_edit::{Item, TableLike, Value};
 
-use crate::lesson::{Place, Stated, fault};
+use crate::lesson::{Place, Stated};
 
 /// Of any list, and of any table of names.
 const MOST_ENTRIES: usize = 20;
@@ -19,16 +20,12 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn of(item: &'a Item) -> Result<Self> {
-        let entries = item.as_table_like().ok_or_else(|| fault("This must be a table.", &item.span()))?;
+        let entries = item.as_table_like().ok_or_else(|| fault("This must be a table.", item.span()))?;
         Ok(Self { entries, place: item.span() })
     }
 
     pub fn allow_only(&self, keys: &[&str]) -> Result<()> {
-        let Some((key, _)) = self.entries.iter().find(|(key, _)| !keys.contains(key)) else { return Ok(()) };
-        let hint = did_you_mean(key, keys.iter().copied());
-        let hint = hint.unwrap_or_else(|| format!("The keys here are {}.", keys.join(", ")));
-        Err(fault(format!("Unknown key {}.", quoted(key)), &self.entries.key(key).and_then(|it| it.span()))
-            .with_hint(hint))
+        tables::allow_only(self.entries, keys)
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Item> {
@@ -36,7 +33,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn need(&self, key: &str) -> Result<&'a Item> {
-        self.get(key).ok_or_else(|| fault(format!("This table needs `{key}`."), &self.place))
+        self.get(key).ok_or_else(|| fault(format!("This table needs `{key}`."), self.place.clone()))
     }
 
     pub fn optional<T>(&self, key: &str, read: impl FnOnce(&'a Item) -> Result<T>) -> Result<Option<T>> {
@@ -61,28 +58,28 @@ pub fn list(item: &Item) -> Result<Vec<&Item>> {
 pub fn named(item: &Item) -> Result<Vec<(&str, &Item)>> {
     let entries = bounded(Table::of(item)?.entries.iter(), item)?;
     if entries.is_empty() || entries.iter().any(|(name, _)| name.trim().is_empty() || name.len() > LONGEST_TEXT) {
-        return Err(fault("This table needs entries, each with a short name.", &item.span()));
+        return Err(fault("This table needs entries, each with a short name.", item.span()));
     }
     Ok(entries)
 }
 
 fn bounded<T>(entries: impl Iterator<Item = T>, item: &Item) -> Result<Vec<T>> {
     let entries: Vec<_> = entries.take(MOST_ENTRIES + 1).collect();
-    let too_long = || fault(format!("A list in a lesson may have at most {MOST_ENTRIES} entries."), &item.span());
+    let too_long = || fault(format!("A list in a lesson may have at most {MOST_ENTRIES} entries."), item.span());
     (entries.len() <= MOST_ENTRIES).then_some(entries).ok_or_else(too_long)
 }
 
 pub fn text(item: &Item) -> Result<&str> {
     match item.as_str() {
         Some(text) if text.len() <= LONGEST_TEXT => Ok(text),
-        Some(_) => Err(fault(format!("A text in a lesson may have at most {LONGEST_TEXT} bytes."), &item.span())),
-        None => Err(fault("This must be text, in quotes.", &item.span())),
+        Some(_) => Err(fault(format!("A text in a lesson may have at most {LONGEST_TEXT} bytes."), item.span())),
+        None => Err(fault("This must be text, in quotes.", item.span())),
     }
 }
 
 /// Reads a text with something whose error is in words for the user.
 pub fn parsed<T>(item: &Item, parse: impl FnOnce(&str) -> std::result::Result<T, String>) -> Result<T> {
-    parse(text(item)?).map_err(|cause| fault(cause, &item.span()))
+    parse(text(item)?).map_err(|cause| fault(cause, item.span()))
 }
 
 pub fn time(item: &Item) -> Result<u64> {
@@ -99,12 +96,12 @@ pub fn stated(item: &Item, parse: impl FnOnce(&str) -> std::result::Result<Claim
 
 /// As an override takes it.
 pub fn value(item: &Item) -> Result<String> {
-    let value: &Value = item.as_value().ok_or_else(|| fault("This must be a value.", &item.span()))?;
+    let value: &Value = item.as_value().ok_or_else(|| fault("This must be a value.", item.span()))?;
     Ok(value.clone().decorated("", "").to_string())
 }
 
 /// The position of a name among those that are known.
 pub fn find<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone, item: &Item) -> Result<usize> {
-    let unknown = || fault(format!("There is no {noun} {}.", quoted(name)), &item.span());
+    let unknown = || fault(format!("There is no {noun} {}.", quoted(name)), item.span());
     known.clone().position(|it| it == name).ok_or_else(|| unknown().with_hint(did_you_mean(name, known)))
 }

@@ -31,6 +31,7 @@ pub mod search;
 mod statistics;
 mod strip;
 pub mod sweep;
+pub mod tables;
 pub mod text;
 mod trial;
 pub mod wording;

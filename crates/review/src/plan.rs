@@ -8,6 +8,7 @@ use headroom_scenario::edit::Document;
 use headroom_scenario::{App, Problem, ProblemKind, Scenario, did_you_mean, load_with_seed, quoted};
 use serde::{Deserialize, Serialize};
 
+use crate::tables::fault;
 use crate::{Metric, Outcome, Trial, Variant, variants};
 
 /// Steps between two reports of progress.
@@ -62,9 +63,9 @@ pub fn stated_metrics(text: &str) -> Result<Vec<Metric>, Problem> {
         return Ok(Vec::new());
     }
     let metric = |name: &String| {
-        name.parse().map_err(|cause| {
+        name.parse().map_err(|cause: String| {
             let span = text.find(&format!("\"{name}\"")).map(|start| start..start + name.len() + 2);
-            Problem { span, ..ProblemKind::BadInput.because(cause) }
+            fault(cause, span)
         })
     };
     Document::parse(text)?.get_list(&workload::MEASURES.field()).iter().map(metric).collect()
@@ -170,16 +171,21 @@ impl Plan {
 
     /// `progress` hears how much is done, from 0 to 1.
     pub fn run(&self, seed: Option<u32>, progress: &dyn Fn(f64)) -> Result<Pair, String> {
-        let [a, b] = self.scenarios(seed)?;
-        let has_same_jobs = a.apps.len() == b.apps.len() && a.apps.iter().zip(b.apps.iter()).all(is_same_job);
-        let outcomes = [(0.0, a), (0.5, b)].map(|(done_before, scenario)| {
-            let (duration, mut trial) = (scenario.duration.max(1) as f64, Trial::new(scenario));
+        let finish = |(done_before, mut trial): (f64, Trial)| {
+            let duration = trial.state().scenario.duration.max(1) as f64;
             while !trial.advance(SLICE) {
                 progress(done_before + trial.state().now as f64 / duration / 2.0);
             }
             trial.outcome()
-        });
-        Ok(Pair { seed, outcomes, has_same_jobs })
+        };
+        self.run_by(seed, |[a, b]| [(0.0, a), (0.5, b)].map(finish))
+    }
+
+    /// Like [`Self::run`], for a caller that can finish both sides at once.
+    pub fn run_by(&self, seed: Option<u32>, finish: impl FnOnce([Trial; 2]) -> [Outcome; 2]) -> Result<Pair, String> {
+        let [a, b] = self.scenarios(seed)?;
+        let has_same_jobs = a.apps.len() == b.apps.len() && a.apps.iter().zip(b.apps.iter()).all(is_same_job);
+        Ok(Pair { seed, outcomes: finish([a, b].map(Trial::new)), has_same_jobs })
     }
 }
 

@@ -40,20 +40,12 @@ impl Text {
 
     /// `a`, `a and b`, `a, b and c`.
     pub fn list(items: Vec<Self>) -> Self {
-        let last = items.len().saturating_sub(1);
-        let separator = |index| {
-            if index == 0 {
-                ""
-            } else if index == last {
-                " and "
-            } else {
-                ", "
-            }
-        };
-        items
-            .into_iter()
-            .enumerate()
-            .fold(Self::default(), |list, (index, item)| list.then(separator(index)).then(item))
+        let mut items = items.into_iter().peekable();
+        let mut list = items.next().unwrap_or_default();
+        while let Some(item) = items.next() {
+            list = list.then(if items.peek().is_some() { ", " } else { " and " }).then(item);
+        }
+        list
     }
 }
 

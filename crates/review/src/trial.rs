@@ -36,8 +36,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// `None` also for a short name that several queues have.
     pub fn of(&self, wanted: &Scope) -> Option<&Figures> {
-        self.scopes.iter().find(|(scope, _)| scope.answers_to(wanted)).map(|(_, figures)| figures)
+        let mut found = self.scopes.iter().filter(|(scope, _)| scope.answers_to(wanted));
+        found.next().filter(|(scope, _)| scope == wanted || found.next().is_none()).map(|(_, figures)| figures)
     }
 
     /// `None` if no app of that scope was submitted, or the measure does not apply.

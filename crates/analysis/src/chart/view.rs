@@ -4,7 +4,7 @@ use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
 
 use crate::Tint;
-use crate::view::{Moment, Phase, Phrase, Stretch, Subject};
+use crate::view::{Moment, Phrase, Stretch, Subject};
 
 pub const HEAD_HEIGHT: u32 = 36;
 pub const ROW_HEIGHT: u32 = 14;
@@ -88,12 +88,6 @@ pub struct Bar {
     pub is_killed: bool,
     /// The parts in which it is not just running.
     pub stretches: Vec<Stretch>,
-}
-
-impl Bar {
-    pub fn phase_at(&self, at: Millis) -> Phase {
-        self.stretches.iter().find(|it| (it.from..it.to).contains(&at)).map_or(Phase::Running, |it| it.phase)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

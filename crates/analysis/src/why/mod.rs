@@ -25,7 +25,7 @@ pub use fixes::{Aim, Change, Effect, Fixes, Goal, Lead, Outcome, Quest, Remedy, 
 use headroom_scheduler::{AppId, ContainerEvent, ContainerId, Decision, NodeId, QueueId, RequestKey};
 use headroom_sim::TaskId;
 pub(crate) use inquiry::Inquiry;
-pub use report::{Report, ReportedFix};
+pub use report::{Report, ReportedFix, as_option};
 
 use crate::Recording;
 use crate::view::{Moment, Subject};

@@ -2,12 +2,15 @@
 
 use std::fmt::Write;
 
-use headroom_scenario::Scenario;
+use headroom_scenario::{Scenario, did_you_mean, quoted};
 use headroom_scheduler::AppId;
 use serde::Serialize;
 
 use super::{Explanation, Fixes, Key, Quest, Trial};
+use crate::palette::short_name;
 use crate::view::Subject;
+
+const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Report {
@@ -48,7 +51,7 @@ impl Report {
             let lines: Vec<String> =
                 effects.iter().map(ToString::to_string).chain(change.remedy.caveat().map(String::from)).collect();
             _ = writeln!(text, "\nFix: {}\n  {}", change.title, lines.join("\n  "));
-            change.set.iter().for_each(|set| _ = writeln!(text, "  --set '{}'", set.replace('\'', r"'\''")));
+            change.set.iter().for_each(|set| _ = writeln!(text, "  {}", as_option(set)));
             reported
                 .push(ReportedFix { text: format!("{}. {}", change.title, lines.join("; ")), set: change.set.clone() });
             change.keys.iter().for_each(|key| keys.extend((!keys.contains(key)).then(|| key.clone())));
@@ -60,6 +63,11 @@ impl Report {
         explanation.tables.iter().for_each(|table| _ = write!(text, "\n{table}"));
         Self { text, reason: explanation.reason.clone(), answer: explanation.answer.to_string(), keys, fixes: reported }
     }
+}
+
+/// An override as it is typed in a shell.
+pub fn as_option(set: &str) -> String {
+    format!("--set '{}'", set.replace('\'', r"'\''"))
 }
 
 /// Reads the name of an app, a container (`etl#12`, or `etl#2.12` in its second attempt), a node or a queue's path.
@@ -79,15 +87,23 @@ pub fn subject_named(scenario: &Scenario, queue_paths: &[String], name: &str) ->
     let node = || {
         Subject::parse(name).filter(|it| matches!(*it, Subject::Node(node) if (node as usize) < scenario.nodes.len()))
     };
-    let is_queue = |path: &String| path == name || crate::palette::short_name(path) == name;
-    let queue = || queue_paths.iter().position(is_queue).map(|at| Subject::Queue(at as u32));
-    app(name).map(Subject::App).or_else(container).or_else(node).or_else(queue).ok_or_else(|| {
-        let names: Vec<_> = scenario.apps.iter().take(8).map(|app| format!("`{}`", app.name.escape_debug())).collect();
-        let more = if scenario.apps.len() > names.len() { " and more" } else { "" };
-        format!(
-            "There is no app, container, node or queue `{}`. The apps are {}{more}.",
-            name.escape_debug(),
-            names.join(", ")
-        )
+    if let Some(subject) = app(name).map(Subject::App).or_else(container).or_else(node) {
+        return Ok(subject);
+    }
+    let queues = (0..).zip(queue_paths).filter(|(_, path)| *path == name || short_name(path) == name);
+    match queues.collect::<Vec<_>>()[..] {
+        [(queue, _)] => Ok(Subject::Queue(queue)),
+        [] => Err(format!("There is no app, container, node or queue {}. {}", quoted(name), hint(scenario, name))),
+        _ => Err(format!("Several queues are named {}. Give its path.", quoted(name))),
+    }
+}
+
+fn hint(scenario: &Scenario, unknown: &str) -> String {
+    let names = || scenario.apps.iter().map(|app| app.name.as_str());
+    let listed: Vec<_> = names().take(MOST_NAMED).map(quoted).collect();
+    did_you_mean(unknown, names()).unwrap_or_else(|| match scenario.apps.len() {
+        0 => "The scenario has no apps.".into(),
+        1..=MOST_NAMED => format!("The apps are {}.", listed.join(", ")),
+        _ => format!("The apps are {} and more.", listed.join(", ")),
     })
 }

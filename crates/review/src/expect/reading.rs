@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use headroom_analysis::findings::Kind;
-use headroom_scenario::units::{parse_size, parse_time};
+use headroom_analysis::units::{not_an_instant, parse_instant};
+use headroom_scenario::units::parse_size;
 use headroom_scenario::{did_you_mean, quoted};
 use headroom_scheduler::Millis;
 
@@ -85,19 +86,10 @@ fn read_when(text: &str) -> Result<(Option<When>, &str), String> {
 
 /// As a scenario or as the page's clock writes it. A bare number is ms in the one and seconds in JSON, so it is refused.
 pub fn read_time(text: &str) -> Result<Millis, String> {
-    let text = text.trim();
-    let is_plain = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_ascii_digit() || it == '.');
-    let parts: Vec<_> = text.split(':').collect();
-    let spelt = match parts[..] {
-        [only] if only == "0" || !is_plain(only) => only.to_owned(),
-        [minutes, seconds] if parts.iter().all(|part| is_plain(part)) => format!("{minutes}m {seconds}s"),
-        [hours, minutes, seconds] if parts.iter().all(|part| is_plain(part)) => {
-            format!("{hours}h {minutes}m {seconds}s")
-        }
-        _ => String::new(),
-    };
-    let time = parse_time(&spelt).map(i64::unsigned_abs);
-    time.map_err(|_| format!("{} is not a time such as `90s`, `2m` or `2:06.8`.", quoted(text)))
+    match text.trim() {
+        bare if bare != "0" && bare.parse::<f64>().is_ok() => Err(not_an_instant(bare)),
+        text => parse_instant(text),
+    }
 }
 
 fn read_test(text: &str) -> Result<Test, String> {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use headroom_analysis::units::count;
 use headroom_scenario::catalog::workload;
-use headroom_scenario::{EXPECT, Problem, ProblemKind, did_you_mean, limits, load_with_seed, quoted};
+use headroom_scenario::{EXPECT, Problem, did_you_mean, limits, load_with_seed, quoted};
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::{Claim, Verdict, judge_quickly};
+use crate::tables::{allow_only, fault, read_seeds};
 use crate::{Side, Variant, variants};
 
 const KEYS: [&str; 4] = ["that", "name", "variant", "seeds"];
@@ -57,7 +58,7 @@ pub fn expectations(text: &str) -> Result<Vec<Expectation>, Vec<Problem>> {
     let Some(list) = toml.get(EXPECT) else { return Ok(Vec::new()) };
     let (mut all, mut problems) = (Vec::new(), Vec::new());
     if !list.is_array_of_tables() && !list.is_array() {
-        problems.push(fault("Write each expectation under `[[expect]]`, with two brackets.".into(), list.span()));
+        problems.push(fault("Write each expectation under `[[expect]]`, with two brackets.", list.span()));
     }
     for entry in (0..).map_while(|index: usize| list.get(index)) {
         match read(entry) {
@@ -73,24 +74,15 @@ pub fn expectations(text: &str) -> Result<Vec<Expectation>, Vec<Problem>> {
 }
 
 fn read(entry: &Item) -> Result<Vec<Expectation>, Problem> {
-    let incomplete =
-        || fault("An `[[expect]]` table needs a claim, as in `that = \"kills = 0\"`.".into(), entry.span());
+    let incomplete = || fault("An `[[expect]]` table needs a claim, as in `that = \"kills = 0\"`.", entry.span());
     let table = entry.as_table_like().ok_or_else(incomplete)?;
-    if let Some((key, _)) = table.iter().find(|(key, _)| !KEYS.contains(key)) {
-        let hint = did_you_mean(key, KEYS).unwrap_or_else(|| format!("The keys are {}.", KEYS.join(", ")));
-        return Err(
-            fault(format!("Unknown key {}.", quoted(key)), table.key(key).and_then(|it| it.span())).with_hint(hint)
-        );
-    }
+    allow_only(table, &KEYS)?;
     let text = |key| {
         let text = |item: &Item| item.as_str().map(String::from).ok_or(fault(format!("`{key}` is text."), item.span()));
         table.get(key).map(text).transpose()
     };
     let (name, variant) = (text("name")?, text("variant")?);
-    let seeds = table.get("seeds").map_or(Ok(0), |item| {
-        let seeds = item.as_integer().filter(|seeds| (0..=limits::SEEDS).contains(seeds));
-        seeds.ok_or_else(|| fault(format!("`seeds` is a whole number from 0 to {}.", limits::SEEDS), item.span()))
-    })? as u32;
+    let seeds = table.get("seeds").map_or(Ok(0), read_seeds)?;
     let claims = match table.get("that").and_then(Item::as_value).ok_or_else(incomplete)? {
         Value::Array(claims) if claims.is_empty() => return Err(incomplete()),
         Value::Array(claims) => claims.iter().collect(),
@@ -102,10 +94,6 @@ fn read(entry: &Item) -> Result<Vec<Expectation>, Problem> {
         Ok(Expectation { claim, name: name.clone(), variant: variant.clone(), seeds, span: value.span() })
     };
     claims.into_iter().map(expectation).collect()
-}
-
-fn fault(message: String, span: Option<Range<usize>>) -> Problem {
-    Problem { span, ..ProblemKind::BadInput.because(message) }
 }
 
 /// Expectations, and the scenarios that they are about. Its [`Run`]s can be taken in any order.

@@ -90,6 +90,15 @@ impl Parting {
     }
 }
 
+impl Setback {
+    /// As [`Parting::of`] finds it, without the rest.
+    pub fn of(scenarios: [Arc<Scenario>; 2], focus: &str) -> Option<Self> {
+        let (mut fates, mut runs) = (Fates::new(&scenarios), Lockstep::new(scenarios));
+        std::iter::from_fn(|| runs.next_instant()).for_each(|instant| fates.follow(&instant));
+        fates.setback(focus)
+    }
+}
+
 impl Fork {
     pub fn title(&self) -> &'static str {
         if self.is_first { "first differing decision" } else { "first differing grant or kill" }

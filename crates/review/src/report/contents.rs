@@ -109,7 +109,7 @@ impl Report<'_> {
                 format!("Killed or evicted on one side only: {a} under A, and {b} under B.").into(),
             ));
         }
-        blocks.push(Block::Timelines(&self.evidence.timelines));
+        blocks.extend(self.evidence.timelines.as_ref().map(Block::Timelines));
         blocks
     }
 

@@ -36,9 +36,9 @@ pub struct Report<'a> {
 /// What a report needs beyond the measures. It takes a few more runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
-    /// These two are of the sides as written.
+    /// These two are of the sides as written. Only HTML draws the timelines.
     pub parting: Parting,
-    pub timelines: [Timeline; 2],
+    pub timelines: Option<[Timeline; 2]>,
     /// The seed in which the app that is hurt most fares worst.
     pub setback: Option<(Option<u32>, Setback)>,
 }
@@ -54,22 +54,25 @@ impl Review {
 }
 
 impl Evidence {
+    /// For a report in any format.
     pub fn gather(plan: &Plan, suspect: Option<Suspect>) -> Result<Self, String> {
-        let scenarios = plan.scenarios(None)?;
-        let as_written = suspect.as_ref().filter(|(_, seed)| seed.is_none()).map(|(app, _)| app.as_str());
-        let parting = Parting::of(scenarios.clone(), as_written, &|_| ());
-        let setback = match suspect {
-            Some((app, seed @ Some(_))) => {
-                Parting::of(plan.scenarios(seed)?, Some(&app), &|_| ()).setback.map(|it| (seed, it))
-            }
-            _ => parting.setback.clone().map(|setback| (None, setback)),
-        };
-        let timelines = scenarios.map(|scenario| {
+        let timelines = plan.scenarios(None)?.map(|scenario| {
             let mut recording = Recording::new(scenario);
             while !recording.extend(u64::MAX) {}
             recording.timeline()
         });
-        Ok(Self { parting, timelines, setback })
+        Ok(Self { timelines: Some(timelines), ..Self::for_text(plan, suspect)? })
+    }
+
+    /// Saves the two runs that only a report in HTML needs.
+    pub fn for_text(plan: &Plan, suspect: Option<Suspect>) -> Result<Self, String> {
+        let as_written = suspect.as_ref().filter(|(_, seed)| seed.is_none()).map(|(app, _)| app.as_str());
+        let parting = Parting::of(plan.scenarios(None)?, as_written, &|_| ());
+        let setback = match suspect {
+            Some((app, seed @ Some(_))) => Setback::of(plan.scenarios(seed)?, &app).map(|setback| (seed, setback)),
+            _ => parting.setback.clone().map(|setback| (None, setback)),
+        };
+        Ok(Self { parting, timelines: None, setback })
     }
 }
 

@@ -116,9 +116,17 @@ impl Sweep {
 
     /// The error is for the user. `progress` hears how much of this run is done, from 0 to 1.
     pub fn run(&self, Run { point, seed }: Run, progress: &dyn Fn(f64)) -> Result<Sample, String> {
-        let text = with_overrides(&self.text, &self.overrides(point));
-        let scenario = text.and_then(|text| load_with_seed(&text, seed).into_result());
-        let scenario = Arc::new(scenario.map_err(|problems| problems[0].to_string())?);
+        self.sample(&self.scenario_at(point)?, seed, progress)
+    }
+
+    /// What all the runs of a point start from.
+    pub fn scenario_at(&self, point: usize) -> Result<String, String> {
+        with_overrides(&self.text, &self.overrides(point)).map_err(|problems| problems[0].to_string())
+    }
+
+    /// Like [`Self::run`], for a caller that keeps a point's scenario from seed to seed.
+    pub fn sample(&self, text: &str, seed: Option<u32>, progress: &dyn Fn(f64)) -> Result<Sample, String> {
+        let scenario = Arc::new(load_with_seed(text, seed).into_result().map_err(|problems| problems[0].to_string())?);
         let claims: Vec<_> = self.metrics.iter().map(Claim::measuring).chain(self.goals.iter().cloned()).collect();
         let verdicts = judge_quickly(&scenario, &claims, progress).map_err(|(_, cause)| cause)?;
         let (measured, goals) = verdicts.split_at(self.metrics.len());

@@ -1,8 +1,10 @@
 //! A sweep as it is written: the scenario's `[sweep]` table.
 
-use headroom_scenario::{Problem, ProblemKind, SWEEP, check_syntax, did_you_mean, limits, quoted};
+use headroom_scenario::{Problem, SWEEP, check_syntax};
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Value};
+
+use crate::tables::{allow_only, fault, read_seeds};
 
 const VARY: &str = "vary";
 const MEASURES: &str = "measures";
@@ -28,32 +30,18 @@ impl Default for Setup {
 impl Setup {
     /// `text` is a valid scenario.
     pub fn read(text: &str) -> Result<Self, Problem> {
-        let (toml, mut setup) = (toml_edit::Document::parse(text).ok(), Self::default());
-        let Some(table) = toml.as_ref().and_then(|toml| toml.get(SWEEP)) else { return Ok(setup) };
-        let fault =
-            |message: String, item: &Item| Problem { span: item.span(), ..ProblemKind::BadInput.because(message) };
-        for (key, item) in table.as_table_like().ok_or_else(|| fault("`sweep` is a table.".into(), table))?.iter() {
-            let texts = || {
-                let listed = || item.as_array()?.iter().map(|it| it.as_str().map(String::from)).collect();
-                let texts = item.as_str().map(|one| vec![one.to_owned()]).or_else(listed);
-                texts.ok_or_else(|| fault(format!("`{key}` is text, or a list of texts."), item))
-            };
-            match key {
-                VARY => setup.axes = texts()?,
-                MEASURES => setup.measures = texts()?,
-                GOALS => setup.goals = texts()?,
-                SEEDS => {
-                    let seeds = item.as_integer().filter(|seeds| (0..=limits::SEEDS).contains(seeds));
-                    let wrong = || fault(format!("`seeds` is a whole number from 0 to {}.", limits::SEEDS), item);
-                    setup.seeds = seeds.ok_or_else(wrong)? as u32;
-                }
-                _ => {
-                    let hint = did_you_mean(key, [VARY, MEASURES, GOALS, SEEDS]);
-                    return Err(fault(format!("Unknown key {}.", quoted(key)), item).with_hint(hint));
-                }
-            }
-        }
-        Ok(setup)
+        let toml = toml_edit::Document::parse(text).ok();
+        let Some(item) = toml.as_ref().and_then(|toml| toml.get(SWEEP)) else { return Ok(Self::default()) };
+        let table = item.as_table_like().ok_or_else(|| fault("`sweep` is a table.", item.span()))?;
+        allow_only(table, &[VARY, MEASURES, GOALS, SEEDS])?;
+        let texts = |key| {
+            let Some(item) = table.get(key) else { return Ok(Vec::new()) };
+            let listed = || item.as_array()?.iter().map(|it| it.as_str().map(String::from)).collect();
+            let texts = item.as_str().map(|one| vec![one.to_owned()]).or_else(listed);
+            texts.ok_or_else(|| fault(format!("`{key}` is text, or a list of texts."), item.span()))
+        };
+        let seeds = table.get(SEEDS).map_or(Ok(USUAL_SEEDS), read_seeds)?;
+        Ok(Self { axes: texts(VARY)?, measures: texts(MEASURES)?, goals: texts(GOALS)?, seeds })
     }
 
     /// The scenario with this as its `[sweep]`.

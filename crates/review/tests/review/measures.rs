@@ -160,3 +160,15 @@ fn the_page_of_measures_is_current() {
         "run `UPDATE=1 cargo test -p headroom-review`"
     );
 }
+
+#[test]
+fn a_short_name_that_two_queues_have_is_taken_for_neither() {
+    let text = r#"
+        duration = "10s"
+        queues = { "root.p".capacity = 50, "root.p.a".capacity = 100, "root.q".capacity = 50, "root.q.a".capacity = 100 }
+        apps = [{ name = "x", queue = "root.p.a" }, { name = "y", queue = "root.q.a" }]
+    "#;
+    let outcome = headroom_review::trial(text, None).unwrap();
+    let allocations = |queue: &str| outcome.get(&format!("allocations of queue {queue}").parse().unwrap());
+    assert_eq!(["root.q.a", "a"].map(allocations), [Some(1.0), None]);
+}

@@ -39,8 +39,8 @@ fn a_bar_goes_through_its_phases() {
     let chronicle = chronicle(&file("tests/hadoop/debates/4108-stale-mark"));
     let bars = chronicle.draw(&whole(&chronicle, Grouping::Nodes), None).bars;
     let victim = bars.iter().find(|bar| bar.is_killed).unwrap();
-    let phases = [11_000, 12_000, 200_000].map(|at| victim.phase_at(at));
-    assert_eq!(phases, [Phase::Running, Phase::Marked, Phase::Killable]);
+    let phase_at = |at| victim.stretches.iter().find(|it| (it.from..it.to).contains(&at)).map(|it| it.phase);
+    assert_eq!([11_000, 12_000, 200_000].map(phase_at), [None, Some(Phase::Marked), Some(Phase::Killable)]);
 }
 
 #[test]

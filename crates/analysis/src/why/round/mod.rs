@@ -5,6 +5,7 @@ mod filling;
 mod forbearance;
 mod ledger;
 mod lull;
+mod satisfied;
 
 use headroom_scheduler::trace::{Candidacy, Cut, Reckoning, RoundTrace};
 use headroom_scheduler::{Claim, PartitionId, QueueId, Resources, Selector};

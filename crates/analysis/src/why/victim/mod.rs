@@ -2,6 +2,8 @@
 
 mod aftermath;
 mod motive;
+mod reprieves;
+mod switches;
 
 use headroom_scenario::catalog::preemption;
 use headroom_scheduler::trace::Candidacy;

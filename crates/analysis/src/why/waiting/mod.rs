@@ -11,6 +11,7 @@ mod removed;
 mod room;
 mod tables;
 mod turn;
+mod user_limit;
 
 use diagnosis::{Diagnosis, Standing};
 use headroom_scheduler::{App, AppId, ContainerId, NodeId, Request, RequestKey, Scheduler};

@@ -1,13 +1,13 @@
 //! Variants, seeds and reviews.
 
 use headroom_review::parting::first_difference;
-use headroom_review::report::{self, Evidence, Report};
+use headroom_review::report::{self, Evidence, Report, Suspect};
 use headroom_review::{Plan, Review, Side, View};
 use headroom_scenario::{edit, limits};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{in_lines, load, plain};
+use crate::{in_lines, load, plain, thrown};
 
 #[wasm_bindgen(typescript_custom_section)]
 const OPTIONS: &str = "export interface CompareOptions { \
@@ -44,23 +44,23 @@ impl Comparison {
         #[wasm_bindgen(unchecked_optional_param_type = "CompareOptions")] options: JsValue,
     ) -> Result<Self, JsError> {
         let options: Option<Options> = serde_wasm_bindgen::from_value(options)?;
-        Self::run(text, options.unwrap_or_default()).map_err(|reason| JsError::new(&reason))
+        Self::run(text, options.unwrap_or_default()).map_err(thrown)
     }
 
     /// What `headroom compare --json` prints.
     #[wasm_bindgen(unchecked_return_type = "Record<string, any>")]
     pub fn summary(&self) -> Result<JsValue, JsError> {
-        let scenarios = self.review.plan.scenarios(None).map_err(|reason| JsError::new(&reason))?;
+        let scenarios = self.review.plan.scenarios(None).map_err(thrown)?;
         plain(&report::json(&self.review, first_difference(scenarios)))
     }
 
     /// `base` is the address of the page, for its links.
     pub fn markdown(&self, base: &str) -> Result<String, JsError> {
-        self.report(base, |report| report.markdown())
+        self.report(base, Evidence::for_text, |report| report.markdown())
     }
 
     pub fn html(&self, base: &str) -> Result<String, JsError> {
-        self.report(base, |report| report.html())
+        self.report(base, Evidence::gather, |report| report.html())
     }
 
     pub fn csv(&self) -> String {
@@ -93,9 +93,14 @@ impl Comparison {
         Ok(Self { review: Review::new(plan, pairs), source })
     }
 
-    fn report(&self, base: &str, write: fn(Report<'_>) -> String) -> Result<String, JsError> {
+    fn report(
+        &self,
+        base: &str,
+        gather: fn(&Plan, Option<Suspect>) -> Result<Evidence, String>,
+        write: fn(Report<'_>) -> String,
+    ) -> Result<String, JsError> {
         let review = &self.review;
-        let evidence = Evidence::gather(&review.plan, review.suspect()).map_err(|reason| JsError::new(&reason))?;
+        let evidence = gather(&review.plan, review.suspect()).map_err(thrown)?;
         let source = self.source.as_ref().map(|(text, view)| (text.as_str(), *view));
         Ok(write(Report { review, evidence: &evidence, base, source }))
     }

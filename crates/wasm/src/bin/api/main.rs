@@ -10,13 +10,13 @@ use std::sync::Arc;
 use headroom_analysis::Measures;
 use headroom_analysis::export::Export;
 use headroom_analysis::findings::{self, Finding};
-use headroom_scenario::{edit, units};
+use headroom_scenario::edit;
 use headroom_sim::{Simulation, log};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-use crate::run::Run;
+use crate::run::{Run, millis};
 
 /// A valid scenario. Each method runs it from start to end before it returns.
 #[wasm_bindgen]
@@ -27,7 +27,7 @@ impl Scenario {
     /// Reads TOML. Throws an `Error` with a line for each mistake.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsError> {
-        load(text).map(|scenario| Self(Arc::new(scenario), text.to_owned())).map_err(|reason| JsError::new(&reason))
+        load(text).map(|scenario| Self(Arc::new(scenario), text.to_owned())).map_err(thrown)
     }
 
     /// The decision log as JSON Lines, as `headroom run --log -` prints it.
@@ -79,9 +79,12 @@ impl Scenario {
     }
 
     /// The scenario after an act, such as `{ "kill-app": "etl" }`, at a time such as `"90s"`. Throws if it is refused.
-    pub fn fork(&self, at: &str, act: JsValue) -> Result<Self, JsError> {
-        let at = units::parse_time(at).map_err(|reason| JsError::new(&reason))?;
-        Self::new(&edit::fork(&self.1, at.unsigned_abs(), &serde_wasm_bindgen::from_value(act)?)?)
+    pub fn fork(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "number | string")] at: JsValue,
+        act: JsValue,
+    ) -> Result<Self, JsError> {
+        Self::new(&edit::fork(&self.1, millis(&at)?, &serde_wasm_bindgen::from_value(act)?)?)
     }
 
     /// The scenario as it was before it was forked, if it was.
@@ -98,6 +101,10 @@ impl Scenario {
 /// A value as `JSON.parse` would give it.
 fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+fn thrown(reason: String) -> JsError {
+    JsError::new(&reason)
 }
 
 /// Reads a scenario. The error has a line for each mistake in it.

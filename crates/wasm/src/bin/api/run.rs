@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use headroom_analysis::Recording;
+use headroom_analysis::units::parse_instant;
 use headroom_analysis::view::{Direction, Moment, Query, Stride};
 use headroom_analysis::why::Report;
-use headroom_scenario::{limits, units};
+use headroom_scenario::limits;
 use headroom_scheduler::Millis;
 use wasm_bindgen::prelude::*;
 
 use crate::snapshot::Snapshot;
-use crate::{Scenario, plain};
+use crate::{Scenario, plain, thrown};
 
 /// How far the run is computed between two looks at whether that is enough.
 const STEPS_AT_A_TIME: u64 = 1024;
@@ -80,7 +81,7 @@ impl Run {
     pub fn why(&mut self, subject: &str) -> Result<JsValue, JsError> {
         // An answer also tells how things turn out.
         while !self.recording.extend(u64::MAX) {}
-        let subject = self.recording.subject_named(subject).map_err(|reason| JsError::new(&reason))?;
+        let subject = self.recording.subject_named(subject).map_err(thrown)?;
         plain(&Report::proven(&self.recording.explain(self.moment, Some(subject)), &self.text))
     }
 }
@@ -104,6 +105,8 @@ impl Run {
             Some("kill") => Stride::Kill,
             Some(_) => return Err(JsError::new("A step is a `decision`, `heartbeat`, `round` or `kill`.")),
         };
+        // Each search starts afresh, so ever longer stretches keep the searches few.
+        let mut steps = STEPS_AT_A_TIME;
         loop {
             let found = self.recording.step(self.query(), stride, direction);
             let is_settled = found.is_some_and(|found| found.at < self.recording.computed_until());
@@ -111,16 +114,17 @@ impl Run {
                 self.moment = found.unwrap_or(self.moment);
                 return Ok(found.is_some());
             }
-            self.recording.extend(STEPS_AT_A_TIME);
+            self.recording.extend(steps);
+            steps *= 2;
         }
     }
 }
 
-/// A time as JavaScript gives it: milliseconds, or a text with units.
+/// A time as JavaScript gives it: milliseconds, or a text such as `90s` or `1:30`.
 pub fn millis(time: &JsValue) -> Result<Millis, JsError> {
     match (time.as_f64(), time.as_string()) {
         (Some(number), _) if number >= 0.0 => Ok(number.min(limits::TIME_MS as f64) as Millis),
-        (_, Some(text)) => Ok(units::parse_time(&text).map_err(|reason| JsError::new(&reason))?.unsigned_abs()),
+        (_, Some(text)) => parse_instant(&text).map_err(thrown),
         _ => Err(JsError::new("The time must be a number of milliseconds, from 0, or a text such as \"90s\".")),
     }
 }

@@ -57,9 +57,14 @@ impl Destinations {
             if path != "-" && inputs.iter().any(|input| is_same(input)) {
                 return Err(refusal(name, path, "it is one of the input files"));
             }
-            let file =
-                (path != "-").then(|| File::create(path)).transpose().map_err(|error| refusal(name, path, error))?;
+            let open = || File::options().write(true).create(true).truncate(false).open(path);
+            let file = (path != "-").then(open).transpose().map_err(|error| refusal(name, path, error))?;
             outlets.push(Outlet { export: Export::new(scenario, format), name, path: path.clone(), file });
+        }
+        // No file loses what it held until all are accepted.
+        for Outlet { name, path, file, .. } in &outlets {
+            let regular = file.as_ref().filter(|_| path.is_file());
+            regular.map_or(Ok(()), |file| file.set_len(0)).map_err(|error| refusal(name, path, error))?;
         }
         Ok(Exports(outlets))
     }
