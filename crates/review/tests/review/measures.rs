@@ -137,7 +137,10 @@ fn the_page_of_measures_is_current() {
     let mut page = "<!-- Generated from crates/analysis/src/accounts/measure.rs by `UPDATE=1 cargo test -p headroom-review`. -->\n\
         # Measures\n\nA [review](reviews.md) has each of these for the cluster, and for every leaf queue, user and app. Percentiles \
         are by nearest rank. An app or task that never gets there counts until the end of the run: a task of a later stage, from when \
-        its app's last stage began. [The command line](command-line.md#measures) defines demand and use.\n\n\
+        its app's last stage began.\n\n\
+        From its submission, an app's demand is its AM and the unfinished tasks of its lowest unfinished stage, whatever its limits. \
+        A reservation is not use, and opportunistic tasks are neither use nor demand. The lost work of a container that began as \
+        opportunistic counts only the time that it ran.\n\n\
         | Measure | Unit | Better | Is |\n|---|---|---|---|\n"
         .to_owned();
     for described in Measure::ALL.iter().map(|measure| measure.describe()) {
