@@ -25,7 +25,7 @@ fn build_page(workspace: PathBuf, out: PathBuf) -> PathBuf {
         println!("cargo::rerun-if-changed={}", workspace.join(source).display());
     }
     let page = out.join("page");
-    let status = Command::new("cargo")
+    let status = Command::new(env!("CARGO"))
         .args(["xtask", "dist", "--dist"])
         .arg(&page)
         .current_dir(workspace)

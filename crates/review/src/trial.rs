@@ -31,7 +31,7 @@ pub struct Trial {
 pub struct Outcome {
     /// The cluster first.
     pub scopes: Vec<(Scope, Figures)>,
-    /// Whether some are past [`MOST_SCOPES`]. They count in the cluster's figures all the same.
+    /// Whether there were too many to list. They count in the cluster's figures all the same.
     pub leaves_some_out: bool,
 }
 

@@ -1,7 +1,7 @@
 //! The world around the scheduler: a clock, nodes and ApplicationMasters.
 //!
 //! A [`Simulation`] runs a scenario forwards and tells an [`Observer`] of each decision. A [`History`] can also go back
-//! to any [`Moment`]. The order of things is that of `docs/scenario-format.md`, under "Time".
+//! to any [`Moment`]. The order of things is that of `docs/scenario-format.md`, under "The order of a run".
 //!
 //! ```
 //! use headroom_sim::{Entry, Simulation};

@@ -23,6 +23,7 @@ Usage: cargo xtask COMMAND
   package crates            pack the crates, the command's with the built page, into target/package
   test [rust|browser]       run every check and test, or one half of them
   study TABLE [OPTIONS]     reproduce a table of docs/preset.md
+  generate SEED             print a random scenario
   replay FOLDER             compare again with the logs that `compare --keep` has stored
   compare [OPTIONS]         run fresh random scenarios on Hadoop too, and shrink any that differ
   record NAME [OPTIONS]     store random scenarios with Hadoop's logs

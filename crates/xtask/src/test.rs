@@ -16,6 +16,7 @@ pub fn rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --target {WASM_TARGET} {WASM_PACKAGES...} -- -D warnings").run()?;
     cmd!(shell, "cargo test --locked --workspace").run()?;
+    cmd!(shell, "cargo doc --locked --workspace --lib --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     Ok(())
 }
 

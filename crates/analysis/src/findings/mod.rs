@@ -1,7 +1,7 @@
 //! What went wrong in a run, raised without asking. docs/findings.md defines each kind.
 //!
 //! Some findings are in the log. Others are states that last, so the cluster is surveyed every few seconds. Where a
-//! state only looks suspicious, a copy of the scheduler is asked for its verdict: see [`probe`].
+//! state only looks suspicious, a copy of the scheduler is asked for its verdict: see `probe`.
 
 mod admission;
 mod found;
