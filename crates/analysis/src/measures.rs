@@ -165,7 +165,7 @@ impl Measures {
 
     fn recount_demand(&mut self, state: State<'_>, app: AppId) {
         if let Some(leaf) = state.scheduler.app(app).map(|app| app.queue) {
-            let demand = state.demand(app).memory;
+            let demand = state.demand(app);
             self.tally(state, leaf).demand += demand - std::mem::replace(&mut self.apps[app].demand, demand);
         }
     }

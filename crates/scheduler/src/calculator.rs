@@ -14,12 +14,25 @@ fn of_memory(memory: i64) -> Resources {
 
 #[inline]
 fn up_to(amount: i64, step: i64) -> i64 {
-    if step == 0 { amount } else { (amount + step - 1) / step * step }
+    if step <= 1 { amount } else { down_to(amount + step - 1, step) }
 }
 
 #[inline]
 fn down_to(amount: i64, step: i64) -> i64 {
-    if step == 0 { amount } else { amount / step * step }
+    match step {
+        ..=1 => amount,
+        // The usual steps need no division.
+        _ if step & (step - 1) == 0 && amount >= 0 => amount & -step,
+        _ => amount / step * step,
+    }
+}
+
+/// `ceil` is a library call on processors without SSE4.
+#[inline]
+fn ceiling(value: impl Into<f64>) -> i64 {
+    let value = value.into();
+    let whole = value as i64;
+    whole.saturating_add(i64::from((whole as f64) < value))
 }
 
 #[inline]
@@ -40,15 +53,19 @@ impl Calculator {
     }
 
     /// Applies `f` to each resource that counts.
-    #[inline]
+    #[inline(always)]
     fn each(self, a: Resources, b: Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
+        #[inline(never)]
+        fn each_kind(a: [i64; KINDS], b: [i64; KINDS], f: impl Fn(i64, i64) -> i64) -> Resources {
+            Resources::from_fn(|kind| f(a[kind], b[kind]))
+        }
         match self {
             Self::Memory => of_memory(f(a.memory, b.memory)),
-            Self::Dominant => a.zip(b, f),
+            Self::Dominant => each_kind(a.amounts(), b.amounts(), f),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn any(self, amount: Resources, test: impl Fn(i64) -> bool) -> bool {
         match self {
             Self::Memory => test(amount.memory),
@@ -56,20 +73,26 @@ impl Calculator {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fits(self, size: Resources, room: Resources) -> bool {
         !self.any_positive(size - room)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn any_positive(self, amount: Resources) -> bool {
         self.any(amount, |value| value > 0)
     }
 
     /// Whether a request for `size` fits, looking only at the resources that it asks for.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_all_asked(self, size: Resources, room: Resources) -> bool {
         !self.any_positive(size.zip(room, |size, room| i64::from(size > 0 && size > room)))
+    }
+
+    /// Without what it pays no heed to.
+    #[inline]
+    pub(crate) fn counted(self, amount: Resources) -> Resources {
+        if self == Self::Memory { Resources::new(amount.memory, 0) } else { amount }
     }
 
     /// Whether `free` is below zero by a whole `size` or more.
@@ -79,25 +102,26 @@ impl Calculator {
     }
 
     /// The largest quotient among the resources that count.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ratio(self, a: Resources, b: Resources) -> f32 {
         match self {
             Self::Memory => quotient(a.memory, b.memory),
-            Self::Dominant => a.amounts().into_iter().zip(b.amounts()).map(|(a, b)| quotient(a, b)).fold(0.0, f32::max),
+            Self::Dominant => largest_quotient(a.amounts(), b.amounts()),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn round_up(self, amount: Resources, step: Resources) -> Resources {
         self.each(amount, step, up_to)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn round_down(self, amount: Resources, step: Resources) -> Resources {
         self.each(amount, step, down_to)
     }
 
     /// The size of the container that a request for `asked` gets.
+    #[inline]
     pub(crate) fn container_size(self, asked: Resources, minimum: Resources, maximum: Resources) -> Resources {
         self.each(self.round_up(asked.each_max(minimum), minimum), maximum, i64::min)
     }
@@ -108,17 +132,18 @@ impl Calculator {
         let by = by.into();
         self.each(amount, step, |amount, step| {
             let product = amount as f64 * by;
-            let whole = if self == Self::Memory { (product + 0.5) as i64 } else { (product as f32).ceil() as i64 };
+            let whole = if self == Self::Memory { (product + 0.5) as i64 } else { ceiling(product as f32) };
             up_to(whole, step)
         })
     }
 
     /// Takes its own fraction of each resource.
-    pub(crate) fn portion(self, amount: Resources, fractions: [f32; KINDS]) -> Resources {
-        let product = |kind: usize| amount.amounts()[kind] as f64 * f64::from(fractions[kind]);
+    #[inline]
+    pub(crate) fn portion(self, amount: Resources, fraction: impl Fn(usize) -> f32) -> Resources {
+        let product = |kind: usize| amount.amounts()[kind] as f64 * f64::from(fraction(kind));
         match self {
             Self::Memory => of_memory((product(0) + 0.5) as i64),
-            Self::Dominant => Resources::from_fn(|kind| product(kind).ceil() as i64),
+            Self::Dominant => Resources::from_fn(|kind| ceiling(product(kind))),
         }
     }
 
@@ -130,7 +155,7 @@ impl Calculator {
     /// One of `parts` equal parts, rounded up; nothing if there are none.
     #[inline]
     pub(crate) fn split(self, amount: Resources, parts: f32) -> Resources {
-        self.each(amount, amount, |amount, _| if parts == 0.0 { 0 } else { (amount as f32 / parts).ceil() as i64 })
+        self.each(amount, amount, |amount, _| if parts == 0.0 { 0 } else { ceiling(amount as f32 / parts) })
     }
 
     /// `percent` of `amount`, rounded up.
@@ -156,81 +181,110 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    #[inline]
+    #[inline(always)]
     pub fn compare(self, a: Resources, b: Resources) -> Ordering {
         match self.calculator {
             Calculator::Memory => a.memory.cmp(&b.memory),
-            Calculator::Dominant => self.compare_shares(a, b),
+            Calculator::Dominant => compare_shares(self.whole.amounts(), a.amounts(), b.amounts()),
         }
     }
 
-    fn compare_shares(self, a: Resources, b: Resources) -> Ordering {
-        let is_empty = self.whole == Resources::NONE;
-        // An ideal share can be negative, and then more of that resource is a smaller share of it.
-        let difference = if is_empty { a - b } else { (a - b).zip(self.whole, |more, whole| more * whole.signum()) };
-        let (has_more, has_less) = (!difference.is_within(Resources::NONE), !Resources::NONE.is_within(difference));
-        // Shares are needed only if each amount has more of something, which is the rare case.
-        if !(has_more && has_less) || is_empty {
-            return has_more.cmp(&has_less);
-        }
-        self.shares(a).partial_cmp(&self.shares(b)).unwrap_or(Ordering::Equal)
-    }
-
-    /// Largest first. A resource that the whole lacks has no say.
-    #[inline]
-    fn shares(self, amount: Resources) -> [f64; KINDS] {
-        let (amounts, wholes) = (amount.amounts(), self.whole.amounts());
-        let mut shares: [f64; KINDS] = std::array::from_fn(|kind| match wholes[kind] {
-            0 => f64::NEG_INFINITY,
-            whole => amounts[kind] as f64 / whole as f64,
-        });
-        for end in 1..KINDS {
-            for at in (0..end).rev() {
-                if shares[at] < shares[at + 1] {
-                    shares.swap(at, at + 1);
-                }
-            }
-        }
-        shares
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn less(self, a: Resources, b: Resources) -> bool {
         self.compare(a, b).is_lt()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn greater(self, a: Resources, b: Resources) -> bool {
         self.compare(a, b).is_gt()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_positive(self, amount: Resources) -> bool {
         self.greater(amount, Resources::NONE)
     }
 
     /// One of the two as a whole; `a` on a tie.
-    #[inline]
+    #[inline(always)]
     pub fn min(self, a: Resources, b: Resources) -> Resources {
         if self.greater(a, b) { b } else { a }
     }
 
     /// One of the two as a whole; `a` on a tie.
-    #[inline]
+    #[inline(always)]
     pub fn max(self, a: Resources, b: Resources) -> Resources {
         if self.less(a, b) { b } else { a }
     }
 
     /// The quotient of two dominant shares.
-    #[inline]
+    #[inline(always)]
     pub fn divide(self, a: Resources, b: Resources) -> f32 {
         if self.calculator == Calculator::Memory {
             return quotient(a.memory, b.memory);
         }
-        let result = (self.shares(a)[0].max(0.0) / self.shares(b)[0].max(0.0)) as f32;
+        let result = {
+            let share = |amount: Resources| dominant_share(self.whole.amounts(), amount.amounts()).max(0.0);
+            (share(a) / share(b)) as f32
+        };
         // The sign of a computed NaN depends on the processor, and would decide how it sorts.
         if result.is_nan() { f32::NAN } else { result }
     }
+}
+
+type Amounts = [i64; KINDS];
+
+#[inline(never)]
+fn largest_quotient(a: Amounts, b: Amounts) -> f32 {
+    a.into_iter().zip(b).map(|(a, b)| quotient(a, b)).fold(0.0, f32::max)
+}
+
+#[inline(never)]
+fn compare_shares(whole: Amounts, a: Amounts, b: Amounts) -> Ordering {
+    let is_empty = whole[0] == 0 && whole == [0; KINDS];
+    let (mut signs_of_more, mut signs_of_less) = (0, 0);
+    for kind in 0..KINDS {
+        // An ideal share can be negative, and then more of that resource is a smaller share of it.
+        let difference = match whole[kind] {
+            0 if !is_empty => continue,
+            0.. => a[kind] - b[kind],
+            _ => b[kind] - a[kind],
+        };
+        (signs_of_more, signs_of_less) = (signs_of_more | -difference, signs_of_less | difference);
+    }
+    let (has_more, has_less) = (signs_of_more < 0, signs_of_less < 0);
+    // Shares are needed only if each amount has more of something.
+    if has_more && has_less && !is_empty { compare_crossed(&whole, &a, &b) } else { has_more.cmp(&has_less) }
+}
+
+#[inline(never)]
+fn compare_crossed(whole: &Amounts, a: &Amounts, b: &Amounts) -> Ordering {
+    let (mut a, mut b) = (shares(*whole, *a), shares(*whole, *b));
+    let (of_a, of_b) = (largest(a), largest(b));
+    if of_a != of_b {
+        return of_a.total_cmp(&of_b);
+    }
+    for shares in [&mut a, &mut b] {
+        crate::tie_order::sort(shares, |a, b| b.total_cmp(&a));
+    }
+    a.partial_cmp(&b).unwrap_or(Ordering::Equal)
+}
+
+#[inline(never)]
+fn dominant_share(whole: Amounts, amount: Amounts) -> f64 {
+    largest(shares(whole, amount))
+}
+
+/// A resource that the whole lacks has no say.
+#[inline]
+fn shares(whole: Amounts, amount: Amounts) -> [f64; KINDS] {
+    let share =
+        |kind: usize| if whole[kind] == 0 { f64::NEG_INFINITY } else { amount[kind] as f64 / whole[kind] as f64 };
+    [share(0), share(1), share(2), share(3)]
+}
+
+#[inline]
+fn largest(shares: [f64; KINDS]) -> f64 {
+    shares.into_iter().fold(f64::NEG_INFINITY, |largest, share| if share > largest { share } else { largest })
 }
 
 #[cfg(test)]

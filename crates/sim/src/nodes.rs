@@ -104,21 +104,27 @@ impl Nodes {
     #[inline]
     pub fn report(&mut self, now: Millis, node: NodeId, reports: &mut Vec<Report>) {
         self.reporting.set(node, false);
-        let interval = self.interval;
-        self.processes[node].retain_mut(|process| {
+        let (processes, mut kept) = (&mut self.processes[node], 0);
+        for position in 0..processes.len() {
+            let mut process = processes[position];
             if process.ends_at <= now {
                 reports.push(Report::Exited(process.slot));
-                return false;
+                continue;
             }
-            if !std::mem::replace(&mut process.is_reported, true) {
-                reports.push(Report::Started(process.slot));
+            if !process.is_in_calendar {
+                if !process.is_reported {
+                    reports.push(Report::Started(process.slot));
+                }
+                if process.ends_at != Millis::MAX {
+                    let cycle = self.cycle + (process.ends_at - now).next_multiple_of(self.interval);
+                    self.calendar.entry(cycle).or_insert_with(|| Vec::with_capacity(16)).push(node);
+                }
+                (process.is_reported, process.is_in_calendar) = (true, true);
             }
-            if !std::mem::replace(&mut process.is_in_calendar, true) && process.ends_at != Millis::MAX {
-                let cycle = self.cycle + (process.ends_at - now).next_multiple_of(interval);
-                self.calendar.entry(cycle).or_default().push(node);
-            }
-            true
-        });
+            processes[kept] = process;
+            kept += 1;
+        }
+        processes.truncate(kept);
     }
 
     /// The start of the next cycle in which a node will report a finished task.

@@ -3,9 +3,7 @@
 use headroom_scenario::Scenario;
 use headroom_scheduler::checks::Verdict;
 use headroom_scheduler::node_queue::NodeQueue;
-use headroom_scheduler::{
-    AppId, Container, Decision, Id, Millis, NodeId, Resources, Scheduler, Slot, Subject, Usage, UseReport,
-};
+use headroom_scheduler::{AppId, Container, Decision, Id, Millis, NodeId, Scheduler, Slot, Subject, Usage, UseReport};
 
 use crate::node_managers::NodeManagers;
 use crate::workload::Workload;
@@ -151,20 +149,22 @@ impl State<'_> {
         }
     }
 
-    /// A live app's ApplicationMaster and the unfinished tasks of its lowest unfinished stage, whatever its limits.
+    /// The MB of a live app's ApplicationMaster and the unfinished tasks of its lowest unfinished stage, whatever its limits.
     ///
     /// Opportunistic tasks ask nothing of their queue, and are left out, as are tasks whose time has not come.
-    pub fn demand(&self, app: AppId) -> Resources {
+    pub fn demand(&self, app: AppId) -> i64 {
         let (master, spec) = (&self.workload.masters[app], &self.scenario.apps[app]);
         if master.status != Status::Live {
-            return Resources::NONE;
+            return 0;
         }
         let stage = master.lowest_unfinished_stage(spec);
-        let groups = spec.tasks.iter().enumerate().filter(|(_, tasks)| {
-            Some(tasks.stage) == stage && tasks.not_before <= self.now && !self.scenario.is_opportunistic(tasks)
-        });
-        let tasks = groups.map(|(group, tasks)| (tasks.size, tasks.count - master.progress(group).finished));
-        let sizes = spec.master.map(|size| (size, 1)).into_iter().chain(tasks);
-        sizes.map(|(size, count)| self.scheduler.container_size(size) * count).sum()
+        let mut demand = spec.master.map_or(0, |size| self.scheduler.container_size(size).memory);
+        for (group, tasks) in spec.tasks.iter().enumerate() {
+            if Some(tasks.stage) == stage && tasks.not_before <= self.now && !self.scenario.is_opportunistic(tasks) {
+                let left = tasks.count - master.progress(group).finished;
+                demand += self.scheduler.container_size(tasks.size).memory * i64::from(left);
+            }
+        }
+        demand
     }
 }

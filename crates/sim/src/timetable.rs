@@ -45,10 +45,10 @@ impl Heartbeats {
     pub(crate) fn first_founder(&self, (offset, node): Turn) -> usize {
         let from =
             |offset: Millis| ((offset * self.founders as u64).div_ceil(self.interval) as usize).min(self.founders);
-        match self.offsets.get(node.index()).filter(|_| node.index() < self.founders) {
-            Some(&own) if own == offset => node.index(),
-            _ => node.index().clamp(from(offset), from(offset + 1)),
-        }
+        let is_next = node.index() < self.founders
+            && self.offsets[node] >= offset
+            && (node.0 == 0 || self.offsets[NodeId(node.0 - 1)] <= offset);
+        if is_next { node.index() } else { node.index().clamp(from(offset), from(offset + 1)) }
     }
 
     /// The turns of latecomers that are not before `from`.

@@ -76,7 +76,7 @@ impl Inquest {
         let scheduler = state.scheduler;
         let mut demands = vec![0; scheduler.queues().len()];
         for app in state.scenario.apps.ids().filter_map(|app| scheduler.app(app)) {
-            demands[app.queue.index()] += state.demand(app.id).memory;
+            demands[app.queue.index()] += state.demand(app.id);
         }
         let (mut lack, mut asked) = (0, 0);
         for (queue, demand) in scheduler.queues().iter().zip(demands) {

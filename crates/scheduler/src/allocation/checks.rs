@@ -2,7 +2,7 @@
 
 use super::locality::LocalityCheck;
 use super::{Loan, Mode, Offer};
-use crate::{App, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Slot};
+use crate::{App, Node, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -140,14 +140,14 @@ impl QueueLimit {
 }
 
 impl Scheduler {
-    #[inline]
+    #[inline(always)]
     pub fn check_node_room(&self, node: NodeId) -> NodeRoom {
         let (room, minimum) = (self.nodes[node].room(), self.settings.minimum_allocation);
         let holds_one = || self.settings.multi_node.is_some() || self.settings.calculator.has_all_asked(minimum, room);
         NodeRoom { room, minimum, passes: self.is_enough(room, minimum) && holds_one() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_enough(&self, room: Resources, size: Resources) -> bool {
         match self.settings.release.fits_every_resource() {
             true => self.settings.calculator.fits(size, room),
@@ -155,7 +155,7 @@ impl Scheduler {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_queue_limit(
         &self,
         id: QueueId,
@@ -176,12 +176,12 @@ impl Scheduler {
     }
 
     /// What of `reserved` may be given up for a container on another node.
-    #[inline]
+    #[inline(always)]
     fn tradable(&self, reserved: Resources) -> Resources {
         if self.settings.continue_looking { reserved } else { Resources::NONE }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_user_room(&self, app: &App, partition: PartitionId, limit: Resources) -> UserRoom {
         let (scale, user) = (self.cluster_scale(), self.queues[app.queue].leaf.users.get(app.member));
         let (used, limit) = (user.holdings[partition].used, self.weighted_limit(app, limit));
@@ -212,7 +212,7 @@ impl Scheduler {
         ReservationQuota { pending, reserved, earned, passes: earned.saturating_add(pending) > reserved }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_headroom(&self, app: &App, request: &Request, offer: &Offer, headroom: Resources) -> Headroom {
         let (size, tradable) = (request.size, self.tradable(app.attempt.holdings[offer.partition].reserved));
         Headroom { size, headroom, tradable, passes: self.is_enough(headroom + tradable, size) }
@@ -225,16 +225,22 @@ impl Scheduler {
     }
 
     /// How many of a node's killable containers must die for `size` to fit; `None` if no number of them will do.
-    #[inline]
+    #[inline(always)]
     fn kills_to_fit(&self, leaf: QueueId, node: NodeId, size: Resources, is_reserved: bool) -> Option<usize> {
-        let (node, calculator) = (&self.nodes[node], self.settings.calculator);
-        if calculator.has_all_asked(size, node.free) {
-            return Some(0);
+        let node = &self.nodes[node];
+        if self.settings.calculator.has_all_asked(size, node.free) {
+            Some(0)
+        } else if node.killables.is_empty() {
+            None
+        } else {
+            self.kills_for_room(leaf, node, size, is_reserved)
         }
-        if node.killables.is_empty()
-            || calculator.is_overdrawn(node.free, size)
-            || !self.check_gate(leaf, node.spec.partition, is_reserved).passes
-        {
+    }
+
+    #[inline(never)]
+    fn kills_for_room(&self, leaf: QueueId, node: &Node, size: Resources, is_reserved: bool) -> Option<usize> {
+        let calculator = self.settings.calculator;
+        if calculator.is_overdrawn(node.free, size) || !self.check_gate(leaf, node.spec.partition, is_reserved).passes {
             return None;
         }
         let mut room = node.free;
@@ -246,7 +252,7 @@ impl Scheduler {
     }
 
     /// `allowance` is `None` when the request retries its own reservation, to which no limit applies.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_fit(
         &self,
         leaf: QueueId,
@@ -272,7 +278,7 @@ impl Scheduler {
     }
 
     /// How much the request must unreserve before it may have more, if anything.
-    #[inline]
+    #[inline(always)]
     fn price_in_reservations(&self, leaf: QueueId, request: &Request, allowance: Allowance) -> Option<Resources> {
         if !self.settings.continue_looking {
             return None;

@@ -36,7 +36,9 @@ impl Scheduler {
                 None => self.create_container(now, offer, proposal),
             };
             self.grant(now, slot, proposal, reservation.is_some(), None, observer);
-            self.kill_for(slot, kills, observer);
+            if kills > 0 {
+                self.kill_for(slot, kills, observer);
+            }
         } else {
             let slot = self.create_container(now, offer, proposal);
             self.reserve(slot, proposal.request);
@@ -58,9 +60,10 @@ impl Scheduler {
             Fit::Grant { kills, trade } => (kills, trade),
             _ => (0, None),
         };
+        let has_victims = kills > 0 || trade.is_some();
         let victims = || node.killables[..kills].iter().chain(&trade).map(|&slot| &self.containers[slot]);
         if let Fit::Grant { .. } = proposal.fit {
-            if victims().any(|victim| victim.stage == Stage::Stopping) {
+            if has_victims && victims().any(|victim| victim.stage == Stage::Stopping) {
                 return Err(Veto::VictimGone);
             }
             if kills == 0 && !self.settings.calculator.fits(request.size, node.free) {
@@ -75,12 +78,13 @@ impl Scheduler {
         }
         // In Hadoop, all that is released counts for the user and for each queue, whoever held it.
         let policy = &self.settings.policy;
-        let released = |account: Account| -> Resources {
+        let sum_released = |account: Account| -> Resources {
             let counts = |it: &&Container| {
                 !policy.mends.limits || it.partition == offer.partition && self.is_charged_to(it, account)
             };
             victims().map(|victim| &victim.container).filter(counts).map(|victim| victim.size).sum()
         };
+        let released = |account| if has_victims { sum_released(account) } else { Resources::NONE };
         let users = &self.queues[app.queue].leaf.users;
         let used = users.get(app.member).holdings[offer.partition].used - released(Account::User(app.queue, app.user));
         let limit = users.current_limit(offer.partition, offer.limit_kind()).expect("the search has computed it");
@@ -210,7 +214,6 @@ impl Scheduler {
     /// Kills the first `kills` killable containers on the node of a new container.
     ///
     /// Hadoop spares those of the container's own leaf although it has counted their room, which overfills the node.
-    #[inline]
     fn kill_for(&mut self, slot: Slot, kills: usize, observer: &mut impl Observer) {
         let Container { id, node, queue, .. } = *self.container(slot);
         let victims = self.nodes[node].killables[..kills].iter().copied();

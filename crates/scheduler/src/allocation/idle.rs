@@ -1,7 +1,7 @@
 //! Which heartbeats can have no effect, so that a caller may skip them.
 
 use super::Offer;
-use crate::{AppId, NodeId, NodeSet, PartitionId, QueueId, Resources, Scheduler};
+use crate::{AppId, Node, NodeId, NodeSet, PartitionId, QueueId, Resources, Scheduler};
 
 /// How closely a search has looked at the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,45 +13,57 @@ pub(super) enum Sight {
     Node,
 }
 
-/// Kinds of node whose offer has come to nothing since the last change.
+/// The offers that have come to nothing since the last change.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FruitlessOffers {
     as_of: u64,
-    kinds: Vec<(PartitionId, Option<Shape>)>,
+    /// Those in which no node would have done better.
+    partitions: Vec<PartitionId>,
+    shapes: Vec<Shape>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+/// Nodes of one size and without killable containers. Amounts leave out what the calculator ignores.
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    partition: PartitionId,
     size: Resources,
     free: Resources,
+    /// A node with other room fares no better, unless this fits in it.
+    least_to_help: Option<Resources>,
 }
 
-/// Looking through more kinds than this would cost about as much as a search.
-const MOST_KINDS: usize = 32;
+/// Looking through more shapes than this would cost about as much as a search.
+const MOST_SHAPES: usize = 32;
 
 impl Scheduler {
-    pub(super) fn note_fruitless(&mut self, offer: &Offer) {
-        let shape = match offer.sight {
-            Sight::Partition => None,
-            Sight::Shape => self.shape(offer.node),
-            Sight::Node => return,
-        };
-        self.note_fruitless_kind(offer.partition, shape);
+    pub(super) fn note_fruitless(&mut self, offer: &Offer, was_vetoed: bool) {
+        let (node, calculator) = (&self.nodes[offer.node], self.settings.calculator);
+        match offer.sight {
+            Sight::Partition => self.note_fruitless_partition(offer.partition),
+            Sight::Shape if node.killables.is_empty() => {
+                let (size, free) = (calculator.counted(node.spec.size), calculator.counted(node.free));
+                let least_to_help = offer.least_unfit.filter(|_| !was_vetoed);
+                let shapes = &mut self.fruitless_now().shapes;
+                if shapes.len() < MOST_SHAPES {
+                    shapes.push(Shape { partition: offer.partition, size, free, least_to_help });
+                }
+            }
+            _ => {}
+        }
     }
 
-    pub(super) fn note_fruitless_kind(&mut self, partition: PartitionId, shape: Option<Shape>) {
+    pub(super) fn note_fruitless_partition(&mut self, partition: PartitionId) {
+        if !self.was_fruitless(partition) {
+            self.fruitless_now().partitions.push(partition);
+        }
+    }
+
+    fn fruitless_now(&mut self) -> &mut FruitlessOffers {
         if std::mem::replace(&mut self.fruitless.as_of, self.changes) != self.changes {
-            self.fruitless.kinds.clear();
+            self.fruitless.partitions.clear();
+            self.fruitless.shapes.clear();
         }
-        if self.fruitless.kinds.len() < MOST_KINDS && !self.fruitless.kinds.contains(&(partition, shape)) {
-            self.fruitless.kinds.push((partition, shape));
-        }
-    }
-
-    #[inline]
-    fn shape(&self, node: NodeId) -> Option<Shape> {
-        let node = &self.nodes[node];
-        node.killables.is_empty().then_some(Shape { size: node.spec.size, free: node.free })
+        &mut self.fruitless
     }
 
     #[inline]
@@ -61,14 +73,32 @@ impl Scheduler {
     }
 
     #[inline]
-    pub(super) fn was_fruitless(&self, partition: PartitionId, shape: Option<Shape>) -> bool {
-        let matches = |&(of, seen): &(PartitionId, Option<Shape>)| of == partition && (seen.is_none() || seen == shape);
-        self.fruitless.as_of == self.changes && self.fruitless.kinds.iter().any(matches)
+    pub(super) fn was_fruitless(&self, partition: PartitionId) -> bool {
+        self.fruitless.as_of == self.changes && self.fruitless.partitions.contains(&partition)
     }
 
     #[inline]
-    fn is_fruitless(&self, partition: PartitionId, shape: Option<Shape>) -> bool {
-        !self.is_wanted(partition) || self.was_fruitless(partition, shape)
+    fn is_fruitless(&self, partition: PartitionId) -> bool {
+        !self.is_wanted(partition) || self.was_fruitless(partition)
+    }
+
+    #[inline]
+    fn has_fruitless_shape(&self, node: &Node) -> bool {
+        let calculator = self.settings.calculator;
+        let matches = |seen: &Shape| {
+            let is_too_full = seen.least_to_help.is_some_and(|least| !calculator.has_all_asked(least, node.free));
+            (is_too_full || seen.free == calculator.counted(node.free))
+                && seen.partition == node.spec.partition
+                && seen.size == calculator.counted(node.spec.size)
+        };
+        self.fruitless.as_of == self.changes && node.killables.is_empty() && self.fruitless.shapes.iter().any(matches)
+    }
+
+    /// Whether a node with room, and without a reservation, has no more to expect of its heartbeat than the last had.
+    #[inline]
+    pub fn would_be_refused(&self, node: NodeId) -> bool {
+        let node = &self.nodes[node];
+        self.settings.multi_node.is_none() && (self.has_fruitless_shape(node) || self.is_fruitless(node.spec.partition))
     }
 
     /// Whether the heartbeat of this node could change anything, if it has nothing to report.
@@ -78,8 +108,7 @@ impl Scheduler {
         if self.settings.multi_node.is_some() {
             return self.nodes[node].is_up() && self.awaits_partition(partition);
         }
-        self.reserved_nodes.contains(node)
-            || self.roomy_nodes.contains(node) && !self.is_fruitless(partition, self.shape(node))
+        self.reserved_nodes.contains(node) || self.roomy_nodes.contains(node) && !self.would_be_refused(node)
     }
 
     /// The nodes with room, unless no offer of any node could come to anything.
@@ -88,8 +117,7 @@ impl Scheduler {
     #[inline]
     pub fn nodes_worth_offering(&self) -> Option<&NodeSet> {
         let all_renew = self.settings.multi_node.is_some() && !self.reserved_nodes.is_empty();
-        (all_renew || self.partitions.ids().any(|partition| !self.is_fruitless(partition, None)))
-            .then_some(&self.roomy_nodes)
+        (all_renew || self.partitions.ids().any(|partition| !self.is_fruitless(partition))).then_some(&self.roomy_nodes)
     }
 
     /// The nodes that hold a reservation or a promise. Their every heartbeat counts, as a renewal.

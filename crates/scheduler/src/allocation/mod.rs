@@ -32,7 +32,7 @@ pub(crate) use second_round::SecondRound;
 pub use second_round::UseReport;
 
 use crate::settings::PerHeartbeat;
-use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, QueueId, Scheduler, Slot, Subject};
+use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, Resources, Scheduler, Slot, Subject};
 
 /// A node on offer, and what the search has made of it so far.
 struct Offer {
@@ -40,6 +40,8 @@ struct Offer {
     partition: PartitionId,
     mode: Mode,
     sight: Sight,
+    /// The least of each resource among the requests that found too little room on the node, and could not reserve it.
+    least_unfit: Option<Resources>,
     /// Some request's count of missed opportunities has changed, so the same offer may go differently next time.
     moved_a_count: bool,
     /// Each request goes through all the nodes of the partition, and a proposal leaves `node` at the one that it chose.
@@ -121,7 +123,7 @@ impl Scheduler {
             let committed = proposal.is_some_and(|proposal| self.commit(now, &offer, proposal, observer));
             if !committed && !offer.moved_a_count {
                 // Hadoop would repeat a dropped proposal until the heartbeat's limit, to no effect.
-                return self.note_fruitless(&offer);
+                return self.note_fruitless(&offer, proposal.is_some());
             }
             if !proposal.is_some_and(|proposal| tally.goes_on(proposal, self.settings.per_heartbeat)) {
                 return;
@@ -136,6 +138,7 @@ impl Scheduler {
             partition: self.nodes[node].spec.partition,
             mode: Mode::Own,
             sight,
+            least_unfit: None,
             moved_a_count: false,
             has_many_nodes: false,
         }
@@ -143,15 +146,14 @@ impl Scheduler {
 
     #[inline]
     fn search(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Option<Proposal> {
-        let whole = self.totals.partitions[offer.partition];
-        if let Outcome::Proposed(proposal) = self.offer_to_queue(QueueId::ROOT, offer, whole, observer) {
+        if let Outcome::Proposed(proposal) = self.offer_to_root(offer, observer) {
             return Some(proposal);
         }
         if !self.is_shared(offer.partition) {
             return None;
         }
         offer.mode = Mode::Borrowed;
-        match self.offer_to_queue(QueueId::ROOT, offer, self.totals.partitions[PartitionId::DEFAULT], observer) {
+        match self.offer_to_root(offer, observer) {
             Outcome::Proposed(proposal) => Some(proposal),
             _ => None,
         }

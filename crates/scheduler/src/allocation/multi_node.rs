@@ -191,7 +191,7 @@ impl Scheduler {
     fn note_idle_partition(&mut self, partition: PartitionId, is_idle: bool) {
         // A departed node falls silent without any change to note.
         if is_idle && self.sorted.departed.is_empty() {
-            self.note_fruitless_kind(partition, None);
+            self.note_fruitless_partition(partition);
         }
     }
 
@@ -202,7 +202,7 @@ impl Scheduler {
             return Some(1);
         }
         let nodes = self.nodes.iter().filter(|node| node.is_up() && node.spec.partition == partition);
-        self.was_fruitless(partition, None)
+        self.was_fruitless(partition)
             .then(|| if self.retries_reservations(partition) { nodes.count() as u64 } else { 0 })
     }
 
@@ -214,7 +214,7 @@ impl Scheduler {
     pub(super) fn awaits_partition(&self, partition: PartitionId) -> bool {
         let mut reserved =
             self.reserved_nodes.iter().filter(|&node| self.nodes[node].spec.partition == partition).peekable();
-        match self.was_fruitless(partition, None) {
+        match self.was_fruitless(partition) {
             true => reserved.any(|node| !self.nodes[node].promises.is_empty() || self.might_earn(node, 1)),
             false => self.is_wanted(partition) || reserved.peek().is_some(),
         }

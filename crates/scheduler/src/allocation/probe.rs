@@ -75,8 +75,15 @@ impl Scheduler {
         let borrowed = self.partitions.ids().filter(|&partition| may_borrow && self.is_shared(partition));
         let ways: Vec<_> = [(own, Mode::Own)].into_iter().chain(borrowed.map(|it| (it, Mode::Borrowed))).collect();
         let probe = |(partition, mode)| {
-            let offer =
-                |node| Offer { node, partition, mode, sight: Sight::Node, moved_a_count: false, has_many_nodes: false };
+            let offer = |node| Offer {
+                node,
+                partition,
+                mode,
+                sight: Sight::Node,
+                least_unfit: None,
+                moved_a_count: false,
+                has_many_nodes: false,
+            };
             let ceilings = self.probe_ceilings(app, position, &offer(NodeId::default()));
             let nodes = self.nodes.entries().filter(|(_, node)| node.is_up() && node.spec.partition == partition);
             let prospects = nodes.map(|(node, _)| self.probe_node(app, position, &offer(node), &ceilings)).collect();

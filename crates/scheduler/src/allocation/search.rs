@@ -14,17 +14,24 @@ pub(super) enum Outcome {
 }
 
 impl Scheduler {
-    #[inline]
-    pub(super) fn offer_to_queue(
+    pub(super) fn offer_to_root(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Outcome {
+        match self.wants(QueueId::ROOT, offer) {
+            true => {
+                self.offer_to_queue(QueueId::ROOT, offer, self.totals.partitions[offer.asked_partition()], observer)
+            }
+            false => Outcome::Declined,
+        }
+    }
+
+    /// For a queue that wants something.
+    #[inline(always)]
+    fn offer_to_queue(
         &mut self,
         queue: QueueId,
         offer: &mut Offer,
         limit: Resources,
         observer: &mut impl Observer,
     ) -> Outcome {
-        if !self.wants(queue, offer) {
-            return Outcome::Declined;
-        }
         let has_access = self.has_access(queue, offer);
         observer.checked(Subject::Queue(queue), Verdict::Access(has_access));
         if !has_access {
@@ -36,19 +43,19 @@ impl Scheduler {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_access(&self, queue: QueueId, offer: &Offer) -> bool {
         offer.mode == Mode::Borrowed || self.queues[queue].settings.shares[offer.partition].accessible
     }
 
     /// Hadoop takes this from its metrics, which have only memory and vcores, and only of unlabelled nodes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reserved_below(&self, parent: QueueId) -> Resources {
         let reserved = self.holding(parent, PartitionId::DEFAULT).reserved;
         Resources::new(reserved.memory, reserved.vcores)
     }
 
-    #[inline]
+    #[inline(always)]
     fn wants(&self, queue: QueueId, offer: &Offer) -> bool {
         self.holding(queue, offer.asked_partition()).pending.memory > 0
     }
@@ -68,7 +75,7 @@ impl Scheduler {
         let spare = self.spare_for_children(id, offer.partition, limit);
         let mut blocked: Option<Resources> = None;
         for position in 0..self.queues[id].children.len() {
-            let (_, child) = self.holding(id, offer.partition).ranked_children[position];
+            let child = self.holding(id, offer.partition).ranked_children[position].queue();
             if !self.wants(child, offer) {
                 continue;
             }
@@ -137,7 +144,7 @@ impl Scheduler {
         Outcome::Declined
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer_to_app(
         &mut self,
         id: AppId,

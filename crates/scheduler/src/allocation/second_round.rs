@@ -120,7 +120,7 @@ impl Scheduler {
             return None;
         }
         if !self.queues[queue].is_leaf() {
-            return holding.ranked_children.iter().find_map(|&(_, child)| self.find_taker(child, node, allowance));
+            return holding.ranked_children.iter().find_map(|rank| self.find_taker(rank.queue(), node, allowance));
         }
         self.queues[queue].leaf.active.iter().find_map(|app| {
             let attempt = &self.live_app(app).attempt;

@@ -50,7 +50,7 @@ impl Scheduler {
         answer
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_request_turn(
         &mut self,
         turn: Turn,
@@ -82,7 +82,7 @@ impl Scheduler {
         self.propose(turn, offer, observer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass_kind_of_node(&self, turn: Turn, offer: &mut Offer, observer: &mut impl Observer) -> Result<(), Next> {
         let request = &self.live_app(turn.app).attempt.requests[turn.position];
         let subject = Subject::Request(turn.app, request.key);
@@ -97,7 +97,7 @@ impl Scheduler {
     }
 
     /// No limit applies to a reservation that the request holds.
-    #[inline]
+    #[inline(always)]
     fn pass_limits(&mut self, turn: Turn, offer: &Offer, observer: &mut impl Observer) -> Result<(), Next> {
         let (Some(allowance), app) = (turn.allowance, self.live_app(turn.app)) else { return Ok(()) };
         let request = &app.attempt.requests[turn.position];
@@ -129,7 +129,7 @@ impl Scheduler {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn propose(&mut self, turn: Turn, offer: &mut Offer, observer: &mut impl Observer) -> Result<Proposal, Next> {
         let (app, node) = (self.live_app(turn.app), &self.nodes[offer.node]);
         let (request, is_new) = (&app.attempt.requests[turn.position], turn.allowance.is_some());
@@ -144,6 +144,9 @@ impl Scheduler {
         let proposal = locality.accepts.and_then(|proximity| {
             let fit = self.check_fit(app.queue, request, offer.node, turn.allowance);
             observer.checked(subject, Verdict::Fit(fit));
+            if fit == Fit::MayNotReserve {
+                offer.least_unfit = Some(offer.least_unfit.map_or(request.size, |least| least.each_min(request.size)));
+            }
             let proposal = Proposal { app: turn.app, request: turn.position, proximity, fit };
             matches!(fit, Fit::Grant { .. } | Fit::Reserve { .. }).then_some(proposal)
         });
@@ -159,7 +162,7 @@ impl Scheduler {
 }
 
 /// Tells the observer of a verdict, and declines unless it passes.
-#[inline]
+#[inline(always)]
 fn require(
     passes: bool,
     observer: &mut impl Observer,

@@ -111,7 +111,7 @@ impl Blacklist {
 
     #[inline]
     pub fn bars(&self, node: NodeId, spec: &NodeSpec) -> bool {
-        self.hosts.binary_search(&node).is_ok() || self.racks.binary_search(&spec.rack).is_ok()
+        !self.is_empty() && (self.hosts.binary_search(&node).is_ok() || self.racks.binary_search(&spec.rack).is_ok())
     }
 }
 
@@ -152,7 +152,9 @@ impl Attempt {
     /// Where in `requests` a request that has been made is.
     #[inline]
     pub(crate) fn position(&self, key: RequestKey) -> usize {
-        self.search(key).expect("the request has been made")
+        // Most apps have two or three.
+        let among_first = self.requests.iter().take(4).position(|request| request.key == key);
+        among_first.unwrap_or_else(|| self.search(key).expect("the request has been made"))
     }
 
     #[inline]

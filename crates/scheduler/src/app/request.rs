@@ -97,8 +97,11 @@ impl Places {
     /// Changes the entries that a container at this proximity counts against. Narrower ones are left standing.
     #[inline]
     pub(crate) fn adjust(&mut self, host: NodeId, rack: RackId, proximity: Proximity, by: i32) {
-        let host = find(&self.hosts, host).filter(|_| proximity == Proximity::NodeLocal);
-        let rack = find(&self.racks, rack).filter(|_| proximity != Proximity::OffSwitch);
+        if proximity == Proximity::OffSwitch {
+            return;
+        }
+        let host = if proximity == Proximity::NodeLocal { find(&self.hosts, host) } else { None };
+        let rack = find(&self.racks, rack);
         let counts = [host.map(|at| &mut self.hosts[at].count), rack.map(|at| &mut self.racks[at].count)];
         for count in counts.into_iter().flatten() {
             self.open -= u32::from(*count > 0);

@@ -1,7 +1,7 @@
 //! The snapshot with which a round starts: what each queue has, wants and is owed.
 
-use crate::queue::{LimitKind, Member};
-use crate::{PartitionId, QueueId, Resources, Scheduler, Table};
+use crate::queue::LimitKind;
+use crate::{App, PartitionId, QueueId, Resources, Scheduler, Table};
 
 /// One queue's case for one partition.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,19 +86,23 @@ impl Scheduler {
         let limit = self.refresh_user_limit(leaf, partition, LimitKind::Active);
         let queue = &self.queues[leaf];
 
-        let mut wishes: Vec<(Member, _, _)> = (queue.active_apps().map(|app| self.live_app(app)))
-            .map(|app| (app.member, app.attempt.holdings[partition], app))
-            .filter(|(_, holding, _)| holding.pending != Resources::NONE)
-            .collect();
-        wishes.sort_unstable_by_key(|&(member, ..)| member);
+        let mut wishes: Vec<&App> = Vec::with_capacity(queue.leaf.active.len());
+        let apps = queue.active_apps().map(|app| self.live_app(app));
+        wishes.extend(apps.filter(|app| app.attempt.holdings[partition].pending != Resources::NONE));
+        wishes.sort_unstable_by_key(|app| app.member);
         let (mut pending, mut unreserved) = (Resources::NONE, Resources::NONE);
-        for apps in wishes.chunk_by(|a, b| a.0 == b.0) {
-            let limit = self.weighted_limit(apps[0].2, limit);
-            let room = (limit - queue.leaf.users.get(apps[0].0).holdings[partition].used).non_negative();
+        for apps in wishes.chunk_by(|a, b| a.member == b.member) {
+            let (mut asked, mut not_reserved) = (Resources::NONE, Resources::NONE);
+            for holding in apps.iter().map(|app| &app.attempt.holdings[partition]) {
+                asked += holding.pending;
+                not_reserved += (holding.pending - holding.reserved).non_negative();
+            }
+            let limit = self.weighted_limit(apps[0], limit);
+            let room = (limit - queue.leaf.users.get(apps[0].member).holdings[partition].used).non_negative();
             let servable =
                 |asked: Resources| if self.settings.policy.raw_pending { asked } else { room.each_min(asked) };
-            pending += servable(apps.iter().map(|(_, app, _)| app.pending).sum());
-            unreserved += servable(apps.iter().map(|(_, app, _)| (app.pending - app.reserved).non_negative()).sum());
+            pending += servable(asked);
+            unreserved += servable(not_reserved);
         }
         (pending, unreserved)
     }

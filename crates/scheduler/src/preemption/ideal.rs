@@ -28,10 +28,28 @@ pub(super) struct Division<'a> {
     pub claims: &'a Table<QueueId, Claim>,
     pub debts: &'a mut Table<QueueId, Debt>,
     pub is_leaf: &'a dyn Fn(QueueId) -> bool,
-    /// Collects each queue that comes up for more, in turn and with repeats.
-    pub wanting: &'a mut Vec<QueueId>,
+    pub wanting: &'a mut Wanting,
     pub partition: PartitionId,
     pub trace: &'a mut Tracer,
+}
+
+/// The queues that have come up for more, in the order in which they first did.
+pub(super) struct Wanting {
+    pub queues: Vec<QueueId>,
+    is_listed: Table<QueueId, bool>,
+}
+
+impl Wanting {
+    pub fn new(queues: usize) -> Self {
+        Self { queues: Vec::new(), is_listed: (0..queues).map(|_| false).collect() }
+    }
+
+    #[inline]
+    fn insert(&mut self, queue: QueueId) {
+        if !std::mem::replace(&mut self.is_listed[queue], true) {
+            self.queues.push(queue);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -87,8 +105,8 @@ impl Division<'_> {
                 if !self.calculator.any_positive(supply) {
                     break;
                 }
-                let portion =
-                    self.calculator.portion(on_offer, weights.fractions(&self.claims[queue])).each_min(supply);
+                let fraction = |kind| weights.fraction(&self.claims[queue], kind);
+                let portion = self.calculator.portion(on_offer, fraction).each_min(supply);
                 let taken = self.take(queue, portion);
                 let fill = Fill { partition: self.partition, queue, offered: Some(portion), taken, supply };
                 self.trace.reckon(|reckoning| reckoning.fills.push(fill));
@@ -99,7 +117,7 @@ impl Division<'_> {
                 supply = (supply - taken).non_negative();
             }
         }
-        self.wanting.extend(std::iter::from_fn(|| needy.pop(by_need)).map(|need| need.queue));
+        std::iter::from_fn(|| needy.pop(by_need)).for_each(|need| self.wanting.insert(need.queue));
         left.unwrap_or(supply)
     }
 
@@ -121,7 +139,7 @@ impl Division<'_> {
                 break;
             }
         }
-        self.wanting.extend(turn.iter().copied().chain(needy.items().first().map(|next| next.queue)));
+        turn.iter().chain(needy.items().first().map(|next| &next.queue)).for_each(|&queue| self.wanting.insert(queue));
     }
 
     /// Adds to a queue's ideal share as much of `portion` as it can use.
@@ -156,29 +174,36 @@ enum Basis {
 }
 
 impl Weights {
+    #[inline]
     fn of(needy: &[Need], claims: &Table<QueueId, Claim>, guaranteed: bool, release: Release) -> Self {
-        let claims = || needy.iter().map(|need| &claims[need.queue]);
-        let guarantee: Resources = claims().map(|claim| claim.guarantee).sum();
-        let capacity: f32 = claims().map(|claim| claim.capacity).sum();
-        let bases = std::array::from_fn(|kind| {
+        let (mut guarantee, mut capacity) = (Resources::NONE, 0.0_f32);
+        for claim in needy.iter().map(|need| &claims[need.queue]) {
+            (guarantee, capacity) = (guarantee + claim.guarantee, capacity + claim.capacity);
+        }
+        let has_none = |kind: usize| {
+            let mut claims = needy.iter().map(|need| &claims[need.queue]);
+            claims.any(|claim| claim.guarantee.amounts()[kind] == 0 && claim.capacity != 0.0)
+        };
+        let basis = |kind: usize| {
             if guaranteed && !release.divides_scarce_resources() {
                 Basis::Guarantee
             } else if !guaranteed || guarantee.amounts()[kind] == 0 || capacity == 0.0 {
                 Basis::Even
-            } else if claims().any(|claim| claim.guarantee.amounts()[kind] == 0 && claim.capacity != 0.0) {
+            } else if has_none(kind) {
                 Basis::Capacity
             } else {
                 Basis::Guarantee
             }
-        });
-        Self { bases, queues: needy.len(), guarantee, capacity }
+        };
+        Self { bases: [basis(0), basis(1), basis(2), basis(3)], queues: needy.len(), guarantee, capacity }
     }
 
-    fn fractions(&self, claim: &Claim) -> [f32; KINDS] {
-        std::array::from_fn(|kind| match self.bases[kind] {
+    #[inline]
+    fn fraction(&self, claim: &Claim, kind: usize) -> f32 {
+        match self.bases[kind] {
             Basis::Guarantee => claim.guarantee.amounts()[kind] as f32 / self.guarantee.amounts()[kind].max(1) as f32,
             Basis::Capacity => claim.capacity / self.capacity,
             Basis::Even => 1.0 / self.queues as f32,
-        })
+        }
     }
 }

@@ -130,12 +130,12 @@ impl Scheduler {
 
     /// Takes earlier selectors' victims off the targets, but only those strictly smaller than what is left.
     pub(super) fn credit_victims(&self, round: &mut Round) {
-        for victim in round.victims_by_app().collect::<Vec<_>>() {
-            let (container, debts) = (victim.container, &mut Arc::make_mut(&mut round.ledger).debts);
-            let (target, scale) =
-                (&mut debts[container.partition][container.queue].target, self.partition_scale(container.partition));
-            if scale.greater(*target, container.size) || self.settings.policy.mends.overshoot {
-                *target -= container.size;
+        let victims = round.victims_by_app().map(|victim| &victim.container);
+        for (partition, leaf, size) in victims.map(|it| (it.partition, it.queue, it.size)).collect::<Vec<_>>() {
+            let debts = &mut Arc::make_mut(&mut round.ledger).debts;
+            let (target, scale) = (&mut debts[partition][leaf].target, self.partition_scale(partition));
+            if scale.greater(*target, size) || self.settings.policy.mends.overshoot {
+                *target -= size;
             }
             *target = scale.max(*target, Resources::NONE);
         }

@@ -36,7 +36,7 @@ impl Scheduler {
         if !round.promises.is_empty() && interval <= ordinary {
             self.forget_warnings(|warning| warning.since + 2 * ordinary < round.now);
         }
-        for victim in round.victims_by_selector() {
+        for &victim in round.victims_by_selector() {
             // Hadoop's own selectors start a killable container's wait afresh if they choose it again.
             let is_ours = matches!(victim.selector, Selector::AppFair | Selector::RequestAware);
             if (is_ours || self.settings.policy.mends.revoke) && self.is_killable(&victim.container) {

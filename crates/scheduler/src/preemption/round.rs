@@ -1,13 +1,12 @@
 //! What the selectors of one round share: the ledger, the budget and the victims so far.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::ideal::Wanting;
 use super::trace::{Candidacy, Tracer};
 use super::{Debt, Ledger};
-use crate::{
-    AppId, Container, ContainerId, Millis, PartitionId, Promise, QueueId, Resources, Scheduler, Selector, Slot, Table,
-};
+use crate::{AppId, Container, Id, Millis, PartitionId, Promise, QueueId, Resources, Scheduler, Selector, Slot, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -25,8 +24,7 @@ pub(super) struct Round {
     /// As the main selector had it.
     pub main_ledger: Option<Arc<Ledger>>,
     pub budget: Resources,
-    /// The queues that came up for more while ideal shares were filled, with repeats.
-    pub wanting: Table<PartitionId, Vec<QueueId>>,
+    pub wanting: Table<PartitionId, Wanting>,
     pub dropped_reservations: Vec<Slot>,
     /// Reservations that it has moved to another node, as they were before.
     pub moved: Vec<Container>,
@@ -38,7 +36,10 @@ pub(super) struct Round {
     pub has_failed: bool,
     pub trace: Tracer,
     victims: Vec<Victim>,
-    chosen: BTreeSet<ContainerId>,
+    /// The last victim seen in each slot, as its position from 1. A borrower may be listed with another's slot.
+    last_in_slot: Vec<u32>,
+    /// The same for the one before each victim.
+    earlier_in_slot: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +70,7 @@ impl Round {
     pub fn new(scheduler: &mut Scheduler, now: Millis, purpose: Purpose) -> Self {
         let partitions = || scheduler.partitions.ids();
         let debts = partitions().map(|_| scheduler.queues.iter().map(|_| Debt::default()).collect()).collect();
-        let wanting = partitions().map(|_| Vec::new()).collect();
+        let wanting = partitions().map(|_| Wanting::new(scheduler.queues.len())).collect();
         let mut claims: Table<_, _> = partitions().map(|partition| scheduler.take_claims(partition)).collect();
         if purpose == Purpose::Reviewing {
             claims.iter_mut().flat_map(|claims| claims.iter_mut()).for_each(|claim| claim.killable = Resources::NONE);
@@ -90,12 +91,18 @@ impl Round {
             has_failed: false,
             trace: Tracer::default(),
             victims: Vec::new(),
-            chosen: BTreeSet::new(),
+            last_in_slot: Vec::new(),
+            earlier_in_slot: Vec::new(),
         }
     }
 
+    #[inline]
     pub fn has_chosen(&self, container: &Container) -> bool {
-        self.chosen.contains(&container.id)
+        let mut next = self.last_in_slot.get(container.slot.index()).map_or(0, |&last| last as usize);
+        while next > 0 && self.victims[next - 1].container.id != container.id {
+            next = self.earlier_in_slot[next - 1] as usize;
+        }
+        next > 0
     }
 
     pub fn choose(&mut self, container: Container, selector: Selector) {
@@ -104,8 +111,12 @@ impl Round {
 
     fn choose_towards(&mut self, container: Container, selector: Selector, owed: Option<Resources>) {
         self.trace.candidate(&container, selector, Candidacy::Chosen, owed);
-        self.chosen.insert(container.id);
         self.victims.push(Victim { container, selector });
+        let slot = container.slot.index();
+        if self.last_in_slot.len() <= slot {
+            self.last_in_slot.resize(slot + 1, 0);
+        }
+        self.earlier_in_slot.push(std::mem::replace(&mut self.last_in_slot[slot], self.victims.len() as u32));
     }
 
     /// How old a container would be at the end of the ordinary wait, if this round chose it.
@@ -132,32 +143,38 @@ impl Round {
     /// What each app has lost of a partition so far.
     pub fn taken_by_app(&self, partition: PartitionId) -> BTreeMap<AppId, Resources> {
         let mut taken = BTreeMap::new();
-        let containers = self.victims.iter().map(|victim| &victim.container).filter(|it| !it.is_reservation);
+        let containers = self.victims().filter(|it| !it.is_reservation);
         for container in containers.filter(|container| container.partition == partition) {
             *taken.entry(container.id.app).or_default() += container.size;
         }
         taken
     }
 
+    /// In the order in which they were chosen.
+    pub fn victims(&self) -> impl Iterator<Item = &Container> {
+        self.victims.iter().map(|victim| &victim.container)
+    }
+
     /// The victims with each app's together, apps in the order in which they were first hit.
-    pub fn victims_by_app(&self) -> impl Iterator<Item = Victim> {
+    pub fn victims_by_app(&self) -> impl Iterator<Item = &Victim> {
         grouped_by_app(&self.victims)
     }
 
     /// The same for each selector in turn.
-    pub fn victims_by_selector(&self) -> impl Iterator<Item = Victim> {
+    pub fn victims_by_selector(&self) -> impl Iterator<Item = &Victim> {
         self.victims.chunk_by(|a, b| a.selector == b.selector).flat_map(grouped_by_app)
     }
 }
 
-fn grouped_by_app(victims: &[Victim]) -> impl Iterator<Item = Victim> + use<> {
-    let mut first_hit: BTreeMap<(AppId, u32), usize> = BTreeMap::new();
-    let mut victims = victims.to_vec();
-    victims.sort_by_cached_key(|victim| {
-        let next = first_hit.len();
-        *first_hit.entry((victim.container.id.app, victim.container.id.attempt)).or_insert(next)
-    });
-    victims.into_iter()
+fn grouped_by_app(victims: &[Victim]) -> impl Iterator<Item = &Victim> {
+    let attempt = |victim: &Victim| (victim.container.id.app, victim.container.id.attempt);
+    let mut first_hit = BTreeMap::new();
+    let mut runs = Vec::new();
+    for run in victims.chunk_by(|a, b| attempt(a) == attempt(b)) {
+        runs.push((*first_hit.entry(attempt(&run[0])).or_insert(runs.len()), run));
+    }
+    crate::sort::by_key(&mut runs, |&(first_hit, _)| first_hit);
+    runs.into_iter().flat_map(|(_, run)| run)
 }
 
 impl Scheduler {

@@ -48,6 +48,9 @@ pub(crate) fn fair_load(used: i64, demand: i64, size_based_weight: bool) -> f64 
     }
 }
 
+/// Among so many, looking at each is quicker than bisecting.
+const FEW_APPS: usize = 16;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActiveApps {
     places: Vec<Place>,
@@ -72,6 +75,25 @@ impl ActiveApps {
         if let Err(at) = self.places.binary_search(&place) {
             self.places.insert(at, place);
         }
+    }
+
+    /// Tells whether `old` was there.
+    #[inline]
+    fn replace(&mut self, old: Place, new: Place) -> bool {
+        let Some(at) = self.places.iter().take(FEW_APPS).position(|&place| place.app == old.app && place == old) else {
+            let was_there = self.remove(old);
+            self.insert(new);
+            return was_there;
+        };
+        let keeps_place =
+            (at == 0 || self.places[at - 1] < new) && self.places.get(at + 1).is_none_or(|&next| new < next);
+        if keeps_place {
+            self.places[at] = new;
+        } else {
+            self.places.remove(at);
+            self.insert(new);
+        }
+        true
     }
 
     fn remove(&mut self, place: Place) -> bool {
@@ -111,13 +133,15 @@ impl Scheduler {
         while let Some(id) = self.queues[leaf].leaf.active.outdated.pop() {
             let old = self.place_of(id);
             let attempt = &mut self.live_app_mut(id).attempt;
-            let used = attempt.total(|holding| holding.used).memory;
-            attempt.standing = Standing { used, demand: attempt.demand().memory, is_outdated: false };
+            attempt.standing = Standing::default();
+            for holding in attempt.holdings.iter() {
+                attempt.standing.used += holding.used.memory;
+                attempt.standing.demand += holding.used.memory + holding.pending.memory;
+            }
             let new = self.place_of(id);
             let active = &mut self.queues[leaf].leaf.active;
             // An app that was held back is served from now on.
-            self.changes += u64::from(!active.remove(old));
-            active.insert(new);
+            self.changes += u64::from(!active.replace(old, new));
         }
     }
 

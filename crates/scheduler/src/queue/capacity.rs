@@ -40,7 +40,7 @@ impl Scheduler {
     }
 
     /// What a parent can still give. Killable containers count as room, so that the search reaches a leaf that kills.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spare_for_children(&self, parent: QueueId, partition: PartitionId, limit: Resources) -> Resources {
         let holding = self.holding(parent, partition);
         let is_cut = self.settings.release.limits_child_by_its_maximum();
@@ -48,7 +48,7 @@ impl Scheduler {
         limit - holding.used + self.killable_credit(parent, partition)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn child_limit(&self, child: QueueId, partition: PartitionId, spare: Resources) -> Resources {
         let holding = self.holding(child, partition);
         let limit = self.round_down(spare + holding.used);
@@ -58,7 +58,7 @@ impl Scheduler {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn round_down(&self, amount: Resources) -> Resources {
         self.settings.calculator.round_down(amount, self.settings.minimum_allocation)
     }
@@ -115,16 +115,20 @@ impl Scheduler {
     }
 
     /// Use as a fraction of the guarantee, or of one minimum allocation if that is more.
-    #[inline]
     pub(crate) fn utilization(&self, queue: QueueId, partition: PartitionId) -> f32 {
-        let (holding, scale) = (self.holding(queue, partition), self.partition_scale(partition));
+        let fresh = || self.fraction_used(queue, partition, self.full_use(queue, partition));
+        self.holding(queue, partition).stale_utilization.unwrap_or_else(fresh)
+    }
+
+    /// The use at which [`Self::utilization`] is 1.
+    pub(super) fn full_use(&self, queue: QueueId, partition: PartitionId) -> Resources {
+        let holding = self.holding(queue, partition);
         let mut guarantee = holding.guarantee;
         if self.settings.release.creates_ordinary_leaves() && holding.capacity == 0.0 {
             let of_template = self.template_capacity(queue, partition);
             guarantee = of_template.map_or(guarantee, |fraction| self.totals.partitions[partition].scaled(fraction));
         }
-        let fresh = || self.fraction_used(queue, partition, scale.max(guarantee, self.settings.minimum_allocation));
-        holding.stale_utilization.unwrap_or_else(fresh)
+        self.partition_scale(partition).max(guarantee, self.settings.minimum_allocation)
     }
 
     /// Use as a fraction of the whole partition.

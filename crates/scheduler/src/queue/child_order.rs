@@ -5,15 +5,33 @@ use std::cmp::Reverse;
 use crate::settings::ChildOrder;
 use crate::{KINDS, PartitionId, QueueId, Resources, Scheduler};
 
-/// A child's sort key, packed so that one integer comparison orders two siblings.
+/// A child's sort key, packed so that one integer comparison orders two siblings. It ends with the child's id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u128);
 
+const ID_BITS: u32 = 28;
+
 impl Rank {
+    /// What goes by use lies between the criteria that only a resize changes.
+    const IS_SATISFIED: u32 = ID_BITS + 96;
+    const USE: u32 = ID_BITS + 32;
+
     /// Appends a less significant criterion of `bits` bits.
-    #[inline]
     fn then(self, bits: u32, value: impl Into<u128>) -> Self {
         Self(self.0 << bits | value.into())
+    }
+
+    #[inline]
+    fn with_use(self, used: f32) -> Self {
+        // The bits of floats that are not negative sort as the floats do. Use is negative after a false refund.
+        let used_bits = if used < 0.0 { !used.to_bits() } else { used.abs().to_bits() | 1 << 31 };
+        let rest = self.0 & !(1 << Self::IS_SATISFIED | u128::from(u32::MAX) << Self::USE);
+        Self(rest | u128::from(used >= 1.0) << Self::IS_SATISFIED | u128::from(used_bits) << Self::USE)
+    }
+
+    #[inline]
+    pub fn queue(self) -> QueueId {
+        QueueId(self.0 as u32 & ((1 << ID_BITS) - 1))
     }
 }
 
@@ -27,21 +45,20 @@ impl Scheduler {
         }
     }
 
-    #[inline]
     fn rank(&self, queue: QueueId, partition: PartitionId) -> Rank {
-        let capacity = self.holding(queue, partition).capacity;
-        let unguaranteed = capacity == 0.0;
+        let holding = self.holding(queue, partition);
+        let unguaranteed = holding.capacity == 0.0;
         let used =
             if unguaranteed { self.absolute_utilization(queue, partition) } else { self.utilization(queue, partition) };
-        // The bits of floats that are not negative sort as the floats do. Use is negative after a false refund.
-        let used_bits = if used < 0.0 { !used.to_bits() } else { used.abs().to_bits() | 1 << 31 };
         Rank::default()
             .then(1, !self.queues[queue].settings.shares[partition].accessible)
             .then(1, unguaranteed)
-            .then(1, used >= 1.0)
+            .then(1, false)
             .then(32, i32::MAX.abs_diff(self.priority_among_siblings(queue)))
-            .then(32, used_bits)
-            .then(32, self.holding(queue, partition).tie_break)
+            .then(32, 0_u32)
+            .then(32, holding.tie_break)
+            .then(ID_BITS, queue.0)
+            .with_use(used)
     }
 
     /// Absolute amounts count as written, and come before any fraction. In 3.3 they count only against each other.
@@ -61,29 +78,57 @@ impl Scheduler {
             self.queues[child].holdings[partition].tie_break = place as u32;
         }
         let mut ranked: Vec<_> =
-            self.queues[parent].children.iter().map(|&child| (self.rank(child, partition), child)).collect();
+            self.queues[parent].children.iter().map(|&child| self.rank(child, partition)).collect();
         crate::sort::by(&mut ranked, Ord::cmp);
-        for &(rank, child) in &ranked {
-            self.queues[child].holdings[partition].rank = rank;
+        let whole = self.totals.partitions[partition];
+        for &rank in &ranked {
+            let full_use = self.full_use(rank.queue(), partition);
+            let holding = &mut self.queues[rank.queue()].holdings[partition];
+            holding.rank = rank;
+            holding.rank_basis = if holding.capacity == 0.0 || whole == Resources::NONE { whole } else { full_use };
         }
         self.queues[parent].holdings[partition].ranked_children = ranked;
     }
 
-    /// Moves a child whose use has changed to its new place.
+    /// Adds `amount` to the use of a leaf and of every queue above it, and moves each to its new place.
     #[inline]
-    pub(super) fn rerank(&mut self, parent: QueueId, child: QueueId, partition: PartitionId) {
-        let rank = self.rank(child, partition);
-        let old = std::mem::replace(&mut self.queues[child].holdings[partition].rank, rank);
-        let ranked = &mut self.queues[parent].holdings[partition].ranked_children;
-        let mut at = ranked.partition_point(|&(rank, _)| rank < old);
-        while at > 0 && ranked[at - 1].0 > rank {
+    pub(super) fn add_use(&mut self, leaf: QueueId, partition: PartitionId, amount: Resources) {
+        let scale = self.partition_scale(partition);
+        let (mut next, mut moved) = (Some(leaf), None);
+        while let Some(id) = next {
+            let queue = &mut self.queues[id];
+            let holding = &mut queue.holdings[partition];
+            if let Some((old, new)) = moved {
+                replace_in_order(&mut holding.ranked_children, old, new);
+            }
+            holding.used += amount;
+            holding.stale_utilization = None;
+            next = queue.parent;
+            moved = (next.is_some() && !queue.is_removed).then(|| {
+                let has_basis = holding.rank_basis.memory != 0 || holding.rank_basis != Resources::NONE;
+                let rank =
+                    holding.rank.with_use(if has_basis { scale.divide(holding.used, holding.rank_basis) } else { 0.0 });
+                (std::mem::replace(&mut holding.rank, rank), rank)
+            });
+            debug_assert!(moved.is_none_or(|(_, rank)| rank == self.rank(id, partition)));
+        }
+    }
+}
+
+#[inline]
+fn replace_in_order(ranked: &mut [Rank], old: Rank, new: Rank) {
+    // The child that has just been served is mostly the first.
+    let mut at = if ranked[0] == old { 0 } else { ranked.partition_point(|&rank| rank < old) };
+    if new < old {
+        while at > 0 && ranked[at - 1] > new {
             ranked[at] = ranked[at - 1];
             at -= 1;
         }
-        while at + 1 < ranked.len() && ranked[at + 1].0 < rank {
+    } else {
+        while at + 1 < ranked.len() && ranked[at + 1] < new {
             ranked[at] = ranked[at + 1];
             at += 1;
         }
-        ranked[at] = (rank, child);
     }
+    ranked[at] = new;
 }

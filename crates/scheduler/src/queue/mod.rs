@@ -68,10 +68,12 @@ pub struct Holding {
     /// Its part of its siblings' weights, when it last had a weight. Hadoop keeps this as a floor under a percentage.
     pub(crate) weighted_share: f32,
     pub(crate) rank: Rank,
+    /// What its rank takes its use as a fraction of.
+    pub(crate) rank_basis: Resources,
     /// Its place among siblings that are equally used.
     pub(crate) tie_break: u32,
     /// A parent's children, in the order in which they are offered a node.
-    pub(crate) ranked_children: Vec<(Rank, QueueId)>,
+    pub(crate) ranked_children: Vec<Rank>,
     /// When something in this queue first became killable.
     pub(crate) killable_since: Option<Millis>,
     /// A leaf's killable containers, as they were when marked so.
@@ -186,8 +188,9 @@ impl Scheduler {
     pub(crate) fn book(&mut self, leaf: QueueId, partition: PartitionId, change: impl Fn(&mut Holding)) {
         let mut next = Some(leaf);
         while let Some(queue) = next {
-            change(&mut self.queues[queue].holdings[partition]);
-            next = self.queues[queue].parent;
+            let queue = &mut self.queues[queue];
+            change(&mut queue.holdings[partition]);
+            next = queue.parent;
         }
     }
 
@@ -201,25 +204,21 @@ impl Scheduler {
     pub(crate) fn rejoin_leaf(&mut self, app: AppId) -> (QueueId, Member) {
         let (leaf, member) = self.live_app(app).seat();
         if !self.queues[leaf].leaf.users.get(member).is_present {
-            self.join_leaf(leaf, self.live_app(app).user);
-            self.changes += 1;
+            self.remember_user(app);
         }
         (leaf, member)
+    }
+
+    #[cold]
+    fn remember_user(&mut self, app: AppId) {
+        self.join_leaf(self.live_app(app).queue, self.live_app(app).user);
+        self.changes += 1;
     }
 
     /// Adds `amount`, which may be negative, to what an app's user and queues use.
     pub(crate) fn charge(&mut self, app: AppId, partition: PartitionId, amount: Resources) {
         let (leaf, member) = self.rejoin_leaf(app);
-        self.queues[leaf].holdings[partition].stale_utilization = None;
-        let mut queue = leaf;
-        loop {
-            self.queues[queue].holdings[partition].used += amount;
-            let Some(parent) = self.queues[queue].parent else { break };
-            if !self.queues[queue].is_removed {
-                self.rerank(parent, queue, partition);
-            }
-            queue = parent;
-        }
+        self.add_use(leaf, partition, amount);
         let (calculator, whole) = (self.settings.calculator, self.totals.partitions[partition]);
         self.queues[leaf].leaf.users.charge(member, partition, amount, |used| calculator.ratio(used, whole));
         self.unsettle_app(app);

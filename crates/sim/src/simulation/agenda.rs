@@ -15,6 +15,9 @@ use super::Simulation;
 use crate::master_ring::{MASTER_INTERVAL, MasterRing};
 use crate::{Heartbeats, Rounds};
 
+/// Another step may come first and change everything, so only this many nodes are ruled out in one go.
+const LOOK_AHEAD: usize = 16;
+
 /// The variants are in the order in which they go at one millisecond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Step {
@@ -175,7 +178,13 @@ impl Simulation {
         let [roomy, slack] = [scheduler.nodes_worth_offering(), scheduler.nodes_with_slack()];
         let sets = [&nodes.reporting, reserved, roomy.unwrap_or(reserved), slack.unwrap_or(reserved)];
         let from = heartbeats.first_founder(nodes.turn);
-        let founder = if self.agenda.skips { NodeSet::first_of(sets, from) } else { Some(NodeId::at(from)) };
+        let mut founder = if self.agenda.skips { NodeSet::first_of(sets, from) } else { Some(NodeId::at(from)) };
+        for _ in 0..if self.agenda.skips && slack.is_none() { LOOK_AHEAD } else { 0 } {
+            match founder.filter(|&node| !nodes.reporting.contains(node) && !reserved.contains(node)) {
+                Some(node) if scheduler.would_be_refused(node) => founder = NodeSet::first_of(sets, node.index() + 1),
+                _ => break,
+            }
+        }
         let founder =
             founder.filter(|node| node.index() < heartbeats.founders).map(|node| (heartbeats.offset(node), node));
 

@@ -3,20 +3,28 @@
 //! It heeds neither the victim's guarantee nor `disable_preemption`.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::Select;
 use crate::node::remove;
 use crate::preemption::{Purpose, Round};
-use crate::{Container, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Slot, tie_order};
+use crate::{Container, Node, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Slot, Table, tie_order};
 
 /// What the selector has settled so far in its round.
-#[derive(Default)]
 struct Progress {
-    promised_nodes: BTreeSet<NodeId>,
+    nodes: Table<NodeId, Visit>,
     promised: BTreeMap<(QueueId, PartitionId), Resources>,
-    /// Each node's containers as last sorted. The order is not transitive, so sorting again may change it.
-    sorted: BTreeMap<NodeId, Vec<Slot>>,
+    /// For each leaf, the last one that it was compared with, and whether that outranks it.
+    outranked_by: Table<QueueId, Option<(QueueId, bool)>>,
+}
+
+#[derive(Default)]
+struct Visit {
+    is_promised: bool,
+    /// Its containers as last sorted. The order is not transitive, so sorting again may change it.
+    sorted: Vec<Slot>,
+    /// How often Hadoop has sorted them since. That is made up for only if their order comes to matter.
+    sorts_owed: u32,
 }
 
 pub(super) struct ByQueuePriority;
@@ -36,25 +44,31 @@ impl Scheduler {
             .collect();
         tie_order::sort(&mut reservations, |a, b| self.by_priority_then_age(a, b));
 
-        let (mut progress, may_move) =
-            (Progress::default(), settings.move_reservations && round.purpose == Purpose::Acting);
+        let may_move = settings.move_reservations && round.purpose == Purpose::Acting;
+        let mut progress = None;
         for slot in reservations {
             let wanted = *self.container(slot);
             let (claim, account) =
                 (&round.ledger.claims[wanted.partition][wanted.queue], (wanted.queue, wanted.partition));
-            let promised = progress.promised.get(&account).copied().unwrap_or_default();
+            let promised =
+                progress.as_ref().and_then(|it: &Progress| it.promised.get(&account)).copied().unwrap_or_default();
             let is_starved = self.cluster_scale().less(claim.used - claim.reserved + promised, claim.guarantee);
             if round.now < wanted.since + settings.reservation_delay || !is_starved {
                 continue;
             }
-            if let Some(victims) = self.victims_on(round, &mut progress, wanted.node, &wanted) {
-                progress.promised_nodes.insert(wanted.node);
+            let progress = progress.get_or_insert_with(|| Progress {
+                nodes: self.nodes.iter().map(|_| Visit::default()).collect(),
+                promised: BTreeMap::new(),
+                outranked_by: self.queues.iter().map(|_| None).collect(),
+            });
+            if let Some(victims) = self.victims_on(round, progress, wanted.node, &wanted) {
+                progress.nodes[wanted.node].is_promised = true;
                 progress.promised.insert(account, promised + wanted.size);
                 for victim in victims {
                     round.spend(victim.size);
                     round.choose(victim, Selector::QueuePriority);
                 }
-            } else if may_move && self.relocate(round, &mut progress, &wanted) {
+            } else if may_move && self.relocate(round, progress, &wanted) {
                 round.moved.push(wanted);
             }
         }
@@ -64,6 +78,9 @@ impl Scheduler {
     fn compare_priority(&self, mut a: QueueId, mut b: QueueId) -> Ordering {
         let depth = |queue| self.ancestry(queue).count();
         let up = |queue: QueueId| self.queues[queue].parent.unwrap_or(queue);
+        if a == b {
+            return Ordering::Equal;
+        }
         while up(a) != up(b) {
             if depth(a) >= depth(b) { a = up(a) } else { b = up(b) }
         }
@@ -96,27 +113,54 @@ impl Scheduler {
         node: NodeId,
         wanted: &Container,
     ) -> Option<Vec<Container>> {
-        if progress.promised_nodes.contains(&node) {
+        let (visit, node) = (&mut progress.nodes[node], &self.nodes[node]);
+        if visit.is_promised {
             return None;
         }
-        let slots = progress.sorted.entry(node).or_insert_with(|| self.nodes[node].containers.clone());
-        tie_order::sort(slots, |a, b| self.by_priority_then_age(a, b));
-        let (chosen, others): (Vec<&Container>, Vec<&Container>) =
-            slots.iter().map(|&slot| self.container(slot)).partition(|container| round.has_chosen(container));
-
-        let mut room = self.nodes[node].free + chosen.iter().map(|container| container.size).sum();
+        visit.sorts_owed += 1;
+        let mut may_take = |it: &Container| {
+            let known = &mut progress.outranked_by[it.queue];
+            known.take_if(|(other, _)| *other != wanted.queue);
+            let compare = || (wanted.queue, self.compare_priority(wanted.queue, it.queue).is_gt());
+            known.get_or_insert_with(compare).1 && !it.is_master && !self.is_exempt(it) && !it.hides_its_queue()
+        };
+        let (mut room, mut takeable) = (node.free, Resources::NONE);
+        for container in node.containers.iter().map(|&slot| self.container(slot)) {
+            if round.has_chosen(container) {
+                room += container.size;
+            } else if may_take(container) {
+                takeable += container.size;
+            }
+        }
         let fits = |room| self.settings.calculator.fits(wanted.size, room);
+        if !fits(room + takeable) {
+            return None;
+        }
+
+        self.catch_up_on_sorting(visit, node);
         let (mut budget, mut victims) = (round.budget, Vec::new());
-        for container in others {
-            let is_outranked =
-                !container.is_master && !self.is_exempt(container) && self.compare_queues_of(wanted, container).is_gt();
-            if !fits(room) && is_outranked && !self.cluster_scale().less(budget, container.size) {
+        for container in visit.sorted.iter().map(|&slot| self.container(slot)) {
+            let is_candidate = !fits(room) && may_take(container) && !round.has_chosen(container);
+            if is_candidate && !self.cluster_scale().less(budget, container.size) {
                 budget -= container.size;
                 room += container.size;
                 victims.push(*container);
             }
         }
         fits(room).then_some(victims)
+    }
+
+    fn catch_up_on_sorting(&self, visit: &mut Visit, node: &Node) {
+        if visit.sorted.is_empty() {
+            visit.sorted.clone_from(&node.containers);
+        }
+        let compare = |a, b| self.by_priority_then_age(a, b);
+        for _ in 0..std::mem::take(&mut visit.sorts_owed) {
+            if visit.sorted.is_sorted_by(|&a, &b| compare(b, a).is_ge()) {
+                break;
+            }
+            tie_order::sort(&mut visit.sorted, compare);
+        }
     }
 
     /// Moves a reservation to the first node that could be cleared for it, and tells whether it did.
@@ -127,14 +171,18 @@ impl Scheduler {
         }
         let mut destination = None;
         for (id, node) in self.nodes.entries() {
-            let is_open = node.is_up() && node.reservation.is_none() && node.spec.partition == record.asked_partition;
-            // Hadoop goes on through every node after the move, and that sorts their containers.
-            if is_open && self.victims_on(round, progress, id, wanted).is_some() && destination.is_none() {
-                destination = Some(id).filter(|_| !record.has_moved && node.spec.partition == wanted.partition);
+            if !node.is_up() || node.reservation.is_some() || node.spec.partition != record.asked_partition {
+                continue;
+            }
+            if destination.is_some() || record.has_moved || node.spec.partition != wanted.partition {
+                // Hadoop goes through every node all the same, and that sorts their containers.
+                progress.nodes[id].sorts_owed += 1;
+            } else if self.victims_on(round, progress, id, wanted).is_some() {
+                destination = Some(id);
             }
         }
         let Some(destination) = destination else { return false };
-        progress.promised_nodes.insert(destination);
+        progress.nodes[destination].is_promised = true;
         self.set_reservation(wanted.node, None);
         self.set_reservation(destination, Some(wanted.slot));
         let record = &mut self.containers[wanted.slot];

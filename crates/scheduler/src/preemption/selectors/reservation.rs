@@ -1,10 +1,8 @@
 //! The selector that clears whole nodes for their reservations (YARN-4390), the cheapest nodes first.
 
-use std::cmp::Reverse;
-
 use super::Select;
 use crate::preemption::{Purpose, Round};
-use crate::{Container, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Table};
+use crate::{Container, NodeId, PartitionId, QueueId, Resources, Scheduler, Selector, Table, tie_order};
 
 /// What each leaf can still give of each partition.
 type Excess = Table<PartitionId, Table<QueueId, Option<Resources>>>;
@@ -31,14 +29,15 @@ impl Scheduler {
             .collect();
         crate::sort::by(&mut nodes, |a, b| a.0.total_cmp(&b.0));
         for (_, node) in nodes {
-            let (victims, is_enough) = self.clear(node, round.purpose, |container| {
-                let is_affordable = self.is_affordable(round, &excess, container);
-                if is_affordable {
-                    round.spend(container.size);
-                    pay(&mut excess, container, container.size);
-                }
-                is_affordable
-            });
+            let (victims, is_enough) =
+                self.clear(self.candidates_on(node, round.purpose, &excess), node, round.purpose, |container| {
+                    let is_affordable = self.is_affordable(round, &excess, container);
+                    if is_affordable {
+                        round.spend(container.size);
+                        pay(&mut excess, container, container.size);
+                    }
+                    is_affordable
+                });
             // If they are not enough, the queues get their excess back, but the budget stays spent.
             for victim in victims {
                 match (round.has_chosen(victim), is_enough) {
@@ -53,7 +52,9 @@ impl Scheduler {
     /// What must newly die, over what is reserved; `None` if nothing need die or not enough can.
     fn cost_of_clearing(&self, round: &Round, excess: &Excess, node: NodeId) -> Option<f32> {
         let (victims, is_enough) =
-            self.clear(node, round.purpose, |container| self.is_affordable(round, excess, container));
+            self.clear(self.candidates_on(node, round.purpose, excess), node, round.purpose, |container| {
+                self.is_affordable(round, excess, container)
+            });
         let taken = victims.iter().filter(|victim| !round.has_chosen(victim)).map(|victim| victim.size).sum();
         let reserved = self.container(self.nodes[node].reservation?).size;
         (is_enough && !victims.is_empty()).then(|| self.settings.calculator.ratio(taken, reserved))
@@ -64,25 +65,30 @@ impl Scheduler {
         excess[container.partition][container.queue].is_some_and(fits) && fits(round.budget)
     }
 
-    /// Takes the containers that `may_take` allows, newest app first, until the node's reservation fits.
-    fn clear(
+    /// The containers on a node whose leaves owe anything, newest app first.
+    fn candidates_on(&self, node: NodeId, purpose: Purpose, excess: &Excess) -> Vec<&Container> {
+        let node = &self.nodes[node];
+        let given_up = if purpose == Purpose::Acting { &node.killables[..] } else { &[] };
+        let mut candidates: Vec<_> = (node.containers.iter().rev().filter(|slot| !given_up.contains(slot)))
+            .map(|&slot| self.container(slot))
+            .filter(|container| excess[container.partition][container.queue].is_some())
+            .filter(|container| !container.is_master && !container.hides_its_queue() && !self.is_exempt(container))
+            .collect();
+        tie_order::sort(&mut candidates, |a, b| b.id.cmp(&a.id));
+        candidates
+    }
+
+    /// Takes the candidates that `may_take` allows, until the node's reservation fits.
+    fn clear<'a>(
         &self,
+        mut candidates: Vec<&'a Container>,
         node: NodeId,
         purpose: Purpose,
         mut may_take: impl FnMut(&Container) -> bool,
-    ) -> (Vec<&Container>, bool) {
+    ) -> (Vec<&'a Container>, bool) {
         let node = &self.nodes[node];
         let wanted = node.reservation.map_or(Resources::NONE, |slot| self.container(slot).size);
-        let (mut room, given_up) = match purpose {
-            Purpose::Acting => (node.room(), &node.killables[..]),
-            Purpose::Reviewing => (node.free, &[][..]),
-        };
-        let mut candidates: Vec<_> = (node.containers.iter().filter(|slot| !given_up.contains(slot)))
-            .map(|&slot| self.container(slot))
-            .filter(|container| !container.is_master && !container.hides_its_queue() && !self.is_exempt(container))
-            .collect();
-        crate::sort::by_key(&mut candidates, |container| Reverse(container.id));
-
+        let mut room = if purpose == Purpose::Acting { node.room() } else { node.free };
         let fits = |room| self.settings.calculator.fits(wanted, room);
         candidates.retain(|container| {
             let is_taken = !fits(room) && may_take(container);

@@ -24,11 +24,8 @@ impl Scheduler {
         let mut order = Vec::new();
         let mut shares: BTreeMap<(PartitionId, QueueId), LeafShares> = BTreeMap::new();
         for (partition, wanting) in round.wanting.entries() {
-            for &leaf in wanting {
-                if self.is_busy_leaf(leaf, partition)
-                    && !self.is_evened_out(leaf)
-                    && !shares.contains_key(&(partition, leaf))
-                {
+            for &leaf in &wanting.queues {
+                if self.is_busy_leaf(leaf, partition) && !self.is_evened_out(leaf) {
                     order.push((partition, leaf));
                     shares.insert((partition, leaf), self.share_leaf(round, leaf, partition));
                 }
@@ -38,10 +35,10 @@ impl Scheduler {
             return;
         }
         // Each earlier victim is taken off the debt of every app in its leaf, not only off its own app's.
-        for victim in round.victims_by_app().map(|victim| victim.container) {
+        for victim in round.victims_by_app().map(|victim| &victim.container) {
             let scale = self.partition_scale(victim.partition);
             let apps = shares.get_mut(&(victim.partition, victim.queue)).into_iter().flat_map(|leaf| &mut leaf.apps);
-            for app in apps {
+            for app in apps.filter(|app| app.owes != Resources::NONE) {
                 if scale.greater(app.owes, victim.size) {
                     app.owes -= victim.size;
                 } else if self.settings.policy.mends.overshoot && app.app == victim.id.app {

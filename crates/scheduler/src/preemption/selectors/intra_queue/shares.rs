@@ -1,6 +1,6 @@
 //! What each app of a leaf should have, and which of them owe the others.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use crate::preemption::Round;
@@ -8,19 +8,20 @@ use crate::preemption::selectors::AppDue;
 use crate::queue::LimitKind;
 use crate::settings::{AppOrder, IntraQueueOrder};
 use crate::tie_order::{self, Heap};
-use crate::{AppId, PartitionId, QueueId, Resources, Scheduler, UserId};
+use crate::{App, AppId, PartitionId, QueueId, Resources, Scheduler, UserId};
 
 #[derive(Default)]
 pub(in crate::preemption::selectors) struct LeafShares {
     /// The least deserving first.
     pub(super) apps: Vec<AppShare>,
-    users: BTreeMap<UserId, UserShare>,
+    users: Vec<UserShare>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct AppShare {
     pub app: AppId,
-    user: UserId,
+    /// Its user's position in `users`.
+    user: usize,
     priority: i32,
     /// Without its ApplicationMaster.
     used: Resources,
@@ -40,6 +41,7 @@ pub(super) struct AppShare {
 /// `used` and `limit` leave out the user's ApplicationMasters.
 #[derive(Clone, Copy, Default)]
 struct UserShare {
+    id: UserId,
     used: Resources,
     masters: Resources,
     limit: Resources,
@@ -56,7 +58,7 @@ impl LeafShares {
     }
 
     pub fn user_limit(&self, user: UserId) -> Option<Resources> {
-        self.users.get(&user).map(|user| user.limit + user.masters)
+        self.users.iter().find(|it| it.id == user).map(|user| user.limit + user.masters)
     }
 }
 
@@ -78,8 +80,8 @@ impl Scheduler {
         let mut shares = self.list_shares(leaf, &apps, partition, limit);
 
         let (claim, target) = (&round.ledger.claims[partition][leaf], round.ledger.debts[partition][leaf].target);
-        let pool = claim.used - target - shares.users.values().map(|user| user.masters).sum();
-        self.hand_out_pool(round, &mut shares, partition, pool);
+        let pool = claim.used - target - shares.users.iter().map(|user| user.masters).sum();
+        self.hand_out_pool(round, &mut shares, (leaf, partition), pool);
 
         let (scale, cap) =
             (self.cluster_scale(), claim.guarantee.scaled(self.settings.preemption.intra_queue.maximum_share));
@@ -90,76 +92,95 @@ impl Scheduler {
     }
 
     fn list_shares(&self, leaf: QueueId, apps: &[AppId], partition: PartitionId, limit: Resources) -> LeafShares {
-        let mut shares = LeafShares::default();
+        let mut shares = LeafShares { apps: Vec::with_capacity(apps.len()), users: Vec::new() };
+        let (users, mut positions) = (&self.queues[leaf].leaf.users, BTreeMap::new());
+        let mut position = |app: &App, listed: &mut Vec<UserShare>, is_counted: bool| {
+            *positions.entry(app.user).or_insert_with(|| {
+                let mut share = UserShare { id: app.user, ..UserShare::default() };
+                if is_counted {
+                    share.used = users.get(app.member).holdings[partition].used;
+                    share.limit = self.weighted_limit(app, limit);
+                }
+                listed.push(share);
+                listed.len() - 1
+            })
+        };
         for app in apps.iter().map(|&app| self.live_app(app)) {
             let has_master = !app.attempt.awaits_master && app.master.partition == partition;
             let master = if has_master { app.master.size } else { Resources::NONE };
-            let holding = app.attempt.holdings[partition];
-            let (used, pending) = (holding.used - master, app.attempt.wanted(partition));
             shares.apps.push(AppShare {
                 app: app.id,
-                user: app.user,
+                user: position(app, &mut shares.users, true),
                 priority: app.priority,
-                used,
+                used: app.attempt.holdings[partition].used - master,
                 master,
-                pending,
+                pending: app.attempt.wanted(partition),
                 ..AppShare::default()
             });
-
-            let used = self.queues[leaf].leaf.users.get(app.member).holdings[partition].used;
-            shares
-                .users
-                .insert(app.user, UserShare { used, limit: self.weighted_limit(app, limit), ..UserShare::default() });
         }
-        for app in self.queues[leaf]
-            .active_apps()
-            .map(|app| self.live_app(app))
-            .filter(|app| app.master.partition == partition)
-        {
-            let (user, size) = (shares.users.entry(app.user).or_default(), app.master.size);
+        let served = self.queues[leaf].active_apps().map(|app| self.live_app(app));
+        for app in served.filter(|app| app.master.partition == partition) {
+            let position = position(app, &mut shares.users, false);
+            let (user, size) = (&mut shares.users[position], app.master.size);
             (user.used, user.limit, user.masters) = (user.used - size, user.limit - size, user.masters + size);
         }
         shares
     }
 
-    /// By priority; or in a fair leaf, the lighter user first. That order is not consistent when users tie.
-    fn by_merit(&self, users: &BTreeMap<UserId, UserShare>, a: AppShare, b: AppShare) -> Ordering {
-        let is_fair = self.queues[self.live_app(a.app).queue].settings.app_order != AppOrder::Fifo;
-        if !is_fair || self.settings.preemption.intra_queue.order == IntraQueueOrder::PriorityFirst {
-            return b.priority.cmp(&a.priority).then(a.app.cmp(&b.app));
+    /// The positions of the apps in the order in which they are served, and in that in which they pay.
+    ///
+    /// That is by priority; or in a fair leaf, the lighter user first, which is not consistent when users tie.
+    fn by_merit(&self, leaf: QueueId, LeafShares { apps, users }: &LeafShares) -> (Vec<usize>, Vec<usize>) {
+        let by_user = self.queues[leaf].settings.app_order != AppOrder::Fifo
+            && self.settings.preemption.intra_queue.order != IntraQueueOrder::PriorityFirst;
+        let mut listed: Vec<usize> = (0..apps.len()).collect();
+        if !by_user {
+            listed.sort_unstable_by_key(|&at| (Reverse(apps[at].priority), apps[at].app));
+            let reversed = listed.iter().rev().copied().collect();
+            return (listed, reversed);
         }
-        let (used_by_a, used_by_b) = (users[&a.user].used, users[&b.user].used);
-        if a.user == b.user {
-            self.place_of(a.app).cmp(&self.place_of(b.app))
-        } else if used_by_a == used_by_b {
-            a.app.cmp(&b.app)
-        } else {
-            self.cluster_scale().compare(used_by_a, used_by_b).then(Ordering::Greater)
-        }
+        let places: Vec<_> = apps.iter().map(|app| self.place_of(app.app)).collect();
+        let compare = |a: usize, b: usize| {
+            let (used_by_a, used_by_b) = (users[apps[a].user].used, users[apps[b].user].used);
+            if apps[a].user == apps[b].user {
+                places[a].cmp(&places[b])
+            } else if used_by_a == used_by_b {
+                apps[a].app.cmp(&apps[b].app)
+            } else {
+                self.cluster_scale().compare(used_by_a, used_by_b).then(Ordering::Greater)
+            }
+        };
+        let mut waiting = Heap::new();
+        listed.drain(..).for_each(|at| waiting.push(at, compare));
+        listed.extend(std::iter::from_fn(|| waiting.pop(compare)));
+        let paying = tie_order::tree_order(&listed, |a, b| compare(b, a));
+        (listed, paying)
     }
 
     /// Gives each app in turn all that it holds and asks for, as far as the pool and its user's limit go.
-    fn hand_out_pool(&self, round: &Round, shares: &mut LeafShares, partition: PartitionId, mut pool: Resources) {
-        let scale = self.cluster_scale();
-        let by_merit = |a, b| self.by_merit(&shares.users, a, b);
-        let mut waiting = Heap::new();
-        shares.apps.iter().for_each(|&app| waiting.push(app, by_merit));
-        let mut apps: Vec<_> = std::iter::from_fn(|| waiting.pop(by_merit)).collect();
-
+    fn hand_out_pool(
+        &self,
+        round: &Round,
+        shares: &mut LeafShares,
+        (leaf, partition): (QueueId, PartitionId),
+        mut pool: Resources,
+    ) {
+        let (scale, (served, paying)) = (self.cluster_scale(), self.by_merit(leaf, shares));
         let mut taken: BTreeMap<AppId, Resources> = BTreeMap::new();
-        for victim in round.victims_by_app().map(|victim| victim.container) {
+        for victim in round.victims().filter(|victim| victim.queue == leaf) {
             let is_of_this_attempt = self.app(victim.id.app).is_some_and(|app| app.attempt.number == victim.id.attempt);
             if is_of_this_attempt && self.containers[victim.slot].asked_partition == partition {
                 *taken.entry(victim.id.app).or_default() += victim.size;
             }
         }
-        for app in &mut apps {
+        for at in served {
             if !scale.is_positive(pool)
                 || self.settings.preemption.intra_queue.conservative_dominant && self.settings.is_any_exhausted(pool)
             {
                 break;
             }
-            let user = shares.users.entry(app.user).or_default();
+            let app = &mut shares.apps[at];
+            let user = &mut shares.users[app.user];
             app.taken = taken.get(&app.app).copied().unwrap_or_default();
             user.taken += app.taken;
             if scale.less(user.ideal, user.limit) {
@@ -170,7 +191,7 @@ impl Scheduler {
                 pool = (pool - app.ideal).floored();
             }
         }
-        shares.apps = tie_order::tree_order(&apps, |a, b| self.by_merit(&shares.users, b, a));
+        shares.apps = paying.into_iter().map(|at| shares.apps[at]).collect();
     }
 
     fn assess_offers(&self, apps: &mut [AppShare], mut cap: Resources) {
@@ -198,8 +219,8 @@ impl Scheduler {
                 continue;
             }
             for &giver in &givers {
-                let (to, from) = (shares.apps[taker], shares.apps[giver]);
-                let amount = self.transfer(&to, &from, shares.users.entry(from.user).or_default());
+                let (to, from) = (&shares.apps[taker], &shares.apps[giver]);
+                let amount = self.transfer(to, from, &mut shares.users[from.user]);
                 shares.apps[taker].lacks -= amount;
                 shares.apps[taker].is_owed |= amount != Resources::NONE;
                 shares.apps[giver].owes += amount;
