@@ -104,9 +104,12 @@ impl Nodes {
     #[inline]
     pub fn report(&mut self, now: Millis, node: NodeId, reports: &mut Vec<Report>) {
         self.reporting.set(node, false);
-        let (processes, mut kept) = (&mut self.processes[node], 0);
-        for position in 0..processes.len() {
-            let mut process = processes[position];
+        let processes = &mut self.processes[node];
+        let has_news = |process: &Process| process.ends_at <= now || !process.is_in_calendar;
+        let first = processes.iter().position(has_news).unwrap_or(processes.len());
+        let mut kept = first;
+        for position in first..processes.len() {
+            let process = &mut processes[position];
             if process.ends_at <= now {
                 reports.push(Report::Exited(process.slot));
                 continue;
@@ -121,7 +124,9 @@ impl Nodes {
                 }
                 (process.is_reported, process.is_in_calendar) = (true, true);
             }
-            processes[kept] = process;
+            if kept < position {
+                processes[kept] = processes[position];
+            }
             kept += 1;
         }
         processes.truncate(kept);

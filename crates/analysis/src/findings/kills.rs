@@ -19,7 +19,7 @@ const STRAIGHT_BACK: Millis = 10_000;
 
 pub(super) struct Kills {
     waste: Waste<Kill>,
-    /// The tasks that were killed, and each time ran again at once or have yet to.
+    /// Each task's latest kills between which it ran again at once.
     streaks: BTreeMap<TaskId, Streak>,
     /// The latest kill that made room: when, for which container, and in which leaf.
     made_room: Option<(Millis, ContainerId, QueueId)>,
@@ -57,16 +57,11 @@ impl Kills {
                 for kill in self.waste.note_grant(state.now, container) {
                     raise_waste(state, kill, found);
                 }
-                if let Some(task) = task
-                    && self.streaks.get(&task).is_some_and(|streak| state.now > streak.last_at + STRAIGHT_BACK)
-                {
-                    self.streaks.remove(&task);
-                }
             }
             ContainerEvent::Kill(cause) => {
                 let kill = Kill { moment: found.moment, victim: container.id, node: container.node };
                 self.waste.note_kill(state, container, cause, kill);
-                task.into_iter().for_each(|task| self.extend_streak(state, task, found));
+                task.into_iter().for_each(|task| self.extend_streak(state, task, container.since, found));
                 match cause {
                     KillCause::MakeRoom(granted) => self.made_room = Some((state.now, granted, container.queue)),
                     KillCause::OverMaximum(parent) => self.check_overrun(state, parent, container, found),
@@ -77,8 +72,12 @@ impl Kills {
         }
     }
 
-    fn extend_streak(&mut self, state: State<'_>, task: TaskId, found: &mut Found) {
-        let streak = self.streaks.entry(task).or_insert(Streak { first: found.moment, last_at: 0, kills: 0 });
+    fn extend_streak(&mut self, state: State<'_>, task: TaskId, granted_at: Millis, found: &mut Found) {
+        let fresh = || Streak { first: found.moment, last_at: state.now, kills: 0 };
+        let streak = self.streaks.entry(task).or_insert_with(fresh);
+        if granted_at > streak.last_at + STRAIGHT_BACK {
+            *streak = fresh();
+        }
         (streak.last_at, streak.kills) = (state.now, streak.kills + 1);
         if streak.kills == KILLS_IN_A_LOOP {
             found.raise(state, Kind::KillLoop, task.into(), &|words| {

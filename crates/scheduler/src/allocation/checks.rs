@@ -190,7 +190,7 @@ impl Scheduler {
         }
         // Hadoop looks at the default partition here, whichever is on offer.
         let unreserved = user.holdings[PartitionId::DEFAULT].used - app.attempt.holdings[PartitionId::DEFAULT].reserved;
-        let passes = self.settings.continue_looking && !scale.greater(unreserved, limit);
+        let passes = self.settings.continue_looking && unreserved != used && !scale.greater(unreserved, limit);
         UserRoom { limit, used, to_unreserve: used - limit, passes }
     }
 

@@ -4,8 +4,8 @@ use super::checks::{Fit, Verdict, Veto};
 use super::{Account, Mode, Offer, Proposal};
 use crate::containers::{Record, Stage};
 use crate::{
-    Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, Occasion, RequestKey, Resources,
-    Scheduler, Slot, Subject,
+    Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, Occasion, PartitionId, RequestKey,
+    Resources, Scheduler, Slot, Subject,
 };
 
 impl Scheduler {
@@ -76,15 +76,11 @@ impl Scheduler {
         if node.reservation.is_some() {
             return Ok(());
         }
-        // In Hadoop, all that is released counts for the user and for each queue, whoever held it.
         let policy = &self.settings.policy;
-        let sum_released = |account: Account| -> Resources {
-            let counts = |it: &&Container| {
-                !policy.mends.limits || it.partition == offer.partition && self.is_charged_to(it, account)
-            };
-            victims().map(|victim| &victim.container).filter(counts).map(|victim| victim.size).sum()
+        let released = |account| match has_victims {
+            true => self.released(victims().map(|victim| &victim.container), offer.partition, account),
+            false => Resources::NONE,
         };
-        let released = |account| if has_victims { sum_released(account) } else { Resources::NONE };
         let users = &self.queues[app.queue].leaf.users;
         let used = users.get(app.member).holdings[offer.partition].used - released(Account::User(app.queue, app.user));
         let limit = users.current_limit(offer.partition, offer.limit_kind()).expect("the search has computed it");
@@ -108,6 +104,18 @@ impl Scheduler {
                 || may_overhang() && self.is_bounded_by_nodes(queue, offer.partition);
             if passes { Ok(()) } else { Err(Veto::QueueMaximum { queue, would_use, maximum }) }
         })
+    }
+
+    /// In Hadoop, all that is released counts for the user and for each queue, whoever held it.
+    #[inline(never)]
+    fn released<'a>(
+        &self,
+        victims: impl Iterator<Item = &'a Container>,
+        partition: PartitionId,
+        account: Account,
+    ) -> Resources {
+        let is_own = |it: &Container| it.partition == partition && self.is_charged_to(it, account);
+        victims.filter(|it| !self.settings.policy.mends.limits || is_own(it)).map(|victim| victim.size).sum()
     }
 
     /// Numbers a container and charges it to its user and queues, as a reservation until it is granted.

@@ -74,8 +74,9 @@ impl Scheduler {
         }
         let spare = self.spare_for_children(id, offer.partition, limit);
         let mut blocked: Option<Resources> = None;
-        for position in 0..self.queues[id].children.len() {
-            let child = self.holding(id, offer.partition).ranked_children[position].queue();
+        for position in 0.. {
+            let rank = self.holding(id, offer.partition).ranked_children.get(position);
+            let Some(child) = rank.filter(|rank| rank.wants_anything()).map(|rank| rank.queue()) else { break };
             if !self.wants(child, offer) {
                 continue;
             }

@@ -120,7 +120,11 @@ impl Scheduler {
             return None;
         }
         if !self.queues[queue].is_leaf() {
-            return holding.ranked_children.iter().find_map(|rank| self.find_taker(rank.queue(), node, allowance));
+            return holding
+                .ranked_children
+                .iter()
+                .take_while(|rank| rank.wants_anything())
+                .find_map(|rank| self.find_taker(rank.queue(), node, allowance));
         }
         self.queues[queue].leaf.active.iter().find_map(|app| {
             let attempt = &self.live_app(app).attempt;

@@ -178,7 +178,7 @@ impl Scheduler {
         let app = self.live_app_mut(id);
         app.attempt.holdings[partition].pending += amount;
         let leaf = app.queue;
-        self.book(leaf, partition, |holding| holding.pending += amount);
+        self.add_demand(leaf, partition, amount);
     }
 
     pub(super) fn set_asking(&mut self, id: AppId, asks: bool) {

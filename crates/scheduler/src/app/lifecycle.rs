@@ -1,7 +1,9 @@
 //! How attempts and apps start and end.
 
 use super::{AppHolding, Ask, Attempt};
-use crate::{AppEvent, AppId, ContainerEvent, Decision, Millis, Observer, ReleaseCause, RequestKey, Scheduler, Slot};
+use crate::{
+    AppEvent, AppId, ContainerEvent, Decision, Millis, Observer, ReleaseCause, RequestKey, Resources, Scheduler, Slot,
+};
 
 impl Scheduler {
     /// An app has lost its ApplicationMaster: it loses the rest of its containers, and starts over.
@@ -61,7 +63,7 @@ impl Scheduler {
         for partition in self.partitions.ids() {
             // The attempt's own books keep the amount, which shows if it stays in its leaf as a ghost.
             let (leaf, wanted) = (self.live_app(id).queue, self.live_app(id).attempt.wanted(partition));
-            self.book(leaf, partition, |holding| holding.pending -= wanted);
+            self.add_demand(leaf, partition, Resources::NONE - wanted);
         }
         let attempt = &mut self.live_app_mut(id).attempt;
         attempt.requests.clear();

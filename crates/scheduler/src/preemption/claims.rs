@@ -1,7 +1,7 @@
 //! The snapshot with which a round starts: what each queue has, wants and is owed.
 
-use crate::queue::LimitKind;
-use crate::{App, PartitionId, QueueId, Resources, Scheduler, Table};
+use crate::queue::{LimitKind, Member};
+use crate::{PartitionId, QueueId, Resources, Scheduler, Table};
 
 /// One queue's case for one partition.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,11 +26,17 @@ pub struct Claim {
 impl Scheduler {
     pub(super) fn take_claims(&mut self, partition: PartitionId) -> Table<QueueId, Claim> {
         let mut claims = self.queues.iter().map(|_| Claim::default()).collect();
-        self.take_claim(QueueId::ROOT, partition, &mut claims);
+        self.take_claim(QueueId::ROOT, partition, &mut claims, &mut Wishes::default());
         claims
     }
 
-    fn take_claim(&mut self, id: QueueId, partition: PartitionId, claims: &mut Table<QueueId, Claim>) {
+    fn take_claim(
+        &mut self,
+        id: QueueId,
+        partition: PartitionId,
+        claims: &mut Table<QueueId, Claim>,
+        wishes: &mut Wishes,
+    ) {
         let (holding, whole) = (self.holding(id, partition), self.totals.partitions[partition]);
         let knows_killables = holding.killable_since.is_some_and(|since| since < self.monitor.saw_killables_at);
         let mut claim = Claim {
@@ -55,14 +61,14 @@ impl Scheduler {
         let scale = self.partition_scale(partition);
         let surplus = scale.max(claim.used - claim.guarantee, Resources::NONE);
         if self.queues[id].is_leaf() {
-            (claim.pending, claim.unreserved_pending) = self.servable_pending(id, partition);
+            (claim.pending, claim.unreserved_pending) = self.servable_pending(id, partition, wishes);
             *if self.queues[id].settings.preemption_disabled { &mut claim.protected } else { &mut claim.unprotected } =
                 surplus;
         } else {
             let mut unprotected = Resources::NONE;
             for position in 0..self.queues[id].children.len() {
                 let child = self.queues[id].children[position];
-                self.take_claim(child, partition, claims);
+                self.take_claim(child, partition, claims, wishes);
                 claim.pending += claims[child].pending;
                 claim.unreserved_pending += claims[child].unreserved_pending;
                 unprotected += claims[child].unprotected;
@@ -76,7 +82,12 @@ impl Scheduler {
     }
 
     /// What a leaf's activated apps ask for within their users' limits: all of it, and the part not yet reserved.
-    fn servable_pending(&mut self, leaf: QueueId, partition: PartitionId) -> (Resources, Resources) {
+    fn servable_pending(
+        &mut self,
+        leaf: QueueId,
+        partition: PartitionId,
+        wishes: &mut Wishes,
+    ) -> (Resources, Resources) {
         if self.queues[leaf].leaf.active.len() == 0 {
             return Default::default();
         }
@@ -86,24 +97,53 @@ impl Scheduler {
         let limit = self.refresh_user_limit(leaf, partition, LimitKind::Active);
         let queue = &self.queues[leaf];
 
-        let mut wishes: Vec<&App> = Vec::with_capacity(queue.leaf.active.len());
-        let apps = queue.active_apps().map(|app| self.live_app(app));
-        wishes.extend(apps.filter(|app| app.attempt.holdings[partition].pending != Resources::NONE));
-        wishes.sort_unstable_by_key(|app| app.member);
-        let (mut pending, mut unreserved) = (Resources::NONE, Resources::NONE);
-        for apps in wishes.chunk_by(|a, b| a.member == b.member) {
-            let (mut asked, mut not_reserved) = (Resources::NONE, Resources::NONE);
-            for holding in apps.iter().map(|app| &app.attempt.holdings[partition]) {
-                asked += holding.pending;
-                not_reserved += (holding.pending - holding.reserved).non_negative();
+        wishes.list.clear();
+        for app in queue.active_apps().map(|app| self.live_app(app)) {
+            let holding = &app.attempt.holdings[partition];
+            if holding.pending != Resources::NONE {
+                let wish = wishes.of(app.member);
+                wish.asked += holding.pending;
+                wish.unreserved += (holding.pending - holding.reserved).non_negative();
             }
-            let limit = self.weighted_limit(apps[0], limit);
-            let room = (limit - queue.leaf.users.get(apps[0].member).holdings[partition].used).non_negative();
+        }
+        let (mut pending, mut unreserved) = (Resources::NONE, Resources::NONE);
+        for wish in &wishes.list {
+            let user = queue.leaf.users.get(wish.member);
+            let room = (self.weigh(limit, user.weight) - user.holdings[partition].used).non_negative();
             let servable =
                 |asked: Resources| if self.settings.policy.raw_pending { asked } else { room.each_min(asked) };
-            pending += servable(asked);
-            unreserved += servable(not_reserved);
+            pending += servable(wish.asked);
+            unreserved += servable(wish.unreserved);
         }
         (pending, unreserved)
+    }
+}
+
+/// What each user of one leaf asks for.
+#[derive(Default)]
+struct Wishes {
+    list: Vec<Wish>,
+    /// By member. An entry counts only if that position in the list has the member.
+    positions: Vec<usize>,
+}
+
+struct Wish {
+    member: Member,
+    asked: Resources,
+    unreserved: Resources,
+}
+
+impl Wishes {
+    #[inline]
+    fn of(&mut self, member: Member) -> &mut Wish {
+        if self.positions.len() <= member.index() {
+            self.positions.resize(member.index() + 1, 0);
+        }
+        let position = &mut self.positions[member.index()];
+        if self.list.get(*position).is_none_or(|wish| wish.member != member) {
+            *position = self.list.len();
+            self.list.push(Wish { member, asked: Resources::NONE, unreserved: Resources::NONE });
+        }
+        &mut self.list[*position]
     }
 }

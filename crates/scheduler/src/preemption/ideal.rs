@@ -97,9 +97,13 @@ impl Division<'_> {
             }
         }
 
-        let (mut left, mut turn) = (None, Vec::new());
+        let (mut left, mut turn, mut weights) = (None, Vec::new(), Weights::default());
         while !needy.items().is_empty() && self.scale.is_positive(supply) {
-            let (weights, on_offer) = (Weights::of(needy.items(), self.claims, guaranteed, self.terms.release), supply);
+            // They change only when a queue drops out, but a sum of floats goes by the order too.
+            if weights.queues != needy.items().len() || weights.bases.contains(&Basis::Capacity) {
+                weights = Weights::of(needy.items(), self.claims, guaranteed, self.terms.release);
+            }
+            let on_offer = supply;
             self.take_neediest(&mut needy, &mut turn);
             for &queue in &turn {
                 if !self.calculator.any_positive(supply) {
@@ -121,6 +125,7 @@ impl Division<'_> {
         left.unwrap_or(supply)
     }
 
+    #[inline]
     fn need(&self, queue: QueueId) -> Need {
         let claim = &self.claims[queue];
         let satisfaction = match self.scale.is_positive(claim.guarantee) {
@@ -158,6 +163,7 @@ impl Division<'_> {
 }
 
 /// How each resource is split among the queues that still want more.
+#[derive(Default)]
 struct Weights {
     bases: [Basis; KINDS],
     queues: usize,
@@ -165,8 +171,9 @@ struct Weights {
     capacity: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Basis {
+    #[default]
     Guarantee,
     /// The configured fraction, since some queue's guarantee of this resource has rounded to nothing.
     Capacity,
@@ -174,7 +181,6 @@ enum Basis {
 }
 
 impl Weights {
-    #[inline]
     fn of(needy: &[Need], claims: &Table<QueueId, Claim>, guaranteed: bool, release: Release) -> Self {
         let (mut guarantee, mut capacity) = (Resources::NONE, 0.0_f32);
         for claim in needy.iter().map(|need| &claims[need.queue]) {

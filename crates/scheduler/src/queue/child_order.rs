@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::settings::ChildOrder;
-use crate::{KINDS, PartitionId, QueueId, Resources, Scheduler};
+use crate::{KINDS, PartitionId, Queue, QueueId, Resources, Scheduler};
 
 /// A child's sort key, packed so that one integer comparison orders two siblings. It ends with the child's id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +15,8 @@ impl Rank {
     /// What goes by use lies between the criteria that only a resize changes.
     const IS_SATISFIED: u32 = ID_BITS + 96;
     const USE: u32 = ID_BITS + 32;
+    /// Hadoop passes over a child that wants nothing. Here it goes last, so that a search need not look at it.
+    const WANTS_NOTHING: u128 = 1 << 127;
 
     /// Appends a less significant criterion of `bits` bits.
     fn then(self, bits: u32, value: impl Into<u128>) -> Self {
@@ -27,6 +29,11 @@ impl Rank {
         let used_bits = if used < 0.0 { !used.to_bits() } else { used.abs().to_bits() | 1 << 31 };
         let rest = self.0 & !(1 << Self::IS_SATISFIED | u128::from(u32::MAX) << Self::USE);
         Self(rest | u128::from(used >= 1.0) << Self::IS_SATISFIED | u128::from(used_bits) << Self::USE)
+    }
+
+    #[inline]
+    pub fn wants_anything(self) -> bool {
+        self.0 & Self::WANTS_NOTHING == 0
     }
 
     #[inline]
@@ -51,6 +58,7 @@ impl Scheduler {
         let used =
             if unguaranteed { self.absolute_utilization(queue, partition) } else { self.utilization(queue, partition) };
         Rank::default()
+            .then(1, self.queues[queue].wants_nothing())
             .then(1, !self.queues[queue].settings.shares[partition].accessible)
             .then(1, unguaranteed)
             .then(1, false)
@@ -90,6 +98,36 @@ impl Scheduler {
         self.queues[parent].holdings[partition].ranked_children = ranked;
     }
 
+    /// Adds `amount` to what a leaf and every queue above it want.
+    #[inline]
+    pub(crate) fn add_demand(&mut self, leaf: QueueId, partition: PartitionId, amount: Resources) {
+        let mut has_turned = false;
+        self.book(leaf, partition, |holding| {
+            has_turned |= (holding.pending.memory > 0) != (holding.pending.memory + amount.memory > 0);
+            holding.pending += amount;
+        });
+        if has_turned {
+            self.rerank_by_demand(leaf);
+        }
+    }
+
+    #[inline(never)]
+    fn rerank_by_demand(&mut self, mut id: QueueId) {
+        while let Some(parent) = self.queues[id].parent {
+            let queue = &self.queues[id];
+            if !queue.is_removed && queue.wants_nothing() == queue.holdings[PartitionId::DEFAULT].rank.wants_anything()
+            {
+                for partition in self.partitions.ids() {
+                    let rank = &mut self.queues[id].holdings[partition].rank;
+                    let (old, new) = (*rank, Rank(rank.0 ^ Rank::WANTS_NOTHING));
+                    *rank = new;
+                    replace_in_order(&mut self.queues[parent].holdings[partition].ranked_children, old, new);
+                }
+            }
+            id = parent;
+        }
+    }
+
     /// Adds `amount` to the use of a leaf and of every queue above it, and moves each to its new place.
     #[inline]
     pub(super) fn add_use(&mut self, leaf: QueueId, partition: PartitionId, amount: Resources) {
@@ -115,10 +153,29 @@ impl Scheduler {
     }
 }
 
+impl Queue {
+    fn wants_nothing(&self) -> bool {
+        self.holdings.iter().all(|holding| holding.pending.memory <= 0)
+    }
+}
+
+/// Up to so many children, looking at each is quicker than bisecting.
+const FEW_CHILDREN: usize = 16;
+
 #[inline]
 fn replace_in_order(ranked: &mut [Rank], old: Rank, new: Rank) {
-    // The child that has just been served is mostly the first.
-    let mut at = if ranked[0] == old { 0 } else { ranked.partition_point(|&rank| rank < old) };
+    let among_first = ranked.iter().take(FEW_CHILDREN).position(|rank| rank.0 as u32 == old.0 as u32);
+    let mut at = among_first.unwrap_or_else(|| ranked.partition_point(|&rank| rank < old));
+    if ranked.len() > FEW_CHILDREN {
+        let place = ranked.partition_point(|&rank| rank < new);
+        let to = place - usize::from(place > at);
+        match to < at {
+            true => ranked.copy_within(to..at, to + 1),
+            false => ranked.copy_within(at + 1..to + 1, at),
+        }
+        ranked[to] = new;
+        return;
+    }
     if new < old {
         while at > 0 && ranked[at - 1] > new {
             ranked[at] = ranked[at - 1];

@@ -185,7 +185,7 @@ impl Scheduler {
 
     /// Changes the books of a leaf and of every queue above it.
     #[inline]
-    pub(crate) fn book(&mut self, leaf: QueueId, partition: PartitionId, change: impl Fn(&mut Holding)) {
+    pub(crate) fn book(&mut self, leaf: QueueId, partition: PartitionId, mut change: impl FnMut(&mut Holding)) {
         let mut next = Some(leaf);
         while let Some(queue) = next {
             let queue = &mut self.queues[queue];

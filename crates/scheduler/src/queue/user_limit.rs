@@ -33,6 +33,7 @@ impl Scheduler {
         self.work_out_user_limit(leaf, partition, LimitKind::Active)
     }
 
+    #[inline(always)]
     pub(crate) fn work_out_user_limit(&self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> UserLimit {
         let (calculator, step) = (self.settings.calculator, self.settings.minimum_allocation);
         let (whole, scale) = (self.totals.partitions[partition], self.partition_scale(partition));
@@ -80,10 +81,14 @@ impl Scheduler {
     /// The limit that Hadoop goes by. When it is computed matters, so every use that Hadoop makes of it comes here.
     #[inline]
     pub(crate) fn refresh_user_limit(&mut self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> Resources {
-        self.queues[leaf].leaf.users.current_limit(partition, kind).unwrap_or_else(|| {
-            let limit = self.work_out_user_limit(leaf, partition, kind).limit;
-            self.queues[leaf].leaf.users.store_limit(partition, kind, limit);
-            limit
-        })
+        let current = self.queues[leaf].leaf.users.current_limit(partition, kind);
+        current.unwrap_or_else(|| self.renew_user_limit(leaf, partition, kind))
+    }
+
+    #[inline(never)]
+    fn renew_user_limit(&mut self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> Resources {
+        let limit = self.work_out_user_limit(leaf, partition, kind).limit;
+        self.queues[leaf].leaf.users.store_limit(partition, kind, limit);
+        limit
     }
 }

@@ -9,6 +9,12 @@ use crate::{PartitionId, Resources, Table, UserId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Member(usize);
 
+impl Member {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct User {
     pub id: UserId,

@@ -1,7 +1,10 @@
 //! Comparing and rounding resources, in the number widths of Hadoop's two calculators.
 
+mod dominant;
+
 use std::cmp::Ordering;
 
+use self::dominant::{compare_shares, dominant_share, largest_quotient};
 use crate::Resources;
 use crate::resources::KINDS;
 use crate::settings::{Calculator, Settings};
@@ -229,62 +232,6 @@ impl Scale {
         // The sign of a computed NaN depends on the processor, and would decide how it sorts.
         if result.is_nan() { f32::NAN } else { result }
     }
-}
-
-type Amounts = [i64; KINDS];
-
-#[inline(never)]
-fn largest_quotient(a: Amounts, b: Amounts) -> f32 {
-    a.into_iter().zip(b).map(|(a, b)| quotient(a, b)).fold(0.0, f32::max)
-}
-
-#[inline(never)]
-fn compare_shares(whole: Amounts, a: Amounts, b: Amounts) -> Ordering {
-    let is_empty = whole[0] == 0 && whole == [0; KINDS];
-    let (mut signs_of_more, mut signs_of_less) = (0, 0);
-    for kind in 0..KINDS {
-        // An ideal share can be negative, and then more of that resource is a smaller share of it.
-        let difference = match whole[kind] {
-            0 if !is_empty => continue,
-            0.. => a[kind] - b[kind],
-            _ => b[kind] - a[kind],
-        };
-        (signs_of_more, signs_of_less) = (signs_of_more | -difference, signs_of_less | difference);
-    }
-    let (has_more, has_less) = (signs_of_more < 0, signs_of_less < 0);
-    // Shares are needed only if each amount has more of something.
-    if has_more && has_less && !is_empty { compare_crossed(&whole, &a, &b) } else { has_more.cmp(&has_less) }
-}
-
-#[inline(never)]
-fn compare_crossed(whole: &Amounts, a: &Amounts, b: &Amounts) -> Ordering {
-    let (mut a, mut b) = (shares(*whole, *a), shares(*whole, *b));
-    let (of_a, of_b) = (largest(a), largest(b));
-    if of_a != of_b {
-        return of_a.total_cmp(&of_b);
-    }
-    for shares in [&mut a, &mut b] {
-        crate::tie_order::sort(shares, |a, b| b.total_cmp(&a));
-    }
-    a.partial_cmp(&b).unwrap_or(Ordering::Equal)
-}
-
-#[inline(never)]
-fn dominant_share(whole: Amounts, amount: Amounts) -> f64 {
-    largest(shares(whole, amount))
-}
-
-/// A resource that the whole lacks has no say.
-#[inline]
-fn shares(whole: Amounts, amount: Amounts) -> [f64; KINDS] {
-    let share =
-        |kind: usize| if whole[kind] == 0 { f64::NEG_INFINITY } else { amount[kind] as f64 / whole[kind] as f64 };
-    [share(0), share(1), share(2), share(3)]
-}
-
-#[inline]
-fn largest(shares: [f64; KINDS]) -> f64 {
-    shares.into_iter().fold(f64::NEG_INFINITY, |largest, share| if share > largest { share } else { largest })
 }
 
 #[cfg(test)]
