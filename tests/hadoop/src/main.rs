@@ -1,5 +1,6 @@
 //! The commands behind `cargo xtask compare`, `record` and `bench`.
 
+use std::ffi::OsString;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -7,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use clap::{Args, Parser};
-use headroom_proof::bench::Bench;
+use headroom_proof::bench::{self, Bench};
 use headroom_proof::{compare, generator, node, recordings, verdicts};
 use headroom_scheduler::Release;
 
@@ -59,6 +60,8 @@ enum Command {
     },
     /// Time `headroom run` beside Hadoop
     Bench(Bench),
+    #[command(hide = true)]
+    PeakMemory { program: PathBuf, arguments: Vec<OsString> },
 }
 
 #[derive(Args)]
@@ -102,6 +105,7 @@ fn run() -> Result<()> {
         Command::RecordQueues(batch) => verdicts::record(batch.seeds()?)?,
         Command::Generate { seed, of } => print!("{}", generator::scenario_for(of.release, seed)),
         Command::Bench(bench) => bench.run(&target.join("bench"))?,
+        Command::PeakMemory { program, arguments } => bench::print_peak_memory(&program, &arguments)?,
     }
     Ok(())
 }

@@ -19,6 +19,26 @@ pub fn synthetic(seed: u64) -> Vec<(&'static str, String)> {
     ]
 }
 
+/// A cluster that is about 90% busy; the same with ten times as much of one thing; and the largest that must run.
+pub fn growing(seed: u64) -> Vec<(&'static str, String)> {
+    let steady = |nodes: i64, apps: i64, leaves: i64, minutes: i64| {
+        let most_tasks = nodes * minutes * 3 / apps;
+        Cluster::new(&format!("{minutes}m"), nodes, leaves).with_jobs(&mut Dice::new(seed), apps as usize, |dice, _| {
+            let group = tasks(dice.between(1..=most_tasks), dice.pick(&[1, 2, 2, 4, 8]), dice.between(60..=600), 1);
+            (dice.between(0..=minutes * 60_000), group)
+        })
+    };
+    vec![
+        ("base", steady(400, 200, 40, 60)),
+        ("nodes-x10", steady(4000, 200, 40, 60)),
+        ("apps-x10", steady(400, 2000, 40, 60)),
+        ("queues-x10", steady(400, 200, 400, 60)),
+        ("duration-x10", steady(400, 2000, 40, 600)),
+        ("50000-nodes", steady(50_000, 200, 40, 15)),
+        ("10000-queues", steady(4000, 2000, 8000, 15)),
+    ]
+}
+
 struct Cluster {
     duration: String,
     nodes: i64,

@@ -1,0 +1,101 @@
+//! `cargo xtask bench`: every figure of docs/speed.md, as Markdown tables.
+
+pub mod commands;
+mod growth;
+mod peer;
+mod process;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+pub use self::process::print_peak_memory;
+use self::process::{Headroom, duration};
+use crate::workloads;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// The `headroom` binary
+    #[arg(long)]
+    binary: PathBuf,
+    /// Other seeds give other inputs of the same shapes
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Also run this SWIM trace: its start, and its whole day
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// How much of the trace is its start
+    #[arg(long, default_value_t = 1)]
+    hours: i64,
+    /// Print only these tables
+    #[arg(long, value_delimiter = ',', value_name = "TABLE")]
+    only: Vec<Table>,
+    /// Run only the shapes with these names, beside Hadoop
+    shapes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Table {
+    Shapes,
+    /// Takes Hadoop half an hour
+    Day,
+    Growth,
+    Commands,
+}
+
+impl Bench {
+    /// Leaves the scenarios in `folder`.
+    pub fn run(&self, folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder)?;
+        let headroom = Headroom(&self.binary);
+        let trace = self.trace.as_ref().map(fs::read_to_string).transpose()?;
+        let mut shapes = workloads::synthetic(self.seed);
+        if let Some(trace) = &trace {
+            shapes.push(("trace", workloads::swim(self.seed, trace, self.hours)?));
+        }
+        shapes.retain(|(name, _)| self.shapes.is_empty() || self.shapes.iter().any(|wanted| wanted == name));
+        ensure!(!shapes.is_empty(), "no shape has such a name");
+        let shapes = write(folder, shapes)?;
+
+        if self.wants(Table::Shapes) {
+            peer::print_shapes(headroom, &shapes)?;
+        }
+        if self.wants(Table::Growth) {
+            growth::print(headroom, &write(folder, workloads::growing(self.seed))?)?;
+        }
+        if self.wants(Table::Commands) {
+            print_commands(headroom, &commands::lines(self.seed, folder)?)?;
+        }
+        if let Some(trace) = trace.filter(|_| self.wants(Table::Day)) {
+            let day = write(folder, vec![("day", workloads::swim(self.seed, &trace, 24)?)])?;
+            peer::print_day(headroom, &day[0].1)?;
+        }
+        Ok(())
+    }
+
+    fn wants(&self, table: Table) -> bool {
+        let is_default = self.shapes.is_empty() || table == Table::Shapes;
+        if self.only.is_empty() { is_default } else { self.only.contains(&table) }
+    }
+}
+
+/// A scenario's name and file.
+type Shape = (&'static str, PathBuf);
+
+fn write(folder: &Path, scenarios: Vec<(&'static str, String)>) -> Result<Vec<Shape>> {
+    let write = |(name, text)| {
+        let file = folder.join(format!("{name}.toml"));
+        fs::write(&file, text)?;
+        Ok((name, file))
+    };
+    scenarios.into_iter().map(write).collect()
+}
+
+fn print_commands(headroom: Headroom<'_>, lines: &[(String, Vec<String>)]) -> Result<()> {
+    println!("\n| Command | Time |\n|---|--:|");
+    for (name, arguments) in lines {
+        println!("| {name} | {} |", duration(headroom.seconds(arguments)?));
+    }
+    Ok(())
+}
