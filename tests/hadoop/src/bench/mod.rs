@@ -2,6 +2,7 @@
 
 pub mod commands;
 mod growth;
+pub mod imports;
 mod peer;
 mod process;
 
