@@ -2,6 +2,7 @@
 
 use headroom_scenario::quoted;
 use headroom_scenario::units::parse_time;
+pub use headroom_scenario::units::{count, grouped};
 use headroom_scheduler::Millis;
 
 /// An instant, with as many decimals as it needs: `2:06.8`, `0:40`, `1:00:00`.
@@ -54,22 +55,9 @@ pub fn memory(megabytes: i64) -> String {
     format!("{} {}", unit.number(megabytes), unit.name)
 }
 
-/// `1 kill`, `1,200 kills`. For nouns whose plural takes an s.
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
-
 /// A share of the whole: `75%`.
 pub fn percent(share: f64) -> String {
     format!("{}%", (share * 100.0 + 0.5) as u64)
-}
-
-/// `12,345`
-pub fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }
 
 /// The unit that a column of figures or an axis shares.

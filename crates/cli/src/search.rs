@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use headroom_review::expect::{Claim, expectations, variant_named};
-use headroom_review::search::{Aim, Harm, MOST_ATTEMPTS, Search, USUAL_ATTEMPTS};
+use headroom_review::search::{Aim, Harm, Search, USUAL_ATTEMPTS};
 use headroom_review::{Metric, Variant, View, sides};
+use headroom_scenario::limits::ATTEMPTS;
 use headroom_scenario::{Problem, ProblemKind};
 use rayon::prelude::*;
 use serde_json::json;
@@ -39,7 +40,7 @@ pub struct Hunt {
     keep_nodes: bool,
     /// Give up after so many scenarios
     #[arg(long, value_name = "N", default_value_t = USUAL_ATTEMPTS,
-        value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_ATTEMPTS)))]
+        value_parser = clap::value_parser!(u32).range(1..=i64::from(ATTEMPTS)))]
     attempts: u32,
 }
 

@@ -33,8 +33,10 @@ pub struct Why {
 impl Why {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let Valid { scenario, text, problems, .. } = self.input.load(out)?;
+        let scenario = Arc::new(scenario);
+        headroom_sim::check_pace(&scenario).map_err(|problem| self.input.fail(out, problem.to_string()))?;
         let bar = cores::run_bar(scenario.duration);
-        let mut recording = Recording::new(Arc::new(scenario));
+        let mut recording = Recording::new(scenario);
         while !recording.extend(STEPS_BETWEEN_REPORTS) {
             bar.set_position(recording.computed_until());
         }

@@ -102,7 +102,7 @@ fn without_replaced_lists(scenario: String, files: &[Source], has_trace: bool) -
         return scenario;
     };
     for (list, _) in lists.into_iter().filter(|&(_, is_new)| is_new) {
-        (0..document.count(list)).rev().for_each(|index| document.remove(&list.section(index)));
+        document.remove_all(&(0..document.count(list)).map(|index| list.section(index)).collect::<Vec<_>>());
     }
     document.to_string()
 }

@@ -4,6 +4,21 @@
 //! nodes and apps. That is then written as a scenario, and merged with any scenarios among the files.
 //!
 //! Only settings that concern scheduling are taken, so addresses and passwords stay behind.
+//!
+//! ```
+//! use headroom_import::{Options, import};
+//! use headroom_scenario::merge::Source;
+//!
+//! let settings = "yarn.scheduler.capacity.root.queues=etl\nyarn.scheduler.capacity.root.etl.capacity=100\n";
+//! let jobs = "Job,Tasks,Duration (s)\nnightly,40,90\n";
+//! let files = [("ambari.txt", settings), ("jobs.csv", jobs)];
+//! let imported = import(&files.map(|(name, text)| Source { name: name.into(), text: text.into() }), &Options::default());
+//! assert_eq!(imported.files[1].format, "Table of jobs");
+//!
+//! let scenario = headroom_scenario::load(&imported.merged.text.unwrap()).into_result().unwrap();
+//! let app = scenario.apps.iter().next().unwrap();
+//! assert_eq!((&*app.name, &*app.queue, app.tasks[0].count), ("nightly", "etl", 40));
+//! ```
 
 pub mod export;
 mod file;

@@ -5,14 +5,12 @@ use headroom_review::Better;
 use headroom_review::expect::{Checked, Expectation, Run, Verdict};
 use headroom_review::tables::fault;
 use headroom_scenario::Problem;
+use headroom_scenario::limits::LESSON_ANSWERS;
 
 use crate::lesson::{Scoring, Stated};
 use crate::prose::Template;
 use crate::sheet::Judged;
 use crate::{Goal, Lesson, Positions, Step, Task};
-
-/// Every way to set a goal's controls is run.
-const MOST_ANSWERS: usize = 2000;
 
 /// What is checked of one step.
 struct Proof {
@@ -83,10 +81,10 @@ impl Lesson {
                 (0..self.controls[control].choices.len()).map(with).collect::<Vec<_>>()
             };
             answers = answers.iter().flat_map(choices).filter(|positions| step.allows(positions)).collect();
-            if answers.len() > MOST_ANSWERS {
+            if answers.len() > LESSON_ANSWERS {
                 let hint = "Give it fewer `controls`, or `most-changes`.".to_owned();
                 return Err(
-                    fault(format!("This goal has over {MOST_ANSWERS} answers."), step.place.clone()).with_hint(hint)
+                    fault(format!("This goal has over {LESSON_ANSWERS} answers."), step.place.clone()).with_hint(hint)
                 );
             }
         }

@@ -8,15 +8,13 @@ use headroom_analysis::{Palette, Tint};
 use headroom_review::Better;
 use headroom_review::expect::{Claim, Quantity, Test, Verdict, Who, judge_quickly};
 use headroom_review::tables::fault;
+use headroom_scenario::limits::{LESSON_NODES, LESSON_TIME_MS};
 use headroom_scenario::{Problem, Scenario, load, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::lesson::{Place, Scoring, Stated};
 use crate::prose::{Figure, Piece, Template};
 use crate::{Lesson, Prose, Question, Span, Step, Task};
-
-const MOST_NODES: usize = 100;
-const LONGEST_RUN: u64 = 3_600_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -106,9 +104,9 @@ impl Lesson {
             let setting = moved.unwrap_or_else(|| "the controls as this step has them".into());
             fault(format!("With {setting}: {}", problems[0].message), step.place.clone())
         })?;
-        if scenario.nodes.len() > MOST_NODES || scenario.duration > LONGEST_RUN {
+        if scenario.nodes.len() > LESSON_NODES || scenario.duration > LESSON_TIME_MS {
             return Err(fault(
-                format!("A lesson may have at most {MOST_NODES} nodes, and last an hour."),
+                format!("A lesson may have at most {LESSON_NODES} nodes, and last an hour."),
                 step.place.clone(),
             ));
         }

@@ -2,14 +2,11 @@
 
 use headroom_review::expect::{Claim, read_time};
 use headroom_review::tables::{self, fault};
+use headroom_scenario::limits::{LESSON_ENTRIES, LESSON_TEXT_BYTES};
 use headroom_scenario::{Problem, did_you_mean, quoted};
 use toml_edit::{Item, TableLike, Value};
 
 use crate::lesson::{Place, Stated};
-
-/// Of any list, and of any table of names.
-const MOST_ENTRIES: usize = 20;
-const LONGEST_TEXT: usize = 2000;
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
@@ -57,22 +54,22 @@ pub fn list(item: &Item) -> Result<Vec<&Item>> {
 /// A table whose keys are the author's own words, in file order.
 pub fn named(item: &Item) -> Result<Vec<(&str, &Item)>> {
     let entries = bounded(Table::of(item)?.entries.iter(), item)?;
-    if entries.is_empty() || entries.iter().any(|(name, _)| name.trim().is_empty() || name.len() > LONGEST_TEXT) {
+    if entries.is_empty() || entries.iter().any(|(name, _)| name.trim().is_empty() || name.len() > LESSON_TEXT_BYTES) {
         return Err(fault("This table needs entries, each with a short name.", item.span()));
     }
     Ok(entries)
 }
 
 fn bounded<T>(entries: impl Iterator<Item = T>, item: &Item) -> Result<Vec<T>> {
-    let entries: Vec<_> = entries.take(MOST_ENTRIES + 1).collect();
-    let too_long = || fault(format!("A list in a lesson may have at most {MOST_ENTRIES} entries."), item.span());
-    (entries.len() <= MOST_ENTRIES).then_some(entries).ok_or_else(too_long)
+    let entries: Vec<_> = entries.take(LESSON_ENTRIES + 1).collect();
+    let too_long = || fault(format!("A list in a lesson may have at most {LESSON_ENTRIES} entries."), item.span());
+    (entries.len() <= LESSON_ENTRIES).then_some(entries).ok_or_else(too_long)
 }
 
 pub fn text(item: &Item) -> Result<&str> {
     match item.as_str() {
-        Some(text) if text.len() <= LONGEST_TEXT => Ok(text),
-        Some(_) => Err(fault(format!("A text in a lesson may have at most {LONGEST_TEXT} bytes."), item.span())),
+        Some(text) if text.len() <= LESSON_TEXT_BYTES => Ok(text),
+        Some(_) => Err(fault(format!("A text in a lesson may have at most {LESSON_TEXT_BYTES} bytes."), item.span())),
         None => Err(fault("This must be text, in quotes.", item.span())),
     }
 }

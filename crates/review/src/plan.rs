@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use headroom_scenario::catalog::workload;
 use headroom_scenario::edit::Document;
-use headroom_scenario::{App, Problem, ProblemKind, Scenario, did_you_mean, load_with_seed, quoted};
+use headroom_scenario::{App, Problem, ProblemKind, Scenario, did_you_mean, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::tables::fault;
+use crate::trial::runnable;
 use crate::{Metric, Outcome, Trial, Variant, variants};
 
 /// Steps between two reports of progress.
@@ -161,7 +162,7 @@ impl Plan {
     /// The error is for the user: a seed can draw more than a limit allows.
     pub fn scenarios(&self, seed: Option<u32>) -> Result<[Arc<Scenario>; 2], String> {
         let [a, b] = self.sides.each_ref().map(|Side { name, text }| {
-            load_with_seed(text, seed).into_result().map(Arc::new).map_err(|problems| {
+            runnable(text, seed).map_err(|problems| {
                 let with_seed = seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
                 format!("{} cannot be run{with_seed}. {}", quoted(name), problems[0])
             })

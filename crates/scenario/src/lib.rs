@@ -25,6 +25,7 @@ mod order;
 mod problem;
 mod profile;
 pub mod rule;
+mod spelling;
 pub mod trace;
 pub mod units;
 mod verdict;

@@ -14,8 +14,6 @@ use crate::limits;
 
 const VERSION: &str = "1";
 const COMPRESSION_LEVEL: u8 = 6;
-/// Firefox opens no address over 1 MB, and Chromium none over 2.
-const LONGEST_ADDRESS: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
@@ -55,7 +53,7 @@ pub fn encode(link: &Link) -> Result<String, LinkError> {
 /// The whole address, on the page at `base`.
 pub fn address(base: &str, link: &Link) -> Result<String, LinkError> {
     let address = format!("{}#{}", base.split('#').next().unwrap_or_default(), encode(link)?);
-    if address.len() > LONGEST_ADDRESS { Err(LinkError::TooLong) } else { Ok(address) }
+    if address.len() > limits::ADDRESS_BYTES { Err(LinkError::TooLong) } else { Ok(address) }
 }
 
 /// Takes a whole URL or only its fragment, even if a mail has wrapped it or put a full stop after it.

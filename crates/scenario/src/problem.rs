@@ -1,11 +1,13 @@
 //! What is wrong with an input, or worth knowing about it.
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::order::sort_by_rank;
+pub use crate::spelling::did_you_mean;
 use crate::{Field, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +96,8 @@ pub(crate) struct Problems {
     kept: Vec<Problem>,
     errors: usize,
     others: usize,
+    /// The names that have been searched for spelling hints.
+    searched: Cell<usize>,
 }
 
 impl Problems {
@@ -103,6 +107,13 @@ impl Problems {
         if *count <= limits::PROBLEMS || problem.kind == ProblemKind::Supplied {
             self.kept.push(problem);
         }
+    }
+
+    /// Counts an error if no more are kept, which spares wording it. Tells whether it did.
+    pub fn skip_error(&mut self) -> bool {
+        let is_full = self.errors >= limits::PROBLEMS;
+        self.errors += usize::from(is_full);
+        is_full
     }
 
     pub fn errors(&self) -> usize {
@@ -115,7 +126,10 @@ impl Problems {
 
     /// A spelling hint. Searching costs, so a flood of problems goes without.
     pub fn suggest<'a>(&self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-        (self.errors + self.others < limits::PROBLEMS).then(|| did_you_mean(written, known)).flatten()
+        const MOST_SEARCHED: usize = 200_000;
+        let is_affordable = self.errors + self.others < limits::PROBLEMS && self.searched.get() < MOST_SEARCHED;
+        let counted = known.into_iter().inspect(|_| self.searched.update(|searched| searched + 1));
+        is_affordable.then(|| did_you_mean(written, counted)).flatten()
     }
 
     /// Errors first, each severity in file order.
@@ -129,20 +143,6 @@ impl Problems {
         }
         self.kept
     }
-}
-
-/// A hint that names the nearest of `known`, if one is near.
-pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(written, known).map(|name| format!("Did you mean `{name}`?"))
-}
-
-/// The known name that `written` is most likely a slip for.
-pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |name: &str| name.to_ascii_lowercase().replace('_', "-");
-    let (written, tolerance) = (plain(written), written.len().div_ceil(4).min(3));
-    let close_in_length = known.into_iter().filter(|name| name.len().abs_diff(written.len()) <= tolerance);
-    let distances = close_in_length.map(|name| (strsim::osa_distance(&written, &plain(name)), name));
-    distances.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, name)| name)
 }
 
 /// A user's text for a message: in backticks, on one line, and cut if long.

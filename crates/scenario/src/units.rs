@@ -1,4 +1,4 @@
-//! Sizes and times as a scenario writes them.
+//! Sizes and times as a scenario writes them, and counts as a message does.
 
 use headroom_scheduler::Millis;
 
@@ -44,6 +44,19 @@ pub fn format_time(mut time: Millis) -> String {
         }
     }
     if parts.is_empty() { "0s".into() } else { parts.join(" ") }
+}
+
+/// `1 kill`, `1,200 kills`. For nouns whose plural takes an s.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `12,345`
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 enum Fault {

@@ -14,6 +14,7 @@
 //! assert_eq!(log.len(), 10);
 //! ```
 
+mod audit;
 mod history;
 pub mod log;
 mod master;
@@ -22,13 +23,16 @@ mod meters;
 mod node_managers;
 mod nodes;
 mod observer;
+mod pace;
 mod simulation;
 mod timetable;
 mod workload;
 
+pub use audit::Auditor;
 pub use history::{History, Moment};
 pub use master::{Progress, Status};
 pub use node_managers::{Phase, Stay};
 pub use observer::{Entry, Input, Observer, State, TaskId};
+pub use pace::check_pace;
 pub use simulation::Simulation;
 pub use timetable::{Heartbeats, Rounds};

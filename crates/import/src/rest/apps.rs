@@ -19,9 +19,9 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let reply = Tree::read(file)?;
     let mut apps: Vec<_> = listed(&reply, "apps", "app").collect();
     if apps.len() > limits::APPS {
-        return Err(ProblemKind::BadInput.because(format!("A scenario may have at most {} apps.", limits::APPS)));
+        return Err(limits::too_many(limits::APPS, "apps"));
     }
-    apps.sort_by_key(|app| app.amount("startedTime"));
+    apps.sort_by_cached_key(|app| app.amount("startedTime"));
     let (mut running, mut waiting, mut ended) = (0, 0, 0);
     let seen = &mut found.seen;
     seen.apps = Some(found.source);

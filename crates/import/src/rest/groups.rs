@@ -1,6 +1,6 @@
 //! No reply says which groups a user is in, but the queue that took the user's app does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use headroom_scenario::catalog::{queue, scheduler, yarn};
 
@@ -13,7 +13,9 @@ pub(super) fn infer(apps: &mut [App], found: &mut Found) {
     let mappings = found.setting(&scheduler::MAPPINGS.property()).unwrap_or_default();
     let maps_by_group = mappings.contains("%primary_group");
     let mut groups = HashMap::<String, Vec<String>>::new();
-    for (user, path) in apps.iter().filter_map(|app| app.user.as_ref().zip(app.queue.as_ref())) {
+    let mut seen = HashSet::new();
+    let pairs = apps.iter().filter_map(|app| app.user.as_ref().zip(app.queue.as_ref()));
+    for (user, path) in pairs.filter(|&pair| seen.insert(pair)) {
         let leaf = path.rsplit('.').next().filter(|_| maps_by_group).map(String::from);
         let listed = checks_access.then(|| admitting_group(user, path, found)).flatten();
         for group in leaf.into_iter().chain(listed) {
@@ -22,9 +24,10 @@ pub(super) fn infer(apps: &mut [App], found: &mut Found) {
         }
     }
     if !groups.is_empty() {
-        apps.iter_mut().for_each(|app| {
-            app.groups = app.user.as_ref().and_then(|user| groups.get(user)).cloned().unwrap_or_default()
-        });
+        // A user's first app speaks for the rest.
+        for app in apps {
+            app.groups = app.user.as_ref().and_then(|user| groups.remove(user)).unwrap_or_default();
+        }
         found.assume(
             "No reply gives users' groups. Each user is in a group that leads to the queue of that user's apps.",
         );
@@ -33,9 +36,8 @@ pub(super) fn infer(apps: &mut [App], found: &mut Found) {
 
 /// The first group on the nearest access list, unless some list lets the user in already.
 fn admitting_group(user: &str, queue: &str, found: &Found) -> Option<String> {
-    let path = if queue.starts_with("root.") { queue.into() } else { format!("root.{queue}") };
     let mut group = None;
-    for path in std::iter::successors(Some(&*path), |path| Some(path.rsplit_once('.')?.0)) {
+    for path in &super::lineage(queue) {
         for setting in [&queue::SUBMIT_ACL, &queue::ADMINISTER_ACL] {
             let list =
                 found.setting(&setting.of_queue(path).key).unwrap_or(if path == "root" { "*" } else { " " }.into());

@@ -13,6 +13,8 @@ mod state;
 
 use std::collections::HashMap;
 
+use headroom_scenario::{limits, units};
+
 pub(crate) use self::apps::FORMAT as APPS;
 pub(crate) use self::nodes::FORMAT as NODES;
 pub(crate) use self::scheduler::FORMAT as SCHEDULER;
@@ -21,6 +23,8 @@ use crate::file::File;
 use crate::parts::{App, Tasks};
 use crate::tree::Tree;
 
+/// Of one size. Far fewer are enough to have a scenario refused.
+const MOST_RESOURCES: usize = 8;
 const FOREIGN_GPUS: &str = "Left out: GPUs, which this build of Hadoop counts in a way of its own.";
 
 /// What the replies show, where it cannot be written down until all of them are read.
@@ -78,7 +82,11 @@ impl Size {
             let name = resource.text("name").filter(|name| !["memory-mb", "vcores"].contains(name))?;
             Some((name.to_owned(), resource.amount("value"))).filter(|&(_, amount)| amount > 0)
         });
-        Self { memory: size.amount("memory"), vcores: size.amount("vCores"), others: others.collect() }
+        Self {
+            memory: size.amount("memory"),
+            vcores: size.amount("vCores"),
+            others: others.take(MOST_RESOURCES).collect(),
+        }
     }
 }
 
@@ -96,6 +104,13 @@ fn label(written: Option<&str>) -> String {
     written.map(str::trim).filter(|label| !label.starts_with('<')).unwrap_or_default().into()
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn counted(number: usize, noun: &str) -> String {
+    units::count(number as u64, noun)
+}
+
+/// The paths of an app's queue and of those above it.
+fn lineage(queue: &str) -> Vec<String> {
+    let path = if queue.starts_with("root.") { queue.into() } else { format!("root.{queue}") };
+    let paths = std::iter::successors(Some(&*path), |path| Some(path.rsplit_once('.')?.0));
+    paths.take(limits::QUEUE_DEPTH + 1).map(String::from).collect()
 }

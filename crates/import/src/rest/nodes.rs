@@ -38,7 +38,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     if up.is_empty() {
         return Err(ProblemKind::BadInput.because("This reply lists no running node."));
     } else if up.len() > limits::NODES {
-        return Err(ProblemKind::BadInput.because(format!("A scenario may have at most {} nodes.", limits::NODES)));
+        return Err(limits::too_many(limits::NODES, "nodes"));
     }
     let mut nodes = up.iter().map(|&tree| node(tree)).collect::<Result<Vec<_>, _>>()?;
     // A reply's order is arbitrary, and equal nodes make one group only side by side.

@@ -45,7 +45,10 @@ pub(super) fn walk<'t, 'a>(root: &'t Tree<'a>) -> Result<Vec<Queue<'t, 'a>>, Pro
                 return refusal(format!("This queue has no `queueName` of at most {} bytes.", limits::NAME_BYTES));
             };
             if queues.len() + stack.len() >= limits::QUEUES {
-                return refusal(format!("A scenario may have at most {} queues.", limits::QUEUES));
+                return Err(limits::too_many(limits::QUEUES, "queues").at(tree.span()));
+            }
+            if tree.items("capacities", "queueCapacitiesByPartition").count() > limits::LABELS + 1 {
+                return Err(limits::too_many(limits::LABELS, "labels").at(tree.span()));
             }
             stack.push(Queue { path: format!("{}.{name}", queue.path), tree, parent: Some(queue.tree) });
         }
@@ -139,7 +142,7 @@ impl<'t, 'a> Queue<'t, 'a> {
     pub fn partitions(&self) -> impl Iterator<Item = (String, &'t Tree<'a>)> {
         let listed = self.tree.items("capacities", "queueCapacitiesByPartition");
         let own = self.tree.get("capacities").is_none().then_some(self.tree);
-        listed.chain(own).map(|shares| (label(shares.text("partitionName")), shares))
+        listed.take(limits::LABELS + 1).chain(own).map(|shares| (label(shares.text("partitionName")), shares))
     }
 
     fn shares(&self, keys: &mut Keys) {

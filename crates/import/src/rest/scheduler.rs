@@ -45,10 +45,19 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     for leaf in leaves() {
         let name = leaf.path.rsplit('.').next().unwrap_or_default();
         seen.leaves.entry(name.into()).and_modify(|path| *path = None).or_insert(Some(leaf.path.clone()));
-        let room = limits::APPS.saturating_sub(seen.of_users.len());
-        seen.of_users.extend(leaf.tree.items("users", "user").flat_map(|user| apps_of(user, leaf)).take(room));
+        let totals = Totals::of(leaf.tree);
+        for user in leaf.tree.items("users", "user") {
+            let (active, pending) = (user.amount("numActiveApplications"), user.amount("numPendingApplications"));
+            if seen.of_users.len() as i64 + active + pending > limits::APPS as i64 {
+                return Err(limits::too_many(limits::APPS, "apps").at(user.span()));
+            }
+            seen.of_users.extend(apps_of(user, (active, pending), leaf, &totals));
+        }
     }
-    let apps = counted(leaves().map(|leaf| leaf.tree.amount("numApplications") as usize).sum(), "app");
+    let apps = counted(
+        leaves().map(|leaf| leaf.tree.amount("numApplications") as usize).fold(0, usize::saturating_add),
+        "app",
+    );
     Ok(match gives_queues {
         true => format!("{} below root, with {apps}.", counted(queues.len() - 1, "queue")),
         false => format!("The cluster's size and the use by {apps}. The queues are those of the configuration."),
@@ -91,23 +100,27 @@ fn partitions(queues: &[Queue<'_, '_>]) -> Vec<(String, Size)> {
 }
 
 /// A user's totals, shared equally among that user's apps.
-fn apps_of(user: &Tree<'_>, leaf: &Queue<'_, '_>) -> impl Iterator<Item = Live> {
-    let (active, pending) = (user.amount("numActiveApplications"), user.amount("numPendingApplications"));
+fn apps_of(
+    user: &Tree<'_>,
+    (active, pending): (i64, i64),
+    leaf: &Queue<'_, '_>,
+    totals: &Totals,
+) -> impl Iterator<Item = Live> {
     let name = user.text("username").unwrap_or("user");
+    let name = &name[..name.ceil_char_boundary(limits::NAME_BYTES + 1)];
     let by_label = |key| {
         let usages = user.items("resources", "resourceUsagesByPartition");
         let sizes = usages.map(|usage| (label(usage.text("partitionName")), Size::of(usage, key)));
-        sizes.filter(|(_, size)| size.memory > 0).collect::<Vec<_>>()
+        sizes.filter(|(_, size)| size.memory > 0).take(limits::LABELS + 1).collect::<Vec<_>>()
     };
     let (mut used, wanted) = (by_label("used"), by_label("pending"));
     if used.is_empty() {
         used.extend(Some((String::new(), Size::of(user, "resourcesUsed"))).filter(|(_, size)| size.memory > 0));
     }
-    let of_leaf = Size::of(leaf.tree, "resourcesUsed").memory.max(1) as f64;
-    let share = (Size::of(user, "resourcesUsed").memory as f64 / of_leaf).min(1.0);
-    let containers = (leaf.tree.amount("numContainers") as f64 * share).round() as i64;
+    let share = (Size::of(user, "resourcesUsed").memory as f64 / totals.memory.max(1) as f64).min(1.0);
+    let containers = (totals.containers as f64 * share).round() as i64;
     let masters = Size::of(user, "AMResourceUsed");
-    let each_wanted = wanted_size(leaf.tree);
+    let each_wanted = totals.each_wanted;
 
     (0..active + pending).map(move |index| {
         let part = |total: i64| if index < active { total / active + i64::from(index < total % active) } else { 0 };
@@ -138,9 +151,22 @@ fn apps_of(user: &Tree<'_>, leaf: &Queue<'_, '_>) -> impl Iterator<Item = Live> 
     })
 }
 
-/// The mean memory of the containers that a leaf waits for.
-fn wanted_size(leaf: &Tree<'_>) -> i64 {
-    let usages = leaf.items("resources", "resourceUsagesByPartition");
-    let memory = usages.map(|usage| Size::of(usage, "pending").memory).fold(0, i64::saturating_add);
-    memory.checked_div(leaf.amount("pendingContainers")).filter(|&mean| mean > 0).unwrap_or(1024)
+/// Of one leaf.
+struct Totals {
+    memory: i64,
+    containers: i64,
+    /// The mean memory of the containers that it waits for.
+    each_wanted: i64,
+}
+
+impl Totals {
+    fn of(leaf: &Tree<'_>) -> Self {
+        let usages = leaf.items("resources", "resourceUsagesByPartition");
+        let wanted = usages.map(|usage| Size::of(usage, "pending").memory).fold(0, i64::saturating_add);
+        Self {
+            memory: Size::of(leaf, "resourcesUsed").memory,
+            containers: leaf.amount("numContainers"),
+            each_wanted: wanted.checked_div(leaf.amount("pendingContainers")).filter(|&mean| mean > 0).unwrap_or(1024),
+        }
+    }
 }

@@ -143,10 +143,9 @@ fn place(app: &mut App, live: Option<&Live>, found: &Found) {
     if let Some(Some(path)) = app.queue.as_ref().and_then(|name| found.seen.leaves.get(name)) {
         app.queue = Some(path.clone());
     }
-    let name = app.queue.as_deref().unwrap_or_default();
-    let path = if name.starts_with("root.") { name.into() } else { format!("root.{name}") };
-    let mut paths = std::iter::successors(Some(&*path), |path| Some(path.rsplit_once('.')?.0));
-    let usual = paths.find_map(|path| found.setting(&queue::DEFAULT_LABEL.of_queue(path).key)).unwrap_or_default();
+    let paths = super::lineage(app.queue.as_deref().unwrap_or_default());
+    let usual =
+        paths.iter().find_map(|path| found.setting(&queue::DEFAULT_LABEL.of_queue(path).key)).unwrap_or_default();
     let elsewhere = live.and_then(|live| live.master_label.as_ref()).filter(|it| !it.is_empty() && *it != usual.trim());
     // A scenario's AM always runs under its queue's label, so a task stands in for one that does not.
     if let Some((label, (memory, vcores))) = elsewhere.zip(app.master).filter(|_| !app.is_unmanaged) {

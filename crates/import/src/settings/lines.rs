@@ -1,6 +1,6 @@
 //! `key=value` lines, as Ambari shows them, and the environment files of Hadoop's Docker images.
 
-use headroom_scenario::{Problem, ProblemKind};
+use headroom_scenario::{Problem, ProblemKind, limits};
 
 use super::Entry;
 use crate::file::File;
@@ -48,7 +48,8 @@ pub(super) fn entries(text: &str) -> (Vec<Entry>, Vec<usize>) {
     };
     let mut lines =
         text.split(['\n', '\r']).filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '!']));
-    while let Some(line) = lines.next() {
+    // One past the limit is enough to have the file refused.
+    while let Some(line) = lines.next().filter(|_| entries.len() <= limits::PROPERTIES) {
         let Some((key, written)) = split(line) else {
             strays.push(span(line).start);
             continue;

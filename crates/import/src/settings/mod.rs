@@ -44,7 +44,7 @@ pub(crate) struct Configuration {
 /// Adds a file's properties, and says how many count.
 fn add(file: &File<'_>, entries: Vec<Entry>, found: &mut Found) -> Result<String, Problem> {
     if entries.len() > limits::PROPERTIES {
-        return Err(ProblemKind::BadInput.because(format!("A file may set at most {} properties.", limits::PROPERTIES)));
+        return Err(limits::too_many_in("A file", limits::PROPERTIES, "properties"));
     }
     if !entries.is_empty() && !entries.iter().any(|entry| entry.name.starts_with("yarn.")) {
         return Err(match entries.iter().find(|entry| entry.name.starts_with("mapred.capacity-scheduler.")) {

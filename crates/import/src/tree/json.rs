@@ -5,10 +5,11 @@ use std::cell::Cell;
 use std::fmt;
 
 use headroom_scenario::Problem;
+use headroom_scenario::limits::{FILE_DEPTH, FILE_VALUES};
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::{DEPTH, Tree, VALUES, too_deep, too_many};
+use super::{Tree, too_deep, too_many};
 use crate::file::File;
 
 pub(super) fn read<'a>(file: &File<'a>) -> Result<Vec<Tree<'a>>, Problem> {
@@ -62,8 +63,8 @@ impl<'a> DeserializeSeed<'a> for Place<'_, 'a> {
         let Reading { values, refusal, .. } = self.reading;
         // Each item of a list gets a copy of its key.
         values.set(values.get() + 1 + self.key.len() / 256);
-        if self.depth > DEPTH || values.get() > VALUES {
-            refusal.set(Some(if self.depth > DEPTH { too_deep() } else { too_many() }));
+        if self.depth > FILE_DEPTH || values.get() > FILE_VALUES {
+            refusal.set(Some(if self.depth > FILE_DEPTH { too_deep() } else { too_many() }));
             return Err(D::Error::custom("past a limit"));
         }
         parser.deserialize_any(self)

@@ -1,12 +1,10 @@
 //! XML within limits, and what to say when it is broken. No message repeats the file, which may hold passwords.
 
+use headroom_scenario::limits::{self, ATTRIBUTES, FILE_DEPTH, FILE_VALUES};
 use headroom_scenario::{Problem, ProblemKind};
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use super::{DEPTH, Tree, VALUES, too_deep, too_many};
-
-/// The parser compares each attribute of an element with all the others.
-const ATTRIBUTES: usize = 100;
+use super::{Tree, too_deep, too_many};
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>, Problem> {
     check_limits(text)?;
@@ -44,16 +42,17 @@ pub(crate) fn text_of(element: Node<'_, '_>) -> String {
 
 /// The parser calls itself for each level, so the depth must be known before it starts.
 fn check_limits(text: &str) -> Result<(), Problem> {
-    let mut depth = 0_usize;
-    for (count, (at, tag)) in tags(text).enumerate() {
+    let (mut depth, mut elements) = (0_usize, 0);
+    for (at, tag) in tags(text) {
+        elements += usize::from(!tag.starts_with('/'));
         depth = if tag.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(!tag.ends_with("/>")) };
-        if depth > DEPTH {
+        if depth > FILE_DEPTH {
             return Err(too_deep().at(at..at));
-        } else if count > 2 * VALUES {
+        } else if elements > FILE_VALUES {
             return Err(too_many().at(at..at));
         } else if tag.len() > ATTRIBUTES && tag.matches(['"', '\'']).count() > 2 * ATTRIBUTES {
-            let message = format!("An element may have at most {ATTRIBUTES} attributes.");
-            return Err(ProblemKind::BadInput.because(message).at(at..at));
+            // The parser compares each with all the others.
+            return Err(limits::too_many_in("An element", ATTRIBUTES, "attributes").at(at..at));
         }
     }
     Ok(())

@@ -9,14 +9,10 @@ mod yaml;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use headroom_scenario::limits::{self, FILE_DEPTH, FILE_VALUES};
 use headroom_scenario::{Problem, ProblemKind};
 
 use crate::file::File;
-
-/// Of brackets or elements within each other. A reply spends three on each level of queues.
-const DEPTH: usize = 120;
-/// The values or elements of one file.
-const VALUES: usize = 2_000_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tree<'a> {
@@ -82,9 +78,9 @@ impl<'a> Tree<'a> {
 }
 
 fn too_deep() -> Problem {
-    ProblemKind::BadInput.because(format!("This file nests more than {DEPTH} levels deep."))
+    ProblemKind::BadInput.because(format!("This file nests more than {FILE_DEPTH} levels deep."))
 }
 
 fn too_many() -> Problem {
-    ProblemKind::BadInput.because(format!("This file has more than {VALUES} values."))
+    limits::too_many_in("A file", FILE_VALUES, "values")
 }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use headroom_scenario::limits::{FILE_DEPTH, FILE_VALUES};
 use headroom_scenario::{Problem, ProblemKind};
 use saphyr_parser::{Event, Parser};
 
-use super::{DEPTH, Tree, VALUES, too_deep, too_many};
+use super::{Tree, too_deep, too_many};
 use crate::file::File;
 
 /// A mapping or a list that has not ended yet.
@@ -29,8 +30,8 @@ pub(super) fn read<'a>(file: &File<'a>) -> Result<Vec<Tree<'a>>, Problem> {
             ProblemKind::BadInput.because(format!("This is not valid YAML: {}.", cause.trim_end())).at(at..at)
         })?;
         let at = start_of(span.start.line());
-        if outer.len() > DEPTH || count > VALUES {
-            return Err(if count > VALUES { too_many() } else { too_deep() }.at(at..at));
+        if outer.len() > FILE_DEPTH || count > FILE_VALUES {
+            return Err(if count > FILE_VALUES { too_many() } else { too_deep() }.at(at..at));
         }
         match event {
             Event::Scalar(key, ..) if open.is_mapping && open.key.is_none() => open.key = Some(key.into_owned().into()),
@@ -63,7 +64,7 @@ fn with_quotes_indented(text: &str) -> String {
         indented.extend(std::iter::repeat_n(' ', depth.unwrap_or(0)).chain(line.chars()));
         if (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 1 {
             let opens = depth.is_none() && !line.trim_start().starts_with('#');
-            depth = line.find(": \"").filter(|&at| opens && at < DEPTH);
+            depth = line.find(": \"").filter(|&at| opens && at < FILE_DEPTH);
         }
     }
     indented

@@ -1,12 +1,11 @@
 //! The JSON of traces: objects one after another, whose numbers may be in quotes.
 
-use headroom_scenario::{Problem, ProblemKind, quoted};
+use std::borrow::Cow;
+
+use headroom_scenario::{Problem, ProblemKind, limits, quoted};
 use serde_json::{Deserializer, Value};
 
 use crate::file::File;
-
-/// No time, size or count is larger, so sums of a few cannot overflow.
-const LARGEST: f64 = 1e15;
 
 #[derive(Clone, Copy)]
 pub(super) struct Object<'a> {
@@ -26,6 +25,9 @@ pub(super) fn has_any_key(file: &File<'_>, keys: &[&str]) -> bool {
 
 /// The objects may also stand in a list.
 pub(super) fn each(file: &File<'_>, mut visit: impl FnMut(Object<'_>) -> Result<(), Problem>) -> Result<(), Problem> {
+    if file.text.len() > limits::TABLE_MARKS && file.text.matches('{').count() > limits::TABLE_MARKS {
+        return Err(limits::too_many_in("A trace", limits::TABLE_MARKS, "objects"));
+    }
     let mut stream = Deserializer::from_str(file.text).into_iter::<Value>();
     loop {
         let at = file.text.len() - file.text[stream.byte_offset()..].trim_start().len();
@@ -53,9 +55,11 @@ impl<'a> Object<'a> {
         self.value.get(key).or_else(|| in_any_case().map(|(_, value)| value)).filter(|value| !value.is_null())
     }
 
+    /// Many jobs may copy it, so it is cut just past the length at which a name is refused.
     pub fn text(self, key: &str) -> Option<String> {
         let value = self.get(key)?;
-        Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into())).filter(|it| !it.is_empty())
+        let text = value.as_str().map_or_else(|| Cow::from(value.to_string()), |text| text.trim().into());
+        Some(text[..text.ceil_char_boundary(limits::NAME_BYTES + 1)].to_owned()).filter(|it| !it.is_empty())
     }
 
     pub fn number(self, key: &str) -> Result<Option<f64>, Problem> {
@@ -97,7 +101,7 @@ impl<'a> Object<'a> {
 
     fn as_number(self, key: &str, value: &Value) -> Result<f64, Problem> {
         match value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()) {
-            Some(number) if number.abs() <= LARGEST => Ok(number),
+            Some(number) if number.abs() <= limits::TRACE_NUMBER => Ok(number),
             Some(number) if number.is_finite() => Err(self.fault(format!("`{key}` is too large: {}.", shown(value)))),
             _ => Err(self.fault(format!("`{key}` must be a number, not {}.", shown(value)))),
         }

@@ -11,6 +11,7 @@ pub mod swim;
 pub(crate) mod synth;
 pub mod table;
 
+use headroom_scenario::units::count as counted;
 use headroom_scenario::{Problem, ProblemKind, limits};
 
 pub(crate) use self::fit::fit;
@@ -32,7 +33,8 @@ fn add(found: &mut Found, jobs: Vec<App>) -> Result<String, Problem> {
     if jobs.is_empty() {
         return Err(ProblemKind::BadInput.because("This file holds no job that can run."));
     }
-    check_count(found.apps.len() + jobs.len())?;
+    let mut size = Size::default();
+    found.apps.iter().chain(&jobs).try_for_each(|job| size.add(job, 1))?;
     let tasks = jobs.iter().flat_map(|job| &job.tasks).fold(0_u64, |sum, tasks| sum.saturating_add(tasks.count));
     let read = format!("{} with {}.", counted(jobs.len() as u64, "job"), counted(tasks, "task"));
     found.apps.extend(jobs.into_iter().zip(1..).map(|(job, number)| App {
@@ -51,19 +53,33 @@ fn name(job: &App, number: usize) -> String {
     name[..name.floor_char_boundary(LONGEST_NAME)].trim_end().into()
 }
 
-fn check_count(jobs: usize) -> Result<(), Problem> {
-    if jobs > limits::APPS {
-        let message = format!("A scenario may have at most {}.", counted(limits::APPS as u64, "job"));
-        return Err(ProblemKind::BadInput.because(message).with_hint("Import a part of the trace.".to_owned()));
-    }
-    Ok(())
+/// How much a trace holds. A few lines can stand for many jobs, so it is checked before they are made.
+#[derive(Default)]
+struct Size {
+    jobs: usize,
+    task_groups: usize,
+    hosts: usize,
 }
 
-/// As in "24,442 jobs".
-fn counted(count: u64, noun: &str) -> String {
-    let mut digits = count.to_string();
-    (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+impl Size {
+    fn add(&mut self, job: &App, copies: usize) -> Result<(), Problem> {
+        let grow = |total: &mut usize, each: usize| *total = total.saturating_add(each.saturating_mul(copies));
+        grow(&mut self.jobs, 1);
+        grow(&mut self.task_groups, job.tasks.len());
+        grow(&mut self.hosts, job.tasks.iter().map(|tasks| tasks.hosts.len()).sum());
+        self.check()
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        let counts = [
+            (self.jobs, limits::APPS, "jobs"),
+            (self.task_groups, limits::TASK_GROUPS, "task groups"),
+            (self.hosts, limits::TRACE_HOSTS, "preferred hosts"),
+        ];
+        counts.into_iter().find(|(count, most, _)| count > most).map_or(Ok(()), |(_, most, things)| {
+            Err(limits::too_many_in("A trace", most, things).with_hint("Import a part of it.".to_owned()))
+        })
+    }
 }
 
 /// Counts the jobs of which one thing is to be said, so that it is said once.

@@ -5,7 +5,7 @@ use headroom_scenario::{Problem, ProblemKind, quoted};
 use super::groups::Grouper;
 use super::json::{self, Object};
 use super::sls_nodes::{self, CONTAINER, Implied, MASTER};
-use super::{Tally, check_count};
+use super::{Size, Tally};
 use crate::formats::{Format, Stage};
 use crate::found::Found;
 use crate::parts::{App, Tasks};
@@ -59,6 +59,9 @@ impl Master {
 #[derive(Default)]
 struct Reader {
     jobs: Vec<App>,
+    size: Size,
+    /// The custom resources that the configuration declares.
+    declared: Vec<String>,
     nodes: Implied,
     grouper: Grouper,
     unrunnable: Tally,
@@ -68,7 +71,7 @@ struct Reader {
 }
 
 fn read(file: &crate::file::File<'_>, found: &mut Found) -> Result<String, Problem> {
-    let mut reader = Reader::default();
+    let mut reader = Reader { declared: sls_nodes::declared_resources(found), ..Reader::default() };
     json::each(file, |entry| {
         match entry.amount("num.nodes")? {
             Some(nodes) => reader.nodes.generate(nodes, entry.amount("num.racks")?.unwrap_or(1), entry)?,
@@ -108,7 +111,7 @@ impl Reader {
                 count: task.whole("count")?.unwrap_or(1).max(1) as u64,
                 memory: task.amount("container.memory-mb")?.unwrap_or(memory),
                 vcores: task.amount("container.vcores")?.unwrap_or(vcores),
-                resources: sls_nodes::custom_resources(found, task, "container.")?,
+                resources: sls_nodes::custom_resources(&self.declared, task, "container.")?,
                 duration: duration.filter(|&duration| duration > 0).map(i64::unsigned_abs),
                 hosts: task.text("container.host").iter().map(|path| self.nodes.add(path)).collect(),
                 label: label.clone(),
@@ -138,7 +141,7 @@ impl Reader {
             ..App::default()
         };
         let copies = job.whole("job.count")?.unwrap_or(1).max(1) as usize;
-        check_count(self.jobs.len().saturating_add(copies))?;
+        self.size.add(&app, copies)?;
         self.jobs.extend(std::iter::repeat_n(app, copies));
         Ok(())
     }

@@ -34,13 +34,20 @@ pub(super) fn whole_setting(found: &Found, key: &str) -> Result<Option<i64>, Pro
     found.setting(key).map(read).transpose()
 }
 
-/// SLS reads only the resources that the configuration declares.
-pub(super) fn custom_resources(found: &Found, entry: Object<'_>, prefix: &str) -> Result<Vec<(String, i64)>, Problem> {
-    let (declared, mut amounts) = (found.setting(yarn::RESOURCE_TYPES.key).unwrap_or_default(), Vec::new());
-    for name in declared.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-        amounts.extend(entry.amount(&[prefix, name].concat())?.map(|amount| (name.to_owned(), amount)));
-    }
-    Ok(amounts)
+/// SLS reads only the resources that the configuration declares. One past the limit is enough to have them refused.
+pub(super) fn declared_resources(found: &Found) -> Vec<String> {
+    let declared = found.setting(yarn::RESOURCE_TYPES.key).unwrap_or_default();
+    let names = declared.split(',').map(str::trim).filter(|name| (1..=limits::NAME_BYTES).contains(&name.len()));
+    names.take(limits::CUSTOM_RESOURCES + 1).map(String::from).collect()
+}
+
+pub(super) fn custom_resources(
+    declared: &[String],
+    entry: Object<'_>,
+    prefix: &str,
+) -> Result<Vec<(String, i64)>, Problem> {
+    let amount = |name: &String| Ok(entry.amount(&[prefix, name].concat())?.map(|amount| (name.clone(), amount)));
+    declared.iter().filter_map(|name| amount(name).transpose()).collect()
 }
 
 /// From `/rack/host` to the two.
@@ -51,20 +58,25 @@ pub(super) fn split_host(path: &str) -> (&str, &str) {
 
 /// Collects the nodes that a trace implies.
 #[derive(Default)]
-pub(super) struct Implied(BTreeSet<(String, String)>);
+pub(super) struct Implied {
+    /// Each rack with a host in it.
+    places: BTreeSet<(String, String)>,
+    generated: i64,
+}
 
 impl Implied {
     /// Returns the host's name.
     pub fn add(&mut self, path: &str) -> String {
         let (rack, host) = split_host(path);
-        self.0.insert((rack.into(), host.into()));
+        self.places.insert((rack.into(), host.into()));
         host.into()
     }
 
     /// SLS deals them out over the racks in turn.
     pub fn generate(&mut self, nodes: i64, racks: i64, entry: Object<'_>) -> Result<(), Problem> {
-        if nodes as usize + self.0.len() > limits::NODES {
-            return Err(entry.fault(format!("A scenario may have at most {}.", counted(limits::NODES as u64, "node"))));
+        self.generated += nodes;
+        if self.generated > limits::NODES as i64 {
+            return Err(limits::too_many(limits::NODES, "nodes").at(entry.at..entry.at));
         }
         (0..nodes).for_each(|node| _ = self.add(&format!("rack{}/node{node}", node % racks.max(1))));
         Ok(())
@@ -73,9 +85,13 @@ impl Implied {
     pub fn keep(self, found: &mut Found) -> Result<(), Problem> {
         let (memory, vcores) = size(found, NODE)?;
         let known: HashSet<_> = found.traces.nodes.iter().map(|node| node.host.clone()).collect();
-        found.traces.nodes.extend(self.0.into_iter().filter(|(_, host)| !known.contains(host)).map(|(rack, host)| {
-            Node { host, kind: NodeKind { rack: Some(rack), memory, vcores, ..NodeKind::default() }, at: 0 }
-        }));
+        found.traces.nodes.extend(self.places.into_iter().filter(|(_, host)| !known.contains(host)).map(
+            |(rack, host)| Node {
+                host,
+                kind: NodeKind { rack: Some(rack), memory, vcores, ..NodeKind::default() },
+                at: 0,
+            },
+        ));
         Ok(())
     }
 }
@@ -93,6 +109,7 @@ fn recognises(file: &File<'_>) -> bool {
 
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let (memory, vcores) = size(found, NODE)?;
+    let declared = declared_resources(found);
     let (mut nodes, mut seen, mut shared) = (Vec::new(), HashSet::new(), BTreeSet::new());
     let (mut racks, mut unsized_nodes, mut overlabelled) = (HashSet::new(), 0, 0);
     json::each(file, |entry| {
@@ -121,10 +138,13 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
                 rack: Some(rack.into()),
                 memory: node.amount("memory-mb")?.unwrap_or(memory),
                 vcores: node.amount("vcores")?.unwrap_or(vcores),
-                resources: custom_resources(found, node, "")?,
+                resources: custom_resources(&declared, node, "")?,
                 label,
             };
             nodes.push(Node { host, kind, at: entry.at });
+            if nodes.len() > limits::NODES {
+                return Err(limits::too_many(limits::NODES, "nodes").at(entry.at..entry.at));
+            }
         }
         Ok(())
     })?;

@@ -75,7 +75,7 @@ pub fn jobs(text: &str) -> Result<Vec<Job>, Problem> {
     let rows = Rows::of(text).skip_while(is_heading).filter(|row| !row.as_ref().is_ok_and(Row::is_total));
     let jobs =
         rows.map(|row| Job::of(&row?)).take(headroom_scenario::limits::APPS + 1).collect::<Result<Vec<_>, _>>()?;
-    super::check_count(jobs.len()).map(|()| jobs)
+    super::Size { jobs: jobs.len(), ..Default::default() }.check().map(|()| jobs)
 }
 
 fn is_heading(row: &Result<Row, Problem>) -> bool {
@@ -89,7 +89,7 @@ fn recognises(file: &File<'_>) -> bool {
         return false;
     }
     let first: Vec<_> =
-        Rows::of(file.text).take(20).skip_while(is_heading).flatten().flat_map(|it| Job::of(&it)).collect();
+        Rows::opening(file.text).take(20).skip_while(is_heading).flatten().flat_map(|it| Job::of(&it)).collect();
     let follow = |pair: &&[Job]| (pair[1].submit_seconds - pair[0].submit_seconds - pair[1].gap_seconds).abs() <= 1;
     let has_gaps = match &first[..] {
         [only] => only.submit_seconds == only.gap_seconds,

@@ -1,9 +1,9 @@
 //! The Scheduler Load Simulator's SYNTH format, which describes jobs by distributions. They are drawn here, once.
 
 use headroom_scenario::dice::{Dice, Seed};
-use headroom_scenario::{Problem, ProblemKind};
+use headroom_scenario::{Problem, ProblemKind, limits};
 
-use super::check_count;
+use super::Size;
 use super::groups::MOST_DURATIONS;
 use super::json::{self, Object};
 use super::sls_jobs::Master;
@@ -22,7 +22,6 @@ pub(crate) const FORMAT: Format = Format {
 
 /// SLS raises a smaller task to this, in MB.
 const LEAST_MEMORY: i64 = 1024;
-const MOST_KINDS_OF_TASK: usize = 20;
 
 struct Workload {
     queue: Option<String>,
@@ -54,13 +53,13 @@ struct Weighted<T>(Vec<(T, f64)>);
 
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let (mut jobs, mut nodes, mut reserves) = (Vec::new(), Implied::default(), false);
-    let master = Some(sls_nodes::size(found, MASTER)?);
+    let (master, mut size) = (Some(sls_nodes::size(found, MASTER)?), Size::default());
     json::each(file, |trace| {
         let count = trace.amount("num_nodes")?.unwrap_or(0);
         nodes.generate(count, count / trace.amount("nodes_per_rack")?.unwrap_or(1).max(1), trace)?;
         let workloads = Weighted::read(trace, "workloads", "workload_weight", |workload, _| Workload::read(workload))?;
         let (count, seed) = (trace.needed("num_jobs", Object::amount)? as usize, trace.whole("rand_seed")?);
-        check_count(jobs.len().saturating_add(count))?;
+        Size { jobs: size.jobs.saturating_add(count), ..Size::default() }.check()?;
         let mut drawn = Vec::with_capacity(count);
         for number in 0..count {
             let dice = &mut Seed(seed.unwrap_or(0) as u64).at(number).dice();
@@ -68,7 +67,9 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
             let (&(start, length), class) = (workload.periods.pick(dice), workload.classes.pick(dice));
             let submit = (start + (dice.fraction() * length as f64) as i64) as u64 * 1000;
             reserves |= class.reserves;
-            drawn.push(App { queue: workload.queue.clone(), submit, master, at: trace.at, ..class.draw(dice) });
+            let job = App { queue: workload.queue.clone(), submit, master, at: trace.at, ..class.draw(dice) };
+            size.add(&job, 1)?;
+            drawn.push(job);
         }
         headroom_scenario::sort_by_rank(&mut drawn, |job| (job.submit, 0));
         jobs.extend(
@@ -111,8 +112,10 @@ impl Class {
                 [count?, time?, memory?, vcores?],
             ));
         }
-        if tasks.len() > MOST_KINDS_OF_TASK {
-            return Err(class.fault(format!("A job class may have at most {MOST_KINDS_OF_TASK} entries in `tasks`.")));
+        if tasks.len() > limits::SYNTH_TASKS {
+            return Err(
+                limits::too_many_in("A job class", limits::SYNTH_TASKS, "entries in `tasks`").at(class.at..class.at)
+            );
         }
         // The older form has flat keys for maps and reduces.
         for (kind, letter) in [("map", "m"), ("reduce", "r")].into_iter().filter(|_| class.get("tasks").is_none()) {
@@ -193,7 +196,7 @@ impl Sample {
             }
             Self::Discrete(ref values) => *values.pick(dice),
         };
-        value.round().clamp(0.0, 1e15) as i64
+        value.round().clamp(0.0, limits::TRACE_NUMBER) as i64
     }
 }
 

@@ -2,47 +2,25 @@
 
 use crate::{imported, merged, problems, valid};
 
-const SETTINGS: [(&str, &str); 5] = [
-    ("yarn.scheduler.capacity.root.queues", "a,b"),
-    ("yarn.scheduler.capacity.root.a.capacity", "25"),
-    ("yarn.scheduler.capacity.root.b.capacity", "75"),
-    ("yarn.scheduler.capacity.root.b.disable_preemption", "true"),
-    ("yarn.scheduler.minimum-allocation-mb", "512"),
+const FORMS: [(&str, &str); 13] = [
+    ("Hadoop XML", include_str!("../forms/whole.xml")),
+    ("Hadoop XML", include_str!("../forms/fragment.xml")),
+    ("Lines of key=value", include_str!("../forms/plain.properties")),
+    ("Lines of key=value", include_str!("../forms/spaced.properties")),
+    ("Docker environment", include_str!("../forms/docker.txt")),
+    ("Docker environment", include_str!("../forms/exported.txt")),
+    ("REST scheduler-conf", include_str!("../forms/scheduler-conf.json")),
+    ("Ambari configuration", include_str!("../forms/ambari.json")),
+    ("EMR configuration", include_str!("../forms/emr.json")),
+    ("Cloudera configuration", include_str!("../forms/cloudera.json")),
+    ("EMR configuration", include_str!("../forms/emr.yaml")),
+    ("Settings in YAML", include_str!("../forms/compose.yaml")),
+    ("Settings in JSON", include_str!("../forms/prefixed.json")),
 ];
 
-fn each(separator: &str, write: impl Fn(&str, &str) -> String) -> String {
-    SETTINGS.map(|(name, value)| write(name, value)).join(separator)
-}
-
-/// Each with the name of its format.
+/// Each with the name of its format, and with either kind of line end.
 pub fn forms() -> Vec<(&'static str, String)> {
-    let elements = each("", |name, value| format!("<property><name>{name}</name><value>{value}</value></property>"));
-    let object = format!("{{{}}}", each(",\n", |name, value| format!("\"{name}\": \"{value}\"")));
-    let pairs = each(",", |name, value| format!(r#"{{"name": "{name}", "value": "{value}"}}"#));
-    let spelt = |name: &str| name.replace('_', "__").replace('-', "___").replace('.', "_");
-    let (site, own) =
-        (r#"{"name": "yarn_scheduler_minimum_allocation_mb", "value": "512"}"#, elements.rsplit_once("<property>"));
-    let valve = format!(r#"{{"name": "safety_valve", "value": "{}"}}"#, own.unwrap().0);
-    vec![
-        ("Hadoop XML", format!("<configuration>{elements}</configuration>")),
-        ("Hadoop XML", elements),
-        ("Lines of key=value", each("\n", |name, value| format!("{name}={value}"))),
-        ("Lines of key=value", format!("# Ours\r\n\r\n{}", each("\r\n", |name, value| format!("{name} = {value}")))),
-        ("Docker environment", each("\n", |name, value| format!("YARN_CONF_{}={value}", spelt(name)))),
-        ("Docker environment", each("\n", |name, value| format!("export YARN-SITE.XML_{name}=\"{value}\""))),
-        ("REST scheduler-conf", format!(r#"{{"property": [{pairs}]}}"#)),
-        ("Ambari configuration", format!(r#"{{"items": [{{"type": "capacity-scheduler", "properties": {object}}}]}}"#)),
-        ("EMR configuration", format!(r#"[{{"Classification": "capacity-scheduler", "Properties": {object}}}]"#)),
-        ("Cloudera configuration", format!(r#"{{"roleConfigGroups": [{{"configs": [{site}, {valve}]}}]}}"#)),
-        (
-            "EMR configuration",
-            "Description: \"Runs on\nat the margin\"\nName: !Ref name\nConfigurations:\n  - Classification: yarn-site\n    ConfigurationProperties:\n"
-                .to_owned()
-                + &each("\n", |name, value| format!("      {name}: {value}")),
-        ),
-        ("Settings in YAML", format!("rm:\n  environment:\n{}", each("\n", |name, value| format!("    - YARN-SITE.XML_{name}={value}")))),
-        ("Settings in JSON", object.replace("\"yarn.", "\"yarn:yarn.")),
-    ]
+    FORMS.iter().flat_map(|&(format, text)| [(format, text.into()), (format, text.replace('\n', "\r\n"))]).collect()
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The crate as its callers see it, in one binary so that it links once.
 
-mod damage;
 mod export;
 mod forms;
 mod joining;
+mod limits;
 mod replies;
 mod secrets;
 mod tables;

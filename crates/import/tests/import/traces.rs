@@ -191,7 +191,7 @@ fn a_broken_trace_is_named_with_its_cause_and_line() {
         (&SLS_JOBS.replace("9000", "\"soon\""), "file0:8 `job.start.ms` must be a number, not `soon`."),
         (&SLS_JOBS.replace("\"dag\"", "\"spark\""), "file0:8 SLS knows `mapreduce`, `dag` and `stream`, not `spark`."),
         (&SLS_JOBS.replace("t\": 2}", "t\": 1e14}"), "file0:1 `count` must be from 0 to 10000000"),
-        (&SYNTH.replace("150", "1e9"), "file0:0 A scenario may have at most 100,000 jobs."),
+        (&SYNTH.replace("150", "1e9"), "file0:0 A trace may have at most 100,000 jobs."),
         (&SYNTH.replace("\"class_weight\": 1", "\"class_weight\": 0"), "file0:1 `job_classes` needs an entry whose"),
         (&DYNOYARN.replace("[1500, 99000]", "[]"), "file0:2 A request needs an `averageRuntime`"),
         (

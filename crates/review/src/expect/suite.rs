@@ -15,8 +15,6 @@ use crate::tables::{allow_only, fault, read_seeds};
 use crate::{Side, Variant, variants};
 
 const KEYS: [&str; 4] = ["that", "name", "variant", "seeds"];
-/// Of one scenario.
-const MOST_CLAIMS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
@@ -67,8 +65,8 @@ pub fn expectations(text: &str) -> Result<Vec<Expectation>, Vec<Problem>> {
             Err(_) => break,
         }
     }
-    if let Some(extra) = all.get(MOST_CLAIMS) {
-        problems.push(fault(format!("A scenario may have at most {MOST_CLAIMS} expectations."), extra.span.clone()));
+    if let Some(extra) = all.get(limits::CLAIMS) {
+        problems.push(limits::too_many(limits::CLAIMS, "expectations").at(extra.span.clone()));
     }
     if problems.is_empty() { Ok(all) } else { Err(problems) }
 }
@@ -142,6 +140,11 @@ impl Suite {
                 let text = applied.map_err(|problem| vec![Problem { span: span.clone(), ..problem }])?;
                 sides.push(Side { name: name.into(), text });
             }
+        }
+        let mut seeds = vec![0; sides.len()];
+        expectations.iter().zip(&side_of).for_each(|(it, &side)| seeds[side] = seeds[side].max(it.seeds as usize));
+        if sides.len() + seeds.iter().sum::<usize>() > limits::RUNS {
+            return Err(vec![limits::too_many_in("A scenario's expectations", limits::RUNS, "runs")]);
         }
         Ok(Self { expectations, sides, side_of })
     }

@@ -21,7 +21,6 @@ use self::drawing::Ground;
 pub use self::write_up::{Counterexample, Size};
 
 pub const USUAL_ATTEMPTS: u32 = 2000;
-pub const MOST_ATTEMPTS: u32 = 1_000_000;
 /// One attempt in so many is a seed of the scenario's own workload.
 const OWN_SHARE: u32 = 10;
 /// How many cuts are tried side by side. The result depends on it, so it must not follow the number of cores.

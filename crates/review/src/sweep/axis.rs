@@ -2,13 +2,13 @@
 
 use std::str::FromStr;
 
+use headroom_scenario::limits::SWEEP_VALUES;
 use headroom_scenario::units::{format_size, format_time, parse_size, parse_time};
 use headroom_scenario::{catalog, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::Variant;
 
-const MOST_VALUES: usize = 50;
 /// A range without `by` has about so many steps.
 const USUAL_STEPS: f64 = 6.0;
 /// Plain numbers are counted in millionths, so that steps add up exactly.
@@ -79,12 +79,12 @@ impl FromStr for Axis {
             }
             None => written.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect(),
         };
-        for value in values.into_iter().take(2 * MOST_VALUES) {
+        for value in values.into_iter().take(2 * SWEEP_VALUES) {
             axis.values.extend((!axis.values.contains(&value)).then_some(value));
         }
         match axis.values.len() {
-            2..=MOST_VALUES => Ok(axis),
-            _ => Err(format!("{} needs from 2 to {MOST_VALUES} values.", quoted(key))),
+            2..=SWEEP_VALUES => Ok(axis),
+            _ => Err(format!("{} needs from 2 to {SWEEP_VALUES} values.", quoted(key))),
         }
     }
 }
@@ -107,7 +107,7 @@ fn range(from: &str, rest: &str, is_fraction: bool) -> Result<Vec<String>, &'sta
     let step = by.or_else(|| (notation.steps)().into_iter().find(is_coarse_enough)).unwrap_or((to - from) / 5);
     let start = if by.is_some() { from } else { from - from.rem_euclid(step) };
     let between = std::iter::successors(Some(start), |value| value.checked_add(step)).skip(1).take_while(|&it| it < to);
-    Ok([from].into_iter().chain(between.take(MOST_VALUES)).chain([to]).map(notation.write).collect())
+    Ok([from].into_iter().chain(between.take(SWEEP_VALUES)).chain([to]).map(notation.write).collect())
 }
 
 impl Axis {

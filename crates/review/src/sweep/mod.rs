@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use headroom_analysis::units::grouped;
 use headroom_scenario::edit::Document;
+use headroom_scenario::limits::{RUNS, SWEEP_AXES};
 use headroom_scenario::merge::Merged;
 use headroom_scenario::{load_with_seed, quoted};
 use serde::{Deserialize, Serialize};
@@ -23,9 +24,6 @@ pub use self::tuning::{Choice, Score};
 use crate::expect::{Claim, judge_quickly};
 use crate::keys::check_keys;
 use crate::{Measure, Metric, with_overrides};
-
-pub const MOST_AXES: usize = 2;
-const MOST_RUNS: usize = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
@@ -59,7 +57,7 @@ impl Sweep {
         match &axes[..] {
             [] => return Err("Say what to vary, as in `preemption.max_wait_before_kill=0..30000`.".into()),
             [a, b] if a.is_same_setting(b) => return Err(format!("{} is varied twice.", quoted(&a.key))),
-            [_, _, _, ..] => return Err(format!("A sweep varies at most {MOST_AXES} settings.")),
+            [_, _, _, ..] => return Err(format!("A sweep varies at most {SWEEP_AXES} settings.")),
             _ => {}
         }
         let goals: Vec<Claim> = setup.goals.iter().map(|goal| goal.parse()).collect::<Result<_, _>>()?;
@@ -73,8 +71,8 @@ impl Sweep {
             }
         }
         let sweep = Self { text: text.into(), axes, seeds: setup.seeds, metrics, goals };
-        if sweep.points() * sweep.seeds.max(1) as usize > MOST_RUNS {
-            return Err(format!("A sweep may have at most {} runs.", grouped(MOST_RUNS as u64)));
+        if sweep.points() * sweep.seeds.max(1) as usize > RUNS {
+            return Err(format!("A sweep may have at most {} runs.", grouped(RUNS as u64)));
         }
         check_keys(&sweep.overrides(0)).map_err(|problem| problem.to_string())?;
         Ok(sweep)

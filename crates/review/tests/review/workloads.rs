@@ -97,7 +97,7 @@ fn an_expanded_scenario_has_the_same_run() {
 fn a_mistake_in_a_class_is_reported_once_with_its_line() {
     let many_groups = format!("jobs = 50000\ntasks = [{}]", "{},".repeat(5000));
     let cases = [
-        (many_groups.as_str(), 1, "too large"),
+        (many_groups.as_str(), 1, "at most 20,000,000 values to draw"),
         ("jobs = 9\ntasks = [{ count = \"9..1\" }]", 3, "is not a distribution"),
         ("jobs = 9\ntasks = [{ memory = [\"1GB\", \"lots\"] }]", 3, "is not a size"),
         ("jobs = 9\ntasks = [{ count = [] }]", 3, "values to choose from"),
@@ -105,8 +105,8 @@ fn a_mistake_in_a_class_is_reported_once_with_its_line() {
         ("jobs = 9\nsubmit = \"1s\"", 3, "Unknown key"),
         ("jobs = 9\nload = 1", 3, "only one of"),
         ("tasks = [{}]", 1, "needs `jobs`"),
-        ("per-hour = 1000000", 1, "more than 100000 apps"),
-        ("jobs = 500\ntasks = [{ count = 10000000 }]", 1, "at most 1000000000 tasks"),
+        ("per-hour = 1000000", 1, "at most 100,000 apps"),
+        ("jobs = 500\ntasks = [{ count = 10000000 }]", 1, "at most 1,000,000,000 tasks"),
         ("jobs = 1\n[[workloads]]\njobs = 1", 3, "Two workloads are named `job`"),
         ("jobs = 1\n[[apps]]\nname = \"job-1\"", 1, "Two apps are named `job-1`"),
     ];

@@ -57,12 +57,6 @@ impl Document {
         tree::length(tree::section(self.root(), &section).and_then(|section| section.get(key)))
     }
 
-    /// How many nodes its groups add up to.
-    pub fn node_count(&self) -> usize {
-        let count = |group| self.get(&own::NODE_COUNT.of(Section::Nodes(group)))?.parse::<u32>().ok();
-        (0..self.count(List::Nodes)).map(|group| count(group).unwrap_or(1) as usize).fold(0, usize::saturating_add)
-    }
-
     /// Appends an entry that runs as it is: an app gets a fresh name, a leaf queue and some tasks.
     pub fn add(&mut self, list: List) -> Section {
         let entry = match list {
@@ -79,7 +73,7 @@ impl Document {
                 entry([(&own::EVENT_AT, "1m"), action])
             }
         };
-        let index = self.append(list, entry);
+        let index = self.following_nodes(|document| document.append(list, entry));
         if list == List::Apps {
             self.add(List::Tasks(index));
         }
@@ -88,6 +82,19 @@ impl Document {
 
     /// Removes a node group, label, app, task group or event. The events that kill an app go with it.
     pub fn remove(&mut self, section: &Section) {
+        self.remove_all(std::slice::from_ref(section));
+    }
+
+    /// Removes entries of one list, which are given in file order.
+    pub fn remove_all(&mut self, sections: &[Section]) {
+        if let [Section::Nodes(_) | Section::Event(_), ..] = sections {
+            let (before, removed) = (self.numbering(), sections.iter().collect::<HashSet<_>>());
+            self.follow_nodes(&before, &before.iter().filter(|(it, _)| !removed.contains(it)).cloned().collect());
+        }
+        sections.iter().rev().for_each(|section| self.remove_entry(section));
+    }
+
+    fn remove_entry(&mut self, section: &Section) {
         let (list, index) = match *section {
             Section::Top | Section::Hadoop | Section::Policy => return,
             Section::Label(ref name) => return drop(tree::remove(self.root_mut(), &["labels", name])),
@@ -104,7 +111,7 @@ impl Document {
             return;
         }
         if list == List::Apps {
-            self.events_that_kill(index).iter().rev().for_each(|event| self.remove(event));
+            self.events_that_kill(index).iter().rev().for_each(|event| self.remove_entry(event));
         }
         let (holder, key) = list.place();
         let Some(holder) = tree::section_mut(self.root_mut(), &holder) else { return };

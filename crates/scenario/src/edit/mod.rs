@@ -8,6 +8,7 @@ mod events;
 mod expand;
 mod fork;
 mod lists;
+mod node_names;
 mod overrides;
 pub mod privacy;
 pub(crate) mod properties;
@@ -144,8 +145,9 @@ impl Document {
             properties::unset(self.root_mut(), &field.key);
         } else if field.section == Section::Policy {
             tree::remove(self.root_mut(), &["policy", &field.key]);
-        } else if let Some(section) = tree::section_mut(self.root_mut(), &field.section) {
-            tree::remove(section, &field.key.split('.').collect::<Vec<_>>());
+        } else {
+            let keys: Vec<_> = field.key.split('.').collect();
+            self.change(field, |document| tree::remove(tree::section_mut(document.root_mut(), &field.section)?, &keys));
         }
     }
 
@@ -189,6 +191,7 @@ impl Document {
 
     /// Adds another scenario: its lists follow ours, and its values replace ours.
     pub fn merge(&mut self, other: Self) {
+        self.make_way_for_nodes(&other);
         let their_queues = other.root().get("queues").and_then(Item::as_table_like);
         for (path, _) in their_queues.iter().flat_map(|queues| queues.iter()) {
             self.declare_queue(path);
@@ -235,7 +238,15 @@ impl Document {
         properties::set(self.root_mut(), name, value, is_of_root);
     }
 
+    fn change<T>(&mut self, field: &Field, edit: impl FnOnce(&mut Self) -> T) -> T {
+        if node_names::moves_nodes(field) { self.following_nodes(edit) } else { edit(self) }
+    }
+
     fn set_value(&mut self, field: &Field, value: Value) -> Result<(), EditError> {
+        self.change(field, |document| document.put_value(field, value))
+    }
+
+    fn put_value(&mut self, field: &Field, value: Value) -> Result<(), EditError> {
         if field.section == Section::Hadoop {
             self.set_property(&field.key, value);
             return Ok(());

@@ -57,17 +57,30 @@ impl Document {
         jobs
     }
 
-    /// Changes the first row of each job. A trace with a mistake stays as it is.
+    /// Changes the first row of each job.
     pub(crate) fn rewrite_traced_jobs(&mut self, change: &mut dyn FnMut(&mut Cells<String>)) {
+        self.rewrite_rows(&mut |row| {
+            if !row[0].is_empty() {
+                change(row);
+            }
+        });
+    }
+
+    pub(super) fn rewrite_hosts_of_traces(&mut self, change: &dyn Fn(&str) -> String) {
+        if self.trace_texts().any(|text| text.contains(own::TASK_HOSTS.key)) {
+            self.rewrite_rows(&mut |[.., hosts]| *hosts = change(hosts));
+        }
+    }
+
+    /// A trace with a mistake stays as it is.
+    fn rewrite_rows(&mut self, change: &mut dyn FnMut(&mut Cells<String>)) {
         for index in 0..tree::length(self.root().get(TRACES)) {
             let entry = tree::child_mut(self.root_mut(), TRACES).and_then(|traces| traces.get_mut(index));
             let Some(jobs) = entry.and_then(|entry| tree::child_mut(entry, workload::TRACE_JOBS.key)) else { continue };
             let mut rows = Vec::new();
             let outcome = trace::read(jobs.as_str().unwrap_or_default(), &mut |cells| {
                 let mut row = cells.map(String::from);
-                if !row[0].is_empty() {
-                    change(&mut row);
-                }
+                change(&mut row);
                 rows.push(row);
                 Ok(())
             });

@@ -194,7 +194,9 @@ impl<'a> Builder<'a, '_> {
         let names: Vec<_> = list.split(',').filter(|name| !name.is_empty()).map(str::trim).collect();
         let mut seen = BTreeSet::new();
         let fault = if self.queues + names.len() > limits::QUEUES {
-            format!("A scenario may have at most {} queues.", limits::QUEUES)
+            limits::too_many(limits::QUEUES, "queues").message
+        } else if (self.queues + names.len()) * self.partitions.len() > limits::QUEUE_SHARES {
+            limits::too_many(limits::QUEUE_SHARES, "queues × partitions").message
         } else if depth >= limits::QUEUE_DEPTH && !names.is_empty() {
             format!("Queues may be nested at most {} deep.", limits::QUEUE_DEPTH)
         } else if let Some(name) = names.iter().find(|name| !is_queue_name(name)) {

@@ -13,7 +13,7 @@ use super::entries::{Entries, Value};
 use crate::catalog::{Scope, Setting, own};
 use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
-use crate::{App, MasterKind, ProblemKind, Profile, Section, TaskGroup, limits};
+use crate::{App, MasterKind, Problem, ProblemKind, Profile, Section, TaskGroup, limits};
 
 #[derive(Default)]
 pub(super) struct Workload {
@@ -24,7 +24,8 @@ pub(super) struct Workload {
     /// As the first app of each user states them.
     pub groups: ByName<Vec<String>>,
     pub classes: Vec<Class>,
-    pub tasks: u64,
+    tasks: u64,
+    task_groups: usize,
 }
 
 /// What a written app states, and a generated one is given.
@@ -67,6 +68,19 @@ impl Workload {
         workload
     }
 
+    pub fn count_group(&mut self, tasks: u32) {
+        (self.tasks, self.task_groups) = (self.tasks + u64::from(tasks), self.task_groups + 1);
+    }
+
+    pub fn check_size(&self) -> Result<(), Problem> {
+        match () {
+            () if self.apps.len() > limits::APPS => Err(limits::too_many(limits::APPS, "apps")),
+            () if self.task_groups > limits::TASK_GROUPS => Err(limits::too_many(limits::TASK_GROUPS, "task groups")),
+            () if self.tasks > limits::TASKS => Err(limits::too_many(limits::TASKS as usize, "tasks")),
+            () => Ok(()),
+        }
+    }
+
     /// By submit time, then file order. Written apps come first, then those of traces, then generated ones by class.
     pub fn sort(&mut self) {
         sort_by_rank(&mut self.apps, |(position, app)| {
@@ -87,7 +101,10 @@ impl Workload {
         // Empty text says that the user is known, and in no group.
         let is_told = !groups.is_empty() || app.get(own::APP_GROUPS.key).is_some_and(|it| it.get_ref().is_str());
         if is_told && self.groups.get(identity.user).is_none() {
-            self.groups.set(identity.user, groups.into_iter().map(String::from).collect());
+            match self.groups.entries().len() < limits::GROUPED_USERS {
+                true => self.groups.set(identity.user, groups.into_iter().map(String::from).collect()),
+                false => app.report(own::APP_GROUPS.key, limits::too_many(limits::GROUPED_USERS, "users with groups")),
+            }
         }
         App {
             name: identity.name,
@@ -110,11 +127,10 @@ impl Workload {
     pub fn task_group(&mut self, group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> TaskGroup {
         group.allow_only(Scope::Tasks, &[]);
         let count = group.whole(&own::TASK_COUNT) as u32;
-        let was_within_limit = self.tasks <= limits::TASKS;
-        self.tasks += u64::from(count);
-        if was_within_limit && self.tasks > limits::TASKS {
-            let message = format!("A scenario may have at most {} tasks.", limits::TASKS);
-            group.report(own::TASK_COUNT.key, ProblemKind::BadInput.because(message));
+        let was_within_limits = self.check_size().is_ok();
+        self.count_group(count);
+        if was_within_limits && let Err(problem) = self.check_size() {
+            group.report(own::TASK_COUNT.key, problem);
         }
         let label = group.name(&own::TASK_LABEL).map(String::from);
         let execution = match group.choice(&own::TASK_EXECUTION) {
@@ -189,7 +205,7 @@ fn master_kind(app: &mut Entries<'_, '_>) -> MasterKind {
     }
 }
 
-fn constraints(group: &mut Entries<'_, '_>, cluster: &Cluster) -> Vec<Constraint> {
+fn constraints(group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> Vec<Constraint> {
     let constraints = group.terms(&own::TASK_CONSTRAINTS);
     let places = [&own::TASK_HOSTS, &own::TASK_RACKS, &own::TASK_RELAX_LOCALITY, &own::TASK_LABEL];
     let problem = match places.iter().find(|place| group.get(place.key).is_some()) {
@@ -197,9 +213,7 @@ fn constraints(group: &mut Entries<'_, '_>, cluster: &Cluster) -> Vec<Constraint
         Some(place) => {
             ProblemKind::BadInput.because(format!("Tasks with `constraints` cannot have `{}` too.", place.key))
         }
-        None if cluster.attributes.iter().any(|node| constraints.iter().all(|it| it.admits(node))) => {
-            return constraints;
-        }
+        None if cluster.may_meet(&constraints) => return constraints,
         None => ProblemKind::Doubtful.because("No node meets these constraints, so the tasks will wait for ever."),
     };
     group.report(own::TASK_CONSTRAINTS.key, problem);

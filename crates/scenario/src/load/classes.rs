@@ -106,15 +106,15 @@ impl Drawing<'_> {
         entry.seed = None;
 
         let amount = if entry.problems.errors() == errors { amount } else { Amount::Jobs(0) };
-        let most = limits::APPS - self.workload.apps.len();
+        let most = limits::APPS.saturating_sub(self.workload.apps.len());
         let times = arrivals::draw(entry, amount, self.duration, seed.of("arrivals"), most, &mut self.draws);
         let per_job: usize =
             ["tasks", own::APP_BLACKLIST.key].iter().filter_map(|key| entry.get(key)).map(weight).sum();
         let draws = times.as_ref().map_or(0, Vec::len).saturating_mul(per_job);
         self.draws = self.draws.saturating_sub(draws);
         let mut fault = match self.draws {
-            0 => Some(format!("These workloads are too large: they would draw over {} values.", limits::DRAWS)),
-            _ => times.is_none().then(|| format!("This would make more than {} apps.", limits::APPS)),
+            0 => Some(limits::too_many_in("All workloads together", limits::DRAWS, "values to draw").message),
+            _ => times.is_none().then(|| limits::too_many(limits::APPS, "apps").message),
         };
         if self.workload.classes.iter().any(|other| other.described.name == class.name) {
             fault = Some(format!("Two workloads are named {}.", quoted(&class.name)));
@@ -135,9 +135,7 @@ impl Drawing<'_> {
             let identity = Identity { name, queue, user: user.unwrap_or_default(), submit };
             let app = self.workload.app(&mut quiet, identity, self.cluster);
             self.workload.apps.push((class.entry, App { class: Some(self.workload.classes.len()), ..app }));
-            if self.workload.tasks > limits::TASKS {
-                fault = Some(format!("A scenario may have at most {} tasks.", limits::TASKS));
-            }
+            fault = fault.or_else(|| Some(self.workload.check_size().err()?.message));
         }
         if let Some(fault) = fault {
             entry.report(own::APP_NAME.key, ProblemKind::BadInput.because(fault));

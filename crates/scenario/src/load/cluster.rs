@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use headroom_scheduler::{Attributes, AttributesId, Id, Millis, NodeId, PartitionId, RackId, Resources, Table};
+use headroom_scheduler::{
+    Attributes, AttributesId, Constraint, Id, Millis, NodeId, PartitionId, RackId, Resources, Table,
+};
 
 use super::entries::{Entries, Value};
 use super::resources::CustomResources;
@@ -38,6 +40,8 @@ pub(super) struct Cluster {
     pub partitions: Table<PartitionId, Partition>,
     pub resources: CustomResources,
     pub attributes: Table<AttributesId, Attributes>,
+    /// How many of those have been tested against constraints.
+    tested: usize,
     /// The nodes that each event adds, by its position in the file.
     pub added: BTreeMap<usize, Vec<NodeId>>,
 }
@@ -96,8 +100,7 @@ impl Cluster {
         let label = group.name(&own::NODE_LABEL).unwrap_or_default();
         let partition = self.partition(&label).map_err(|problem| group.report(own::NODE_LABEL.key, problem));
         if self.nodes.len() + count > limits::NODES {
-            let message = format!("A scenario may have at most {} nodes.", limits::NODES);
-            return group.report(own::NODE_COUNT.key, ProblemKind::BadInput.because(message));
+            return group.report(own::NODE_COUNT.key, limits::too_many(limits::NODES, "nodes"));
         }
         if count > 0 {
             let node = Node {
@@ -123,7 +126,7 @@ impl Cluster {
             let rule = "a letter or digit, followed by letters, digits, `-` and `_`";
             Err(ProblemKind::Refused.because(format!("{} cannot be a label, which is {rule}.", quoted(label))))
         } else if self.partitions.len() > limits::LABELS {
-            Err(ProblemKind::BadInput.because(format!("A scenario may have at most {} labels.", limits::LABELS)))
+            Err(limits::too_many(limits::LABELS, "labels"))
         } else {
             Ok(self.partitions.push(Partition { label: label.into(), exclusive: true }))
         }
@@ -151,6 +154,15 @@ impl Cluster {
         }
     }
 
+    /// Whether some node meets all these. It serves only a warning, so after many tests it just says yes.
+    pub fn may_meet(&mut self, constraints: &[Constraint]) -> bool {
+        const MOST_TESTED: usize = 2_000_000;
+        self.attributes.iter().any(|node| {
+            self.tested += 1;
+            self.tested > MOST_TESTED || constraints.iter().all(|it| it.admits(node))
+        })
+    }
+
     pub fn unknown_label(&self, label: &str, consequence: &str, problems: &Problems) -> Problem {
         let known = self.partitions.iter().skip(1).map(|partition| partition.label.as_str());
         let message = format!("No node has the label {}, {consequence}.", quoted(label));
@@ -166,7 +178,8 @@ impl Cluster {
     }
 }
 
-fn node_number(name: &str) -> Option<usize> {
+/// From 1.
+pub(crate) fn node_number(name: &str) -> Option<usize> {
     name.strip_prefix('n').filter(|digits| !digits.starts_with(['0', '+']))?.parse().ok()
 }
 

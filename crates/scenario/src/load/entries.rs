@@ -63,7 +63,7 @@ impl<'a, 'p> Entries<'a, 'p> {
         let known = || catalog::in_scope(scope).map(|setting| setting.key).chain(tables.iter().copied());
         for key in self.table.keys() {
             let name: &str = key.get_ref();
-            if name.contains('.') || !known().any(|known| known == name) {
+            if (name.contains('.') || !known().any(|known| known == name)) && !self.problems.skip_error() {
                 self.unknown(name, key.span(), &known().collect::<Vec<_>>());
             }
         }
@@ -178,9 +178,7 @@ impl<'a, 'p> Entries<'a, 'p> {
     pub fn list(&mut self, key: &str, header: &str, most: usize) -> Option<&'a [Value<'a>]> {
         let problem = match self.get(key)?.get_ref().as_array() {
             Some(items) if items.len() <= most => return Some(items),
-            Some(items) => {
-                ProblemKind::BadInput.because(format!("`{key}` may have {most} entries, not {}.", items.len()))
-            }
+            Some(_) => limits::too_many_in(&quoted(key), most, "entries"),
             None => ProblemKind::BadInput
                 .because(format!("`{key}` must be a list of tables."))
                 .with_hint(format!("Start each with [[{header}]], in double brackets.")),

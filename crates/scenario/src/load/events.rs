@@ -113,7 +113,7 @@ pub(super) fn read(
         for (at, index, changes) in refreshes {
             let Some(mut event) = Entries::of(&values[index], Section::Event(index), problems) else { continue };
             work += running.size() + changes.iter().len();
-            if work > limits::REFRESHED_QUEUES {
+            if work > limits::QUEUE_SHARES {
                 let message = "There are too many `set` events for a configuration of this size.";
                 event.report(own::SET.key, ProblemKind::BadInput.because(message));
                 break;
@@ -165,7 +165,7 @@ impl Setting {
 }
 
 impl Running {
-    /// What one refresh costs, in the unit of [`limits::REFRESHED_QUEUES`].
+    /// What one refresh costs, in the unit of [`limits::QUEUE_SHARES`].
     fn size(&self) -> usize {
         let shares: usize = hadoop::walk(&self.settings.root).map(|(_, queue)| queue.shares.len()).sum();
         shares

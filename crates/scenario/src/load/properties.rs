@@ -61,8 +61,7 @@ impl Flattener<'_> {
                 return self.problems.push(ProblemKind::BadInput.because("This key is too long.").at(key.span()));
             }
             if self.properties.iter().len() >= limits::PROPERTIES {
-                let message = format!("A scenario may set at most {} properties.", limits::PROPERTIES);
-                return self.problems.push(ProblemKind::BadInput.because(message).at(key.span()));
+                return self.problems.push(limits::too_many(limits::PROPERTIES, "properties").at(key.span()));
             }
             self.room -= length;
             match value.get_ref() {

@@ -1,6 +1,6 @@
 //! Custom resources, such as GPUs: which there are, and how much of them a node has or a task asks for.
 
-use headroom_scheduler::{CUSTOM_KINDS, Resources};
+use headroom_scheduler::Resources;
 
 use super::entries::Entries;
 use crate::catalog::{Setting, own, yarn};
@@ -34,8 +34,8 @@ impl CustomResources {
             Ok(kind)
         } else if matches!(name, "memory" | "memory-mb" | "vcores") {
             Err(ProblemKind::Refused.because(format!("{} cannot be a custom resource.", quoted(name))))
-        } else if self.names.len() == CUSTOM_KINDS {
-            Err(ProblemKind::BadInput.because(format!("A scenario may have at most {CUSTOM_KINDS} custom resources.")))
+        } else if self.names.len() == limits::CUSTOM_RESOURCES {
+            Err(limits::too_many(limits::CUSTOM_RESOURCES, "custom resources"))
         } else {
             self.names.push(name.into());
             Ok(self.names.len() - 1)

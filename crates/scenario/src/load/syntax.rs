@@ -14,7 +14,7 @@ pub(super) fn parse(text: &str) -> Result<DeTable<'_>, Problem> {
 
 pub fn check_size(text: &str) -> Result<(), Problem> {
     if text.len() > limits::FILE_BYTES {
-        return Err(ProblemKind::BadInput.because(format!("A file may have at most {} MB.", limits::FILE_BYTES >> 20)));
+        return Err(limits::too_many_in("A file", limits::FILE_BYTES >> 20, "MB"));
     }
     Ok(())
 }
@@ -23,8 +23,7 @@ pub(crate) fn check_toml_size(text: &str) -> Result<(), Problem> {
     check_size(text)?;
     let marks = || text.bytes().filter(|byte| matches!(byte, b'[' | b'{' | b'.')).count();
     if text.len() > limits::TABLE_MARKS && marks() > limits::TABLE_MARKS {
-        let message = format!("This file has too many tables: over {} of `[`, `{{` and `.`", limits::TABLE_MARKS);
-        return Err(ProblemKind::BadInput.because(message));
+        return Err(limits::too_many(limits::TABLE_MARKS, "of `[`, `{` and `.`, which open tables"));
     }
     Ok(())
 }

@@ -63,16 +63,12 @@ impl Reader<'_> {
         }
         if let Some(open) = self.open.filter(|_| is_filled(of_tasks)) {
             let tasks = self.tasks(cells)?;
-            self.workload.tasks += u64::from(tasks.count);
+            self.workload.count_group(tasks.count);
             let groups = &mut self.workload.apps[open].1.tasks;
             groups.reserve_exact(usize::from(groups.len() < 2));
             groups.push(tasks);
         }
-        if self.workload.tasks > limits::TASKS || self.workload.apps.len() > limits::APPS {
-            let message = format!("A scenario may have at most {} apps and {} tasks.", limits::APPS, limits::TASKS);
-            return Err(ProblemKind::BadInput.because(message));
-        }
-        Ok(())
+        self.workload.check_size()
     }
 
     fn job(&mut self, &[name, queue, user, submit, priority, memory, vcores, ..]: &Cells<&str>) -> Result<(), Problem> {

@@ -11,6 +11,7 @@ use self::origins::Layer;
 pub use self::origins::Origin;
 pub use self::settings::concerns_scheduling;
 use crate::edit::{Document, List, Override};
+use crate::load::check_toml_size;
 use crate::{Field, Problem, ProblemKind, Section, Supplied, load};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,8 +143,12 @@ impl Merged {
         self.layers.push(Layer::Fields(origins));
     }
 
-    /// Takes this for the scenario, unless a source could not be read.
+    /// Takes this for the scenario, unless a source could not be read or it is too large.
     pub fn finish(&mut self, text: String) {
+        if let Err(problem) = check_toml_size(&text) {
+            let message = format!("The scenario that this input makes is too large. {}", problem.message);
+            self.problems.push(Placed { source: None, problem: Problem { message, ..problem } });
+        }
         self.text = Some(text).filter(|_| !self.has_errors());
     }
 

@@ -6,7 +6,8 @@ use crate::Problem;
 use crate::catalog::{self, PREEMPTION_PREFIX, SCHEDULER_PREFIX, Scope, Setting, Support, queue, scheduler, yarn};
 use crate::edit::{Document, paths_from, tree};
 use crate::hadoop::{self, Config, Properties, Property};
-use crate::problem::{Problems, nearest};
+use crate::problem::Problems;
+use crate::spelling::nearest;
 
 /// Whether a property is about scheduling, or a slip for one that is. Nothing else may reach a scenario or a message.
 pub fn concerns_scheduling(name: &str) -> bool {

@@ -3,13 +3,14 @@
 mod admission;
 mod advice;
 mod catalog;
-mod damage;
 mod debates;
 mod edit;
 mod edit_amounts;
 mod edit_shares;
+mod limits;
 mod link;
 mod load;
+mod node_names;
 mod opportunistic;
 mod policy;
 mod problems;

@@ -122,11 +122,11 @@ fn nonsense_and_excess_are_bad_input() {
     check("preemption.monitoring_interval = 0", "1 BadInput: `monitoring_interval` must be from 1");
     check("preemption.natural_termination_factor = nan", "1 BadInput: `natural_termination_factor` must be from 0");
     check("nodes = [{ count = -1 }]", "1 BadInput: `count` must be from 0 to 100000");
-    check("nodes = [{ count = 60000 }, { count = 60000 }]", "1 BadInput: A scenario may have at most 100000 nodes");
+    check("nodes = [{ count = 60000 }, { count = 60000 }]", "1 BadInput: A scenario may have at most 100,000 nodes");
     check("nodes = [{ memory = \"17TB\" }]", "1 BadInput: `memory` must be from 1MB to 16TB");
     check("apps = [{ name = \"a\" },\n{ name = \"a\" }]", "2 BadInput: Two apps are named `a`");
     check(&"#".repeat(limits::FILE_BYTES + 1), "0 BadInput: A file may have at most 16 MB");
-    check(&"[[a]]\n".repeat(limits::TABLE_MARKS), "0 BadInput: This file has too many tables");
+    check(&"[[a]]\n".repeat(limits::TABLE_MARKS), "0 BadInput: A scenario may have at most 800,000 of `[`");
     let nested = (1..=40).map(|depth| format!("[queues.\"root{}\"]\ncapacity = 100\n", ".q".repeat(depth)));
     assert!(problems(&nested.collect::<String>())[0].contains("nested at most 32 deep"));
 }

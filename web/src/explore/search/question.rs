@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use headroom_review::search::{Aim, Harm, MOST_ATTEMPTS, Search, USUAL_ATTEMPTS};
+use headroom_review::search::{Aim, Harm, Search, USUAL_ATTEMPTS};
 use headroom_review::{Variant, View, sides};
+use headroom_scenario::limits::ATTEMPTS;
 use yew::prelude::*;
 
 use crate::controls::{Entry, Select, switch};
@@ -139,8 +140,8 @@ impl Draft {
             true => Harm::worsens(self.measure.parse()?, Some(self.margin.trim()).filter(|it| !it.is_empty()))?,
             false => Harm::Breaks(self.claim.parse()?),
         };
-        let attempts = self.attempts.trim().parse().ok().filter(|attempts| (1..=MOST_ATTEMPTS).contains(attempts));
-        let attempts = attempts.ok_or(format!("A search tries from 1 to {MOST_ATTEMPTS} scenarios."))?;
+        let attempts = self.attempts.trim().parse().ok().filter(|attempts| (1..=ATTEMPTS).contains(attempts));
+        let attempts = attempts.ok_or(format!("A search tries from 1 to {ATTEMPTS} scenarios."))?;
         let side = |position: usize| offered.get(position).cloned().unwrap_or_default();
         let search = Search::new(text, vec![Aim { a: self.a.map(side), b: side(self.b), harm }], self.keeps_nodes);
         Ok(Asked { search: ByPointer(search.map_err(|problem| problem.to_string())?.into()), attempts })

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use headroom_review::sweep::{Axis, MOST_AXES, Setup, Sweep};
+use headroom_review::sweep::{Axis, Setup, Sweep};
 use headroom_scenario::catalog::{Kind, Scope, Setting, queue};
 use headroom_scenario::limits;
+use headroom_scenario::limits::SWEEP_AXES;
 use yew::prelude::*;
 
 use crate::controls::{Entry, Icon, Select, icon_button};
@@ -65,7 +66,7 @@ pub fn Inputs(props: &Props) -> Html {
             <div class="forms">
                 <section class="part" aria-label="Settings">
                     {for setup.axes.iter().enumerate().map(|(position, axis)| props.axis(position, axis))}
-                    if setup.axes.len() < MOST_AXES {
+                    if setup.axes.len() < SWEEP_AXES {
                         <Select name="Vary a setting" value="" {options} on_choose={props.edit(|setup, axis| setup.axes.push(axis))} />
                     }
                     <p class="muted">{"Values are a range, as in 4..12 or 0..1 by 0.25, or a list with commas. Any key of an override will do."}</p>

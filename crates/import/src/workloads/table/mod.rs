@@ -22,8 +22,6 @@ use crate::found::Found;
 pub(crate) const FORMAT: Format = Format { name: "Table of jobs", stage: Stage::Apps, recognises, read };
 
 const SAMPLES: usize = 4;
-const MOST_COLUMNS: usize = 200;
-const MOST_ROWS: usize = 4 * limits::APPS;
 
 /// How a table was understood, even if it could not be read to its end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,14 +42,16 @@ pub struct Column {
 
 /// Among the opening rows, the first that names the most columns, if it names two.
 fn find_header(rows: &[Row]) -> Option<usize> {
-    let named =
-        rows.iter().take(OPENING_ROWS).map(|row| row.cells().take(MOST_COLUMNS).flat_map(columns::guess).count());
+    let named = rows
+        .iter()
+        .take(OPENING_ROWS)
+        .map(|row| row.cells().take(limits::TABLE_COLUMNS).flat_map(columns::guess).count());
     let (position, named) = named.enumerate().max_by_key(|&(position, named)| (named, usize::MAX - position))?;
     (named >= 2).then_some(position)
 }
 
 fn opening(file: &File<'_>) -> Vec<Row> {
-    Rows::of(file.text).take(OPENING_ROWS).flatten().collect()
+    Rows::opening(file.text).flatten().collect()
 }
 
 /// Whether it has a header that says how long tasks run, as no SWIM trace has.
@@ -74,9 +74,9 @@ fn recognises(file: &File<'_>) -> bool {
 fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     let reader = Rows::of(file.text);
     let separator = reader.separator;
-    let rows = reader.take(MOST_ROWS + 1).collect::<Result<Vec<_>, _>>()?;
-    if let Some(row) = rows.get(MOST_ROWS).or(rows.iter().find(|row| row.width() > MOST_COLUMNS)) {
-        return Err(row.fault(format!("A table may have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")));
+    let rows = reader.take(limits::TABLE_ROWS + 1).collect::<Result<Vec<_>, _>>()?;
+    if let Some(row) = rows.get(limits::TABLE_ROWS) {
+        return Err(limits::too_many_in("A table", limits::TABLE_ROWS, "rows").at(row.span.clone()));
     }
     // Any text may be taken for a table, and only one that looks like jobs is safe to show.
     if find_header(&rows).is_some() {

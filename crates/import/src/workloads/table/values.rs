@@ -1,6 +1,6 @@
 //! The cells of one column as numbers.
 
-use headroom_scenario::{Problem, quoted, units};
+use headroom_scenario::{Problem, limits, quoted, units};
 
 use super::columns::{Meaning, Role, Unit};
 use super::numbers::{Numbers, split_unit};
@@ -13,7 +13,6 @@ const MOST_GIGABYTES: f64 = 127.0;
 pub(crate) const EPOCH_MS: f64 = 1e11;
 /// The days from a spreadsheet's day 0 to the years 2000 and 2064.
 const SERIAL_DAYS: std::ops::Range<f64> = 36_526.0..60_000.0;
-const LARGEST: f64 = 1e15;
 
 pub(super) struct Reader<'a> {
     pub position: usize,
@@ -77,7 +76,7 @@ impl Reader<'_> {
         };
         match value.ok_or_else(|| fault(expected))? {
             value if value < 0.0 && role != Role::Priority => Err(fault("is negative")),
-            value if value.abs() > if role.units().count() > 0 { LARGEST } else { i32::MAX.into() } => {
+            value if value.abs() > if role.units().count() > 0 { limits::TRACE_NUMBER } else { i32::MAX.into() } => {
                 Err(fault("is too large"))
             }
             value => Ok(Some(value.round() as i64)),

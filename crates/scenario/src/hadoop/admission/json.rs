@@ -1,6 +1,6 @@
 //! Just enough JSON for mapping rules. A library would add a tenth to what the page loads before its first picture.
 
-const DEEPEST: usize = 32;
+use crate::limits::MAPPING_DEPTH;
 
 pub(super) enum Json {
     Null,
@@ -34,7 +34,7 @@ fn eat(rest: &mut &str, mark: char) -> bool {
 }
 
 fn value(rest: &mut &str, depth: usize) -> Option<Json> {
-    if depth > DEEPEST {
+    if depth > MAPPING_DEPTH {
         None
     } else if eat(rest, '"') {
         string(rest).map(Json::Scalar)
