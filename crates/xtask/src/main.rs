@@ -1,6 +1,7 @@
 //! `cargo xtask`: the commands that build, serve and test Headroom. Each installs the tools that it lacks.
 
 mod dist;
+mod fuzz;
 mod package;
 mod proof;
 mod serve;
@@ -22,6 +23,7 @@ Usage: cargo xtask COMMAND
   package npm               pack the JavaScript API into target/npm
   package crates            pack the crates, the command's with the built page, into target/package
   test [rust|browser]       run every check and test, or one half of them
+  fuzz [TARGET] [--seconds N]  feed the readers damaged input, for ten minutes a target
   study TABLE [OPTIONS]     reproduce a table of docs/preset.md
   generate SEED             print a random scenario
   replay FOLDER             compare again with the logs that `compare --keep` has stored
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
             | "generate",
             ..,
         ] => in_workspace(|shell| proof::run(shell, &arguments)),
+        ["fuzz", options @ ..] => in_workspace(|shell| fuzz::run(shell, options)),
         ["study", options @ ..] => in_workspace(|shell| proof::study(shell, options)),
         ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),
         ["help" | "--help" | "-h"] => {

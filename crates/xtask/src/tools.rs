@@ -10,6 +10,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 const TRUNK_VERSION: &str = "0.21.14";
+const FUZZER_VERSION: &str = "0.13.2";
 const OLDEST_NODE: u32 = 20;
 
 /// Cargo's folder for what it builds.
@@ -58,6 +59,14 @@ pub fn page_builders(shell: &Shell) -> Result<()> {
     let library = cmd!(shell, "cargo pkgid wasm-bindgen").read()?;
     let (_, version) = library.rsplit_once('@').context("Cargo.lock has no wasm-bindgen")?;
     cargo_tool(shell, "wasm-bindgen", "wasm-bindgen-cli", version)
+}
+
+pub fn fuzzer(shell: &Shell) -> Result<()> {
+    if output(cmd!(shell, "c++ --version")).is_none() {
+        ensure!(may_use_apt(shell), "libFuzzer needs a C++ compiler. Install g++ or clang");
+        apt_install(shell, &["g++"])?;
+    }
+    cargo_tool(shell, "cargo-fuzz", "cargo-fuzz", FUZZER_VERSION)
 }
 
 fn cargo_tool(shell: &Shell, program: &str, package: &str, version: &str) -> Result<()> {
