@@ -103,6 +103,7 @@ impl PartialOrd for RequestKey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum ContainerEvent {
     /// In lazy mode, the kills that make room for it follow at once.
     Allocate {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::admission::{Account, Chores};
 use crate::allocation::{FruitlessOffers, SecondRound, SortedNodes};
-use crate::calculator::Scale;
+use crate::calculator::{AsSet, Counting, Scale};
 use crate::containers::{Containers, Stage};
 use crate::node_load::LoadMonitor;
 use crate::preemption::{Lineup, Monitor};
@@ -205,12 +205,12 @@ impl Scheduler {
 
     #[inline]
     pub(crate) fn cluster_scale(&self) -> Scale {
-        self.settings.calculator.against(self.totals.cluster)
+        AsSet::cluster_scale(self)
     }
 
     #[inline]
     pub(crate) fn partition_scale(&self, partition: PartitionId) -> Scale {
-        self.settings.calculator.against(self.totals.partitions[partition])
+        AsSet::partition_scale(self, partition)
     }
 
     #[inline]

@@ -16,6 +16,8 @@ pub(crate) struct Nodes {
     processes: Table<NodeId, Vec<Process>>,
     /// The nodes with something to report at their next heartbeat.
     pub reporting: NodeSet,
+    /// When the first of its tasks ends, as of its last report. Only that one is in the calendar.
+    first_ends: Table<NodeId, Millis>,
     /// By the start of a cycle, the nodes that will report a finished task in it.
     calendar: BTreeMap<Millis, Vec<NodeId>>,
     /// The next heartbeat is the first that is not before `turn`, in the cycle that starts at `cycle`.
@@ -27,7 +29,6 @@ pub(crate) struct Nodes {
 struct Process {
     slot: Slot,
     is_reported: bool,
-    is_in_calendar: bool,
     ends_at: Millis,
 }
 
@@ -46,6 +47,7 @@ impl Nodes {
             managers: NodeManagers::new(scenario),
             processes: (0..count).map(|_| Vec::new()).collect(),
             reporting: NodeSet::new(count),
+            first_ends: (0..count).map(|_| Millis::MAX).collect(),
             calendar: BTreeMap::new(),
             cycle: 0,
             turn: Turn::default(),
@@ -54,12 +56,7 @@ impl Nodes {
 
     #[inline]
     pub fn start(&mut self, node: NodeId, slot: Slot, ends_at: Option<Millis>) {
-        self.processes[node].push(Process {
-            slot,
-            is_reported: false,
-            is_in_calendar: false,
-            ends_at: ends_at.unwrap_or(Millis::MAX),
-        });
+        self.processes[node].push(Process { slot, is_reported: false, ends_at: ends_at.unwrap_or(Millis::MAX) });
         self.reporting.set(node, true);
     }
 
@@ -77,7 +74,7 @@ impl Nodes {
     /// Changes when a running task will be done.
     pub fn retime(&mut self, node: NodeId, slot: Slot, ends_at: Millis) {
         for process in self.processes[node].iter_mut().filter(|process| process.slot == slot) {
-            (process.ends_at, process.is_in_calendar) = (ends_at, false);
+            process.ends_at = ends_at;
         }
         self.reporting.set(node, true);
     }
@@ -104,32 +101,22 @@ impl Nodes {
     #[inline]
     pub fn report(&mut self, now: Millis, node: NodeId, reports: &mut Vec<Report>) {
         self.reporting.set(node, false);
-        let processes = &mut self.processes[node];
-        let has_news = |process: &Process| process.ends_at <= now || !process.is_in_calendar;
-        let first = processes.iter().position(has_news).unwrap_or(processes.len());
-        let mut kept = first;
-        for position in first..processes.len() {
-            let process = &mut processes[position];
+        let (processes, mut position, mut first_end) = (&mut self.processes[node], 0, Millis::MAX);
+        while let Some(process) = processes.get_mut(position) {
             if process.ends_at <= now {
-                reports.push(Report::Exited(process.slot));
+                reports.push(Report::Exited(processes.remove(position).slot));
                 continue;
             }
-            if !process.is_in_calendar {
-                if !process.is_reported {
-                    reports.push(Report::Started(process.slot));
-                }
-                if process.ends_at != Millis::MAX {
-                    let cycle = self.cycle + (process.ends_at - now).next_multiple_of(self.interval);
-                    self.calendar.entry(cycle).or_insert_with(|| Vec::with_capacity(16)).push(node);
-                }
-                (process.is_reported, process.is_in_calendar) = (true, true);
+            if !process.is_reported {
+                process.is_reported = true;
+                reports.push(Report::Started(process.slot));
             }
-            if kept < position {
-                processes[kept] = processes[position];
-            }
-            kept += 1;
+            (first_end, position) = (first_end.min(process.ends_at), position + 1);
         }
-        processes.truncate(kept);
+        if std::mem::replace(&mut self.first_ends[node], first_end) != first_end && first_end != Millis::MAX {
+            let cycle = self.cycle + (first_end - now).next_multiple_of(self.interval);
+            self.calendar.entry(cycle).or_insert_with(|| Vec::with_capacity(16)).push(node);
+        }
     }
 
     /// The start of the next cycle in which a node will report a finished task.

@@ -69,12 +69,16 @@ impl Observer for Onlookers<'_, '_> {
     #[inline]
     fn record(&mut self, state: State<'_>, entry: &Entry) {
         self.exports.record(state, entry);
-        self.reviewers.iter_mut().for_each(|reviewers| reviewers.record(state, entry));
+        if let Some(reviewers) = &mut self.reviewers {
+            reviewers.record(state, entry);
+        }
     }
 
     #[inline]
     fn settled(&mut self, state: State<'_>) {
-        self.reviewers.iter_mut().for_each(|reviewers| reviewers.settled(state));
+        if let Some(reviewers) = &mut self.reviewers {
+            reviewers.settled(state);
+        }
     }
 }
 

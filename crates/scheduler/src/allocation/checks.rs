@@ -2,6 +2,7 @@
 
 use super::locality::LocalityCheck;
 use super::{Loan, Mode, Offer};
+use crate::calculator::{Counting, by_calculator};
 use crate::{App, Node, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +88,7 @@ pub struct Borrowing {
 
 /// What the node can do for the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Fit {
     /// The container fits once the node's first `kills` killable ones die, and for the price of a reservation elsewhere.
     Grant {
@@ -140,30 +142,35 @@ impl QueueLimit {
 }
 
 impl Scheduler {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn check_node_room(&self, node: NodeId) -> NodeRoom {
-        let (room, minimum) = (self.nodes[node].room(), self.settings.minimum_allocation);
-        let holds_one = || self.settings.multi_node.is_some() || self.settings.calculator.has_all_asked(minimum, room);
-        NodeRoom { room, minimum, passes: self.is_enough(room, minimum) && holds_one() }
+        by_calculator!(self.node_room(node))
     }
 
-    #[inline(always)]
-    fn is_enough(&self, room: Resources, size: Resources) -> bool {
+    #[cfg_attr(for_speed, inline(always))]
+    fn node_room<C: Counting>(&self, node: NodeId) -> NodeRoom {
+        let (room, minimum) = (self.nodes[node].room(), self.settings.minimum_allocation);
+        let holds_one = || self.settings.multi_node.is_some() || C::calculator(self).has_all_asked(minimum, room);
+        NodeRoom { room, minimum, passes: self.is_enough::<C>(room, minimum) && holds_one() }
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    fn is_enough<C: Counting>(&self, room: Resources, size: Resources) -> bool {
         match self.settings.release.fits_every_resource() {
-            true => self.settings.calculator.fits(size, room),
-            false => !self.cluster_scale().less(room, size),
+            true => C::calculator(self).fits(size, room),
+            false => !C::cluster_scale(self).less(room, size),
         }
     }
 
-    #[inline(always)]
-    pub(super) fn check_queue_limit(
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn check_queue_limit<C: Counting>(
         &self,
         id: QueueId,
         offer: &Offer,
         given: Resources,
         reserved: Resources,
     ) -> QueueLimit {
-        let (queue, scale) = (&self.queues[id], self.cluster_scale());
+        let (queue, scale) = (&self.queues[id], C::cluster_scale(self));
         let holding = &queue.holdings[offer.partition];
         let limit = match offer.mode {
             Mode::Own => scale.min(holding.maximum, given),
@@ -176,14 +183,14 @@ impl Scheduler {
     }
 
     /// What of `reserved` may be given up for a container on another node.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn tradable(&self, reserved: Resources) -> Resources {
         if self.settings.continue_looking { reserved } else { Resources::NONE }
     }
 
-    #[inline(always)]
-    pub(super) fn check_user_room(&self, app: &App, partition: PartitionId, limit: Resources) -> UserRoom {
-        let (scale, user) = (self.cluster_scale(), self.queues[app.queue].leaf.users.get(app.member));
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn check_user_room<C: Counting>(&self, app: &App, partition: PartitionId, limit: Resources) -> UserRoom {
+        let (scale, user) = (C::cluster_scale(self), self.queues[app.queue].leaf.users.get(app.member));
         let (used, limit) = (user.holdings[partition].used, self.weighted_limit(app, limit));
         if !scale.greater(used, limit) {
             return UserRoom { limit, used, to_unreserve: Resources::NONE, passes: user.is_present };
@@ -212,10 +219,16 @@ impl Scheduler {
         ReservationQuota { pending, reserved, earned, passes: earned.saturating_add(pending) > reserved }
     }
 
-    #[inline(always)]
-    pub(super) fn check_headroom(&self, app: &App, request: &Request, offer: &Offer, headroom: Resources) -> Headroom {
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn check_headroom<C: Counting>(
+        &self,
+        app: &App,
+        request: &Request,
+        offer: &Offer,
+        headroom: Resources,
+    ) -> Headroom {
         let (size, tradable) = (request.size, self.tradable(app.attempt.holdings[offer.partition].reserved));
-        Headroom { size, headroom, tradable, passes: self.is_enough(headroom + tradable, size) }
+        Headroom { size, headroom, tradable, passes: self.is_enough::<C>(headroom + tradable, size) }
     }
 
     /// Counts the present offer as missed.
@@ -225,10 +238,16 @@ impl Scheduler {
     }
 
     /// How many of a node's killable containers must die for `size` to fit; `None` if no number of them will do.
-    #[inline(always)]
-    fn kills_to_fit(&self, leaf: QueueId, node: NodeId, size: Resources, is_reserved: bool) -> Option<usize> {
+    #[cfg_attr(for_speed, inline(always))]
+    fn kills_to_fit<C: Counting>(
+        &self,
+        leaf: QueueId,
+        node: NodeId,
+        size: Resources,
+        is_reserved: bool,
+    ) -> Option<usize> {
         let node = &self.nodes[node];
-        if self.settings.calculator.has_all_asked(size, node.free) {
+        if C::calculator(self).has_all_asked(size, node.free) {
             Some(0)
         } else if node.killables.is_empty() {
             None
@@ -252,20 +271,20 @@ impl Scheduler {
     }
 
     /// `allowance` is `None` when the request retries its own reservation, to which no limit applies.
-    #[inline(always)]
-    pub(super) fn check_fit(
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn check_fit<C: Counting>(
         &self,
         leaf: QueueId,
         request: &Request,
         node: NodeId,
         allowance: Option<Allowance>,
     ) -> Fit {
-        let (calculator, size) = (self.settings.calculator, request.size);
+        let (calculator, size) = (C::calculator(self), request.size);
         if !calculator.fits(size, self.nodes[node].spec.size) {
             return Fit::NodeTooSmall;
         }
-        let price = allowance.and_then(|allowance| self.price_in_reservations(leaf, request, allowance));
-        match (self.kills_to_fit(leaf, node, size, allowance.is_none()), price) {
+        let price = allowance.and_then(|allowance| self.price_in_reservations::<C>(leaf, request, allowance));
+        match (self.kills_to_fit::<C>(leaf, node, size, allowance.is_none()), price) {
             (Some(kills), None) => Fit::Grant { kills, trade: None },
             (Some(kills), Some(price)) => {
                 let covers = |&slot: &Slot| calculator.fits(price, self.container(slot).size);
@@ -278,13 +297,18 @@ impl Scheduler {
     }
 
     /// How much the request must unreserve before it may have more, if anything.
-    #[inline(always)]
-    fn price_in_reservations(&self, leaf: QueueId, request: &Request, allowance: Allowance) -> Option<Resources> {
+    #[cfg_attr(for_speed, inline(always))]
+    fn price_in_reservations<C: Counting>(
+        &self,
+        leaf: QueueId,
+        request: &Request,
+        allowance: Allowance,
+    ) -> Option<Resources> {
         if !self.settings.continue_looking {
             return None;
         }
-        let excess = self.cluster_scale().max(request.size - allowance.headroom, allowance.to_unreserve);
-        if self.settings.calculator.any_positive(excess) {
+        let excess = C::cluster_scale(self).max(request.size - allowance.headroom, allowance.to_unreserve);
+        if C::calculator(self).any_positive(excess) {
             return Some(excess);
         }
         (!self.check_reservation_quota(leaf, request).passes).then_some(request.size)

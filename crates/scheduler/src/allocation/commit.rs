@@ -2,6 +2,7 @@
 
 use super::checks::{Fit, Verdict, Veto};
 use super::{Account, Mode, Offer, Proposal};
+use crate::calculator::{Counting, by_calculator};
 use crate::containers::{Record, Stage};
 use crate::{
     Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, Occasion, PartitionId, RequestKey,
@@ -54,6 +55,11 @@ impl Scheduler {
 
     #[inline]
     pub(super) fn check_commit(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
+        by_calculator!(self.check_proposal(offer, proposal))
+    }
+
+    #[inline]
+    fn check_proposal<C: Counting>(&self, offer: &Offer, proposal: Proposal) -> Result<(), Veto> {
         let (app, node) = (self.live_app(proposal.app), &self.nodes[offer.node]);
         let request = &app.attempt.requests[proposal.request];
         let (kills, trade) = match proposal.fit {
@@ -66,7 +72,7 @@ impl Scheduler {
             if has_victims && victims().any(|victim| victim.stage == Stage::Stopping) {
                 return Err(Veto::VictimGone);
             }
-            if kills == 0 && !self.settings.calculator.fits(request.size, node.free) {
+            if kills == 0 && !C::calculator(self).fits(request.size, node.free) {
                 return Err(Veto::NodeOverdrawn);
             }
             if !self.meets_constraints(request, offer.node) {
@@ -85,7 +91,7 @@ impl Scheduler {
         let used = users.get(app.member).holdings[offer.partition].used - released(Account::User(app.queue, app.user));
         let limit = users.current_limit(offer.partition, offer.limit_kind()).expect("the search has computed it");
         let limit = self.weighted_limit(app, limit);
-        if self.cluster_scale().greater(used, limit) {
+        if C::cluster_scale(self).greater(used, limit) {
             return Err(Veto::UserLimit { used, limit });
         }
         // A leaf that may not kill would only keep a node's killable containers from one that may.
@@ -99,7 +105,7 @@ impl Scheduler {
             let maximum =
                 if offer.mode == Mode::Own { holding.maximum } else { self.totals.partitions[offer.partition] };
             let would_use = holding.used + request.size - released(Account::Queue(queue));
-            let passes = self.settings.calculator.fits(would_use, maximum)
+            let passes = C::calculator(self).fits(would_use, maximum)
                 || queue != app.queue && policy.lazy.enforces_maxima_afterwards
                 || may_overhang() && self.is_bounded_by_nodes(queue, offer.partition);
             if passes { Ok(()) } else { Err(Veto::QueueMaximum { queue, would_use, maximum }) }

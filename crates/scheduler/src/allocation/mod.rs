@@ -31,6 +31,7 @@ use search::Outcome;
 pub(crate) use second_round::SecondRound;
 pub use second_round::UseReport;
 
+use crate::calculator::{Counting, by_calculator};
 use crate::settings::PerHeartbeat;
 use crate::{AppId, Millis, NodeId, Observer, PartitionId, Proximity, Resources, Scheduler, Slot, Subject};
 
@@ -105,12 +106,12 @@ impl Scheduler {
             _ if self.settings.multi_node.is_some() => {
                 self.fill_partition(now, self.nodes[node].spec.partition, observer)
             }
-            Some(slot) => self.retry_reservation(now, slot, observer),
-            None => self.fill_node(now, node, observer),
+            Some(slot) => by_calculator!(self.retry_reservation(now, slot, observer)),
+            None => by_calculator!(self.fill_node(now, node, observer)),
         }
     }
 
-    fn fill_node(&mut self, now: Millis, node: NodeId, observer: &mut impl Observer) {
+    fn fill_node<C: Counting>(&mut self, now: Millis, node: NodeId, observer: &mut impl Observer) {
         let mut tally = Tally::default();
         loop {
             let room = self.check_node_room(node);
@@ -119,7 +120,7 @@ impl Scheduler {
                 return;
             }
             let mut offer = self.offer(node, Sight::Partition);
-            let proposal = self.search(&mut offer, observer);
+            let proposal = self.search_tree::<C>(&mut offer, observer);
             let committed = proposal.is_some_and(|proposal| self.commit(now, &offer, proposal, observer));
             if !committed && !offer.moved_a_count {
                 // Hadoop would repeat a dropped proposal until the heartbeat's limit, to no effect.
@@ -145,15 +146,15 @@ impl Scheduler {
     }
 
     #[inline]
-    fn search(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Option<Proposal> {
-        if let Outcome::Proposed(proposal) = self.offer_to_root(offer, observer) {
+    fn search_tree<C: Counting>(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Option<Proposal> {
+        if let Outcome::Proposed(proposal) = self.offer_to_root::<C>(offer, observer) {
             return Some(proposal);
         }
         if !self.is_shared(offer.partition) {
             return None;
         }
         offer.mode = Mode::Borrowed;
-        match self.offer_to_root(offer, observer) {
+        match self.offer_to_root::<C>(offer, observer) {
             Outcome::Proposed(proposal) => Some(proposal),
             _ => None,
         }
@@ -166,7 +167,7 @@ impl Scheduler {
     }
 
     /// A reserved node serves only its reservation: it grants it, renews it, or drops it if it is no longer wanted.
-    fn retry_reservation(&mut self, now: Millis, slot: Slot, observer: &mut impl Observer) {
+    fn retry_reservation<C: Counting>(&mut self, now: Millis, slot: Slot, observer: &mut impl Observer) {
         let container = self.container(slot);
         let (id, node, key) = (container.id.app, container.node, container.request);
         let app = self.live_app(id);
@@ -175,7 +176,7 @@ impl Scheduler {
             return self.drop_reservation(slot, observer);
         }
         let mut offer = self.offer(node, Sight::Node);
-        let proposal = self.offer_to_request(id, position, &mut offer, None, observer).ok();
+        let proposal = self.offer_to_request::<C>(id, position, &mut offer, None, observer).ok();
         self.nodes[node].is_renewing = matches!(proposal, Some(Proposal { fit: Fit::Reserve { .. }, .. }));
         if self.nodes[node].is_renewing {
             self.renew(id, position, 1);

@@ -3,6 +3,7 @@
 use super::checks::{Fit, Verdict, Veto};
 use super::turn::{Next, Turn};
 use super::{Offer, Proposal, Sight};
+use crate::calculator::AsSet;
 use crate::{Millis, NodeId, Observer, PartitionId, QueueId, Resources, Scheduler, Subject, Table};
 
 /// With no limit on a heartbeat, Hadoop repeats a dropped proposal for ever.
@@ -73,7 +74,7 @@ impl Scheduler {
                     self.nodes[node]
                         .reservation
                         .into_iter()
-                        .for_each(|slot| self.retry_reservation(now, slot, observer));
+                        .for_each(|slot| self.retry_reservation::<AsSet>(now, slot, observer));
                 }
             }
             let Some(proposal) = self.place_once(now, partition, &mut dropped, observer) else {
@@ -94,7 +95,7 @@ impl Scheduler {
         observer: &mut impl Observer,
     ) -> Option<Proposal> {
         let mut offer = self.offer_of_partition(partition, observer)?;
-        let proposal = self.search(&mut offer, observer)?;
+        let proposal = self.search_tree::<AsSet>(&mut offer, observer)?;
         if let (true, Fit::Grant { trade: Some(traded), .. }) = (self.nodes[offer.node].is_lost, proposal.fit) {
             // The grant comes to nothing, but its price is paid.
             self.drop_reservation(traded, observer);
@@ -155,7 +156,7 @@ impl Scheduler {
             return Err(Next::Request);
         }
         if !attempt.sorts_nodes {
-            return self.try_offered_node(turn, offer, observer);
+            return self.try_offered_node::<AsSet>(turn, offer, observer);
         }
         if self.sorts_for_each_request() && self.awaits_sorting() {
             self.handle_sorting();
@@ -175,7 +176,7 @@ impl Scheduler {
             }
             offer.node = node;
             observer.checked(Subject::Node(node), Verdict::Considered);
-            answer = self.try_offered_node(turn, offer, observer);
+            answer = self.try_offered_node::<AsSet>(turn, offer, observer);
             // A lack of headroom would be found on every further node that the request does not rule out.
             match answer {
                 Ok(Proposal { fit: Fit::Grant { .. }, .. }) => break,

@@ -4,6 +4,7 @@
 
 use super::checks::{Allowance, Borrowing, Fit, Headroom, QueueLimit, ReservationQuota, UserRoom, Verdict, Veto};
 use super::{Loan, LocalityCheck, Mode, Offer, Proposal, Sight};
+use crate::calculator::AsSet;
 use crate::{AppId, Decision, NodeId, Observer, PartitionId, Proximity, QueueId, RequestKey, Resources};
 use crate::{Scheduler, Subject};
 
@@ -107,13 +108,17 @@ impl Scheduler {
                 true => app.attempt.holdings[PartitionId::DEFAULT].reserved,
                 false => self.reserved_below(queue),
             };
-            let check = self.check_queue_limit(queue, offer, given, reserved);
+            let check = self.check_queue_limit::<AsSet>(queue, offer, given, reserved);
             if offer.mode == Mode::Own && check.limit != given && !self.is_bounded_by_nodes(queue, partition) {
                 set_by = queue;
             }
             queues.push(QueueCeiling { queue, check, set_by });
             if let Some(&child) = path.get(depth + 1) {
-                given = self.child_limit(child, partition, self.spare_for_children(queue, partition, given));
+                given = self.child_limit::<AsSet>(
+                    child,
+                    partition,
+                    self.spare_for_children::<AsSet>(queue, partition, given),
+                );
             }
         }
         let room = queues.last().map_or(Resources::NONE, |leaf| leaf.check.headroom());
@@ -121,10 +126,10 @@ impl Scheduler {
             partition,
             barred: path.into_iter().find(|&queue| !self.has_access(queue, offer)),
             queues,
-            user: self.check_user_room(app, partition, user_limit),
+            user: self.check_user_room::<AsSet>(app, partition, user_limit),
             quota: (!self.settings.continue_looking).then(|| self.check_reservation_quota(leaf, request)),
             loan: self.check_loan(leaf, partition, request.size),
-            headroom: self.check_headroom(app, request, offer, room),
+            headroom: self.check_headroom::<AsSet>(app, request, offer, room),
             borrowing: (offer.mode == Mode::Borrowed).then(|| self.check_borrowing(request)),
         }
     }
@@ -134,7 +139,7 @@ impl Scheduler {
         let request = &app.attempt.requests[position];
         let is_own = self.nodes[node].reservation.is_some_and(|slot| request.reservations.contains(&slot));
         let allowance = Allowance { headroom: ceilings.headroom.headroom, to_unreserve: ceilings.user.to_unreserve };
-        let fit = self.check_fit(app.queue, request, node, (!is_own).then_some(allowance));
+        let fit = self.check_fit::<AsSet>(app.queue, request, node, (!is_own).then_some(allowance));
         let proposal = Proposal { app: id, request: position, proximity: Proximity::OffSwitch, fit };
         let is_proposed = matches!(fit, Fit::Grant { .. } | Fit::Reserve { .. });
         Prospect {
@@ -155,7 +160,7 @@ impl Scheduler {
             let Some(whole) = self.offer_of_partition(offer.partition, &mut rehearsal) else { return rehearsal };
             offer = whole;
         }
-        rehearsal.taker = self.search(&mut offer, &mut rehearsal).map(|proposal| {
+        rehearsal.taker = self.search_tree::<AsSet>(&mut offer, &mut rehearsal).map(|proposal| {
             let key = self.live_app(proposal.app).attempt.requests[proposal.request].key;
             let is_taken = offer.has_many_nodes && self.is_taken(offer.node);
             (proposal.app, key, if is_taken { Err(Veto::NodeTaken) } else { self.check_commit(&offer, proposal) })

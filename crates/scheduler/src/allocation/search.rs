@@ -3,6 +3,7 @@
 use super::checks::{Allowance, Verdict};
 use super::turn::Next;
 use super::{Mode, Offer, Proposal};
+use crate::calculator::Counting;
 use crate::queue::LimitKind;
 use crate::{AppId, Observer, PartitionId, QueueId, Resources, Scheduler, Subject};
 
@@ -14,18 +15,21 @@ pub(super) enum Outcome {
 }
 
 impl Scheduler {
-    pub(super) fn offer_to_root(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Outcome {
+    pub(super) fn offer_to_root<C: Counting>(&mut self, offer: &mut Offer, observer: &mut impl Observer) -> Outcome {
         match self.wants(QueueId::ROOT, offer) {
-            true => {
-                self.offer_to_queue(QueueId::ROOT, offer, self.totals.partitions[offer.asked_partition()], observer)
-            }
+            true => self.offer_to_queue::<C>(
+                QueueId::ROOT,
+                offer,
+                self.totals.partitions[offer.asked_partition()],
+                observer,
+            ),
             false => Outcome::Declined,
         }
     }
 
     /// For a queue that wants something.
-    #[inline(always)]
-    fn offer_to_queue(
+    #[cfg_attr(for_speed, inline(always))]
+    fn offer_to_queue<C: Counting>(
         &mut self,
         queue: QueueId,
         offer: &mut Offer,
@@ -37,42 +41,42 @@ impl Scheduler {
         if !has_access {
             Outcome::Declined
         } else if self.queues[queue].is_leaf() {
-            self.offer_to_leaf(queue, offer, limit, observer)
+            self.offer_to_leaf::<C>(queue, offer, limit, observer)
         } else {
-            self.offer_to_parent(queue, offer, limit, observer)
+            self.offer_to_parent::<C>(queue, offer, limit, observer)
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn has_access(&self, queue: QueueId, offer: &Offer) -> bool {
         offer.mode == Mode::Borrowed || self.queues[queue].settings.shares[offer.partition].accessible
     }
 
     /// Hadoop takes this from its metrics, which have only memory and vcores, and only of unlabelled nodes.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn reserved_below(&self, parent: QueueId) -> Resources {
         let reserved = self.holding(parent, PartitionId::DEFAULT).reserved;
         Resources::new(reserved.memory, reserved.vcores)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn wants(&self, queue: QueueId, offer: &Offer) -> bool {
         self.holding(queue, offer.asked_partition()).pending.memory > 0
     }
 
-    fn offer_to_parent(
+    fn offer_to_parent<C: Counting>(
         &mut self,
         id: QueueId,
         offer: &mut Offer,
         limit: Resources,
         observer: &mut impl Observer,
     ) -> Outcome {
-        let check = self.check_queue_limit(id, offer, limit, self.reserved_below(id));
+        let check = self.check_queue_limit::<C>(id, offer, limit, self.reserved_below(id));
         observer.checked(Subject::Queue(id), Verdict::QueueLimit(check));
         if !check.passes {
             return Outcome::Declined;
         }
-        let spare = self.spare_for_children(id, offer.partition, limit);
+        let spare = self.spare_for_children::<C>(id, offer.partition, limit);
         let mut blocked: Option<Resources> = None;
         for position in 0.. {
             let rank = self.holding(id, offer.partition).ranked_children.get(position);
@@ -80,11 +84,11 @@ impl Scheduler {
             if !self.wants(child, offer) {
                 continue;
             }
-            let limit = self.child_limit(child, offer.partition, spare - blocked.unwrap_or_default());
-            match self.offer_to_queue(child, offer, limit, observer) {
+            let limit = self.child_limit::<C>(child, offer.partition, spare - blocked.unwrap_or_default());
+            match self.offer_to_queue::<C>(child, offer, limit, observer) {
                 Outcome::Declined => {}
                 Outcome::Blocked(room) => {
-                    *blocked.get_or_insert_default() += self.cluster_scale().max(room, Resources::NONE)
+                    *blocked.get_or_insert_default() += C::cluster_scale(self).max(room, Resources::NONE)
                 }
                 proposed => return proposed,
             }
@@ -92,7 +96,7 @@ impl Scheduler {
         blocked.map_or(Outcome::Declined, Outcome::Blocked)
     }
 
-    fn offer_to_leaf(
+    fn offer_to_leaf<C: Counting>(
         &mut self,
         id: QueueId,
         offer: &mut Offer,
@@ -110,7 +114,7 @@ impl Scheduler {
             if !limit_is_met {
                 // Until the leaf has passed without the help of an app's reservations, each app must get it through.
                 let reserved = self.live_app(app).attempt.holdings[PartitionId::DEFAULT].reserved;
-                let check = self.check_queue_limit(id, offer, limit, reserved);
+                let check = self.check_queue_limit::<C>(id, offer, limit, reserved);
                 observer.checked(Subject::Queue(id), Verdict::QueueLimit(check));
                 if !check.passes {
                     break;
@@ -118,7 +122,7 @@ impl Scheduler {
                 (headroom, limit_is_met) = (check.headroom(), check.tradable == Resources::NONE);
             }
             if std::mem::take(&mut is_first) {
-                self.remember_limit(id, limit);
+                self.remember_limit::<C>(id, limit);
             }
             if self.queues[id].miscounts_users() {
                 let member = self.live_app(app).member;
@@ -136,7 +140,7 @@ impl Scheduler {
                 self.changes += 1;
             }
             if is_asking {
-                match self.offer_to_app(app, offer, headroom, user_limit, observer) {
+                match self.offer_to_app::<C>(app, offer, headroom, user_limit, observer) {
                     Outcome::Declined => {}
                     outcome => return outcome,
                 }
@@ -145,8 +149,8 @@ impl Scheduler {
         Outcome::Declined
     }
 
-    #[inline(always)]
-    fn offer_to_app(
+    #[cfg_attr(for_speed, inline(always))]
+    fn offer_to_app<C: Counting>(
         &mut self,
         id: AppId,
         offer: &mut Offer,
@@ -154,7 +158,7 @@ impl Scheduler {
         user_limit: Resources,
         observer: &mut impl Observer,
     ) -> Outcome {
-        let user = self.check_user_room(self.live_app(id), offer.partition, user_limit);
+        let user = self.check_user_room::<C>(self.live_app(id), offer.partition, user_limit);
         observer.checked(Subject::App(id), Verdict::UserRoom(user));
         if !user.passes {
             let (leaf, member) = self.live_app(id).seat();
@@ -174,7 +178,7 @@ impl Scheduler {
             if self.live_app(id).attempt.requests[position].pending == 0 {
                 continue;
             }
-            match self.offer_to_request(id, position, offer, Some(allowance), observer) {
+            match self.offer_to_request::<C>(id, position, offer, Some(allowance), observer) {
                 Ok(proposal) => return Outcome::Proposed(proposal),
                 Err(Next::Request) => {}
                 Err(Next::App) => break,

@@ -2,6 +2,7 @@
 
 use super::checks::{Allowance, Fit, Verdict};
 use super::{Mode, Offer, Proposal, Sight};
+use crate::calculator::Counting;
 use crate::{AppId, Observer, PartitionId, Scheduler, Subject};
 
 /// Who is asked next when a request declines.
@@ -22,8 +23,8 @@ pub(super) struct Turn {
 }
 
 impl Scheduler {
-    #[inline]
-    pub(super) fn offer_to_request(
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn offer_to_request<C: Counting>(
         &mut self,
         app: AppId,
         position: usize,
@@ -36,7 +37,7 @@ impl Scheduler {
             (request.missed, request.missed_anywhere)
         };
         let (turn, before) = (Turn { app, position, allowance }, counts(self));
-        let answer = self.take_request_turn(turn, offer, observer);
+        let answer = self.take_request_turn::<C>(turn, offer, observer);
         if let (Ok(proposal), Some(_)) = (&answer, allowance) {
             let restarts_wait = self.restarts_wait(proposal.proximity);
             let request = &mut self.live_app_mut(app).attempt.requests[position];
@@ -50,24 +51,24 @@ impl Scheduler {
         answer
     }
 
-    #[inline(always)]
-    fn take_request_turn(
+    #[cfg_attr(for_speed, inline(always))]
+    fn take_request_turn<C: Counting>(
         &mut self,
         turn: Turn,
         offer: &mut Offer,
         observer: &mut impl Observer,
     ) -> Result<Proposal, Next> {
         if self.settings.release.checks_limits_before_nodes() {
-            self.pass_limits(turn, offer, observer)?;
+            self.pass_limits::<C>(turn, offer, observer)?;
         }
         match offer.has_many_nodes {
             true => self.try_sorted_nodes(turn, offer, observer),
-            false => self.try_offered_node(turn, offer, observer),
+            false => self.try_offered_node::<C>(turn, offer, observer),
         }
     }
 
-    #[inline]
-    pub(super) fn try_offered_node(
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn try_offered_node<C: Counting>(
         &mut self,
         turn: Turn,
         offer: &mut Offer,
@@ -77,12 +78,12 @@ impl Scheduler {
             self.pass_kind_of_node(turn, offer, observer)?;
         }
         if !self.settings.release.checks_limits_before_nodes() {
-            self.pass_limits(turn, offer, observer)?;
+            self.pass_limits::<C>(turn, offer, observer)?;
         }
-        self.propose(turn, offer, observer)
+        self.propose::<C>(turn, offer, observer)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn pass_kind_of_node(&self, turn: Turn, offer: &mut Offer, observer: &mut impl Observer) -> Result<(), Next> {
         let request = &self.live_app(turn.app).attempt.requests[turn.position];
         let subject = Subject::Request(turn.app, request.key);
@@ -97,8 +98,13 @@ impl Scheduler {
     }
 
     /// No limit applies to a reservation that the request holds.
-    #[inline(always)]
-    fn pass_limits(&mut self, turn: Turn, offer: &Offer, observer: &mut impl Observer) -> Result<(), Next> {
+    #[cfg_attr(for_speed, inline(always))]
+    fn pass_limits<C: Counting>(
+        &mut self,
+        turn: Turn,
+        offer: &Offer,
+        observer: &mut impl Observer,
+    ) -> Result<(), Next> {
         let (Some(allowance), app) = (turn.allowance, self.live_app(turn.app)) else { return Ok(()) };
         let request = &app.attempt.requests[turn.position];
         let subject = Subject::Request(turn.app, request.key);
@@ -109,7 +115,7 @@ impl Scheduler {
         if let Some(loan) = self.check_loan(app.queue, offer.partition, request.size) {
             require(loan.passes, observer, subject, Verdict::Loan(loan), Next::Request)?;
         }
-        let check = self.check_headroom(app, request, offer, allowance.headroom);
+        let check = self.check_headroom::<C>(app, request, offer, allowance.headroom);
         require(check.passes, observer, subject, Verdict::Headroom(check), Next::Queue)?;
         if !self.totals.has_shared_partition {
             return Ok(());
@@ -129,8 +135,13 @@ impl Scheduler {
         }
     }
 
-    #[inline(always)]
-    fn propose(&mut self, turn: Turn, offer: &mut Offer, observer: &mut impl Observer) -> Result<Proposal, Next> {
+    #[cfg_attr(for_speed, inline(always))]
+    fn propose<C: Counting>(
+        &mut self,
+        turn: Turn,
+        offer: &mut Offer,
+        observer: &mut impl Observer,
+    ) -> Result<Proposal, Next> {
         let (app, node) = (self.live_app(turn.app), &self.nodes[offer.node]);
         let (request, is_new) = (&app.attempt.requests[turn.position], turn.allowance.is_some());
         let (subject, names_places) = (Subject::Request(turn.app, request.key), request.places.are_named());
@@ -142,7 +153,7 @@ impl Scheduler {
         let locality = self.check_locality(request, offer.node, !is_new);
         observer.checked(subject, Verdict::Locality(locality));
         let proposal = locality.accepts.and_then(|proximity| {
-            let fit = self.check_fit(app.queue, request, offer.node, turn.allowance);
+            let fit = self.check_fit::<C>(app.queue, request, offer.node, turn.allowance);
             observer.checked(subject, Verdict::Fit(fit));
             if fit == Fit::MayNotReserve {
                 offer.least_unfit = Some(offer.least_unfit.map_or(request.size, |least| least.each_min(request.size)));
@@ -162,7 +173,7 @@ impl Scheduler {
 }
 
 /// Tells the observer of a verdict, and declines unless it passes.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn require(
     passes: bool,
     observer: &mut impl Observer,

@@ -163,7 +163,7 @@ impl Scheduler {
     }
 
     /// The largest container that may be asked for: the configured maximum, capped by the largest node.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn maximum_container(&self) -> Resources {
         let configured = self.settings.maximum_allocation;
         self.totals.largest.map_or(configured, |largest| configured.each_min(largest))
@@ -176,7 +176,7 @@ impl Scheduler {
     }
 
     /// The size of the container that a request for `asked` gets. Rounding may take it past its queue's maximum.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn container_size(&self, asked: Resources) -> Resources {
         self.settings.calculator.container_size(asked, self.settings.minimum_allocation, self.maximum_container())
     }

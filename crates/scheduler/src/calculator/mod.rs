@@ -1,9 +1,11 @@
 //! Comparing and rounding resources, in the number widths of Hadoop's two calculators.
 
+mod counting;
 mod dominant;
 
 use std::cmp::Ordering;
 
+pub(crate) use self::counting::{AsSet, ByMemory, Counting, by_calculator};
 use self::dominant::{compare_shares, dominant_share, largest_quotient};
 use crate::Resources;
 use crate::resources::KINDS;
@@ -56,7 +58,7 @@ impl Calculator {
     }
 
     /// Applies `f` to each resource that counts.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn each(self, a: Resources, b: Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
         #[inline(never)]
         fn each_kind(a: [i64; KINDS], b: [i64; KINDS], f: impl Fn(i64, i64) -> i64) -> Resources {
@@ -68,7 +70,7 @@ impl Calculator {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn any(self, amount: Resources, test: impl Fn(i64) -> bool) -> bool {
         match self {
             Self::Memory => test(amount.memory),
@@ -76,18 +78,18 @@ impl Calculator {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn fits(self, size: Resources, room: Resources) -> bool {
         !self.any_positive(size - room)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn any_positive(self, amount: Resources) -> bool {
         self.any(amount, |value| value > 0)
     }
 
     /// Whether a request for `size` fits, looking only at the resources that it asks for.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn has_all_asked(self, size: Resources, room: Resources) -> bool {
         !self.any_positive(size.zip(room, |size, room| i64::from(size > 0 && size > room)))
     }
@@ -105,7 +107,7 @@ impl Calculator {
     }
 
     /// The largest quotient among the resources that count.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn ratio(self, a: Resources, b: Resources) -> f32 {
         match self {
             Self::Memory => quotient(a.memory, b.memory),
@@ -113,12 +115,12 @@ impl Calculator {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn round_up(self, amount: Resources, step: Resources) -> Resources {
         self.each(amount, step, up_to)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn round_down(self, amount: Resources, step: Resources) -> Resources {
         self.each(amount, step, down_to)
     }
@@ -184,7 +186,7 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn compare(self, a: Resources, b: Resources) -> Ordering {
         match self.calculator {
             Calculator::Memory => a.memory.cmp(&b.memory),
@@ -192,35 +194,35 @@ impl Scale {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn less(self, a: Resources, b: Resources) -> bool {
         self.compare(a, b).is_lt()
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn greater(self, a: Resources, b: Resources) -> bool {
         self.compare(a, b).is_gt()
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn is_positive(self, amount: Resources) -> bool {
         self.greater(amount, Resources::NONE)
     }
 
     /// One of the two as a whole; `a` on a tie.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn min(self, a: Resources, b: Resources) -> Resources {
         if self.greater(a, b) { b } else { a }
     }
 
     /// One of the two as a whole; `a` on a tie.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn max(self, a: Resources, b: Resources) -> Resources {
         if self.less(a, b) { b } else { a }
     }
 
     /// The quotient of two dominant shares.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn divide(self, a: Resources, b: Resources) -> f32 {
         if self.calculator == Calculator::Memory {
             return quotient(a.memory, b.memory);

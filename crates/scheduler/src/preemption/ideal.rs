@@ -1,10 +1,11 @@
 //! Ideal shares: dividing a parent's share among its children, the least satisfied first.
 
 use std::cmp::Ordering;
+use std::marker::PhantomData;
 
 use super::trace::{Fill, Tracer};
 use super::{Claim, Debt};
-use crate::calculator::Scale;
+use crate::calculator::{Counting, Scale};
 use crate::resources::KINDS;
 use crate::settings::Calculator;
 use crate::tie_order::Heap;
@@ -21,9 +22,10 @@ pub(super) struct Terms {
 }
 
 /// The division of one parent's ideal share.
-pub(super) struct Division<'a> {
+pub(super) struct Division<'a, C> {
+    pub counting: PhantomData<C>,
     pub calculator: Calculator,
-    pub scale: Scale,
+    pub whole: Resources,
     pub terms: Terms,
     pub claims: &'a Table<QueueId, Claim>,
     pub debts: &'a mut Table<QueueId, Debt>,
@@ -67,11 +69,16 @@ fn by_need(a: Need, b: Need) -> Ordering {
     by_priority.then(a.satisfaction.total_cmp(&b.satisfaction))
 }
 
-impl Division<'_> {
+impl<C: Counting> Division<'_, C> {
+    #[inline]
+    fn scale(&self) -> Scale {
+        C::of(self.calculator).against(self.whole)
+    }
+
     /// Queues without a guarantee share what the others leave.
-    pub fn divide(&mut self, children: &[QueueId], whole: Resources) {
-        let left = self.fill(children, true, whole);
-        if self.scale.is_positive(left) {
+    pub fn divide(&mut self, children: &[QueueId]) {
+        let left = self.fill(children, true, self.whole);
+        if self.scale().is_positive(left) {
             self.fill(children, false, left);
         }
     }
@@ -83,22 +90,22 @@ impl Division<'_> {
         let mut needy = Heap::new();
         for &queue in children {
             let claim = &self.claims[queue];
-            if self.scale.is_positive(claim.guarantee) != guaranteed {
+            if self.scale().is_positive(claim.guarantee) != guaranteed {
                 continue;
             }
-            let is_over = self.scale.greater(claim.used, claim.guarantee);
+            let is_over = self.scale().greater(claim.used, claim.guarantee);
             let start = if is_over { claim.guarantee.each_min(claim.used) + claim.protected } else { claim.used };
             self.debts[queue].ideal = start;
             let fill = Fill { partition: self.partition, queue, offered: None, taken: start, supply };
             self.trace.reckon(|reckoning| reckoning.fills.push(fill));
             supply -= start;
-            if self.scale.less(start, claim.used + claim.pending) {
+            if self.scale().less(start, claim.used + claim.pending) {
                 needy.push(self.need(queue), by_need);
             }
         }
 
         let (mut left, mut turn, mut weights) = (None, Vec::new(), Weights::default());
-        while !needy.items().is_empty() && self.scale.is_positive(supply) {
+        while !needy.items().is_empty() && self.scale().is_positive(supply) {
             // They change only when a queue drops out, but a sum of floats goes by the order too.
             if weights.queues != needy.items().len() || weights.bases.contains(&Basis::Capacity) {
                 weights = Weights::of(needy.items(), self.claims, guaranteed, self.terms.release);
@@ -106,15 +113,15 @@ impl Division<'_> {
             let on_offer = supply;
             self.take_neediest(&mut needy, &mut turn);
             for &queue in &turn {
-                if !self.calculator.any_positive(supply) {
+                if !C::of(self.calculator).any_positive(supply) {
                     break;
                 }
                 let fraction = |kind| weights.fraction(&self.claims[queue], kind);
-                let portion = self.calculator.portion(on_offer, fraction).each_min(supply);
+                let portion = C::of(self.calculator).portion(on_offer, fraction).each_min(supply);
                 let taken = self.take(queue, portion);
                 let fill = Fill { partition: self.partition, queue, offered: Some(portion), taken, supply };
                 self.trace.reckon(|reckoning| reckoning.fills.push(fill));
-                if self.scale.is_positive(taken) {
+                if self.scale().is_positive(taken) {
                     needy.push(self.need(queue), by_need);
                 }
                 left.get_or_insert(supply - taken);
@@ -128,8 +135,8 @@ impl Division<'_> {
     #[inline]
     fn need(&self, queue: QueueId) -> Need {
         let claim = &self.claims[queue];
-        let satisfaction = match self.scale.is_positive(claim.guarantee) {
-            true => self.scale.divide(self.debts[queue].ideal, claim.guarantee),
+        let satisfaction = match self.scale().is_positive(claim.guarantee) {
+            true => self.scale().divide(self.debts[queue].ideal, claim.guarantee),
             false => i32::MAX as f32,
         };
         Need { queue, satisfaction, priority: claim.priority }
@@ -149,7 +156,7 @@ impl Division<'_> {
 
     /// Adds to a queue's ideal share as much of `portion` as it can use.
     fn take(&mut self, queue: QueueId, portion: Resources) -> Resources {
-        let (claim, ideal, scale) = (&self.claims[queue], self.debts[queue].ideal, self.scale);
+        let (claim, ideal, scale) = (&self.claims[queue], self.debts[queue].ideal, self.scale());
         let pending = if self.terms.count_reserved_as_pending { claim.pending } else { claim.unreserved_pending };
         let mut taken =
             scale.min(portion, claim.used + pending - ideal).each_min((claim.maximum - ideal).non_negative());

@@ -1,10 +1,12 @@
 //! From ideal shares to what each leaf must give up: its excess, cut by the budget, the dead zone and the factor.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::ideal::{Division, Terms};
 use super::trace::{Cut, Reckoning, Tracer};
 use super::{Claim, Purpose, Round};
+use crate::calculator::{Counting, by_calculator};
 use crate::{PartitionId, QueueId, Resources, Scheduler, Selector, Table};
 
 /// A round's arithmetic, by partition and queue.
@@ -33,6 +35,10 @@ impl Ledger {
 impl Scheduler {
     /// Works out the debts that `selector` goes by, from what is left of the budget.
     pub(super) fn draw_up_debts(&self, round: &mut Round, selector: Selector) {
+        by_calculator!(self.reckon_debts(round, selector));
+    }
+
+    fn reckon_debts<C: Counting>(&self, round: &mut Round, selector: Selector) {
         let terms = Terms {
             count_reserved_as_pending: selector == Selector::Reservation
                 || selector == Selector::Fifo && self.settings.preemption.count_reserved_as_pending,
@@ -54,11 +60,11 @@ impl Scheduler {
                 let queue = &self.queues[id];
                 if !queue.is_leaf() {
                     let (calculator, whole) = (self.settings.calculator, debts[id].ideal);
-                    let (scale, is_leaf) = (calculator.against(whole), &|queue: QueueId| self.queues[queue].is_leaf());
+                    let (counting, is_leaf) = (PhantomData::<C>, &|queue: QueueId| self.queues[queue].is_leaf());
                     let wanting = &mut round.wanting[partition];
-                    Division { calculator, scale, terms, claims, debts, is_leaf, wanting, partition, trace }
-                        .divide(&queue.children, whole);
-                    self.assess_excess((id, partition), claims, debts, budget, trace);
+                    Division { counting, calculator, whole, terms, claims, debts, is_leaf, wanting, partition, trace }
+                        .divide(&queue.children);
+                    self.assess_excess::<C>((id, partition), claims, debts, budget, trace);
                 } else if !queue.settings.preemption_disabled {
                     debts[id].target = self.target(&claims[id], debts[id].excess, has_factor);
                     trace.reckon(|reckoning| {
@@ -72,7 +78,7 @@ impl Scheduler {
         }
     }
 
-    fn assess_excess(
+    fn assess_excess<C: Counting>(
         &self,
         (parent, partition): (QueueId, PartitionId),
         claims: &Table<QueueId, Claim>,
@@ -80,7 +86,7 @@ impl Scheduler {
         budget: Option<Resources>,
         trace: &mut Tracer,
     ) {
-        let (scale, children) = (self.settings.calculator.against(debts[parent].ideal), &self.queues[parent].children);
+        let (scale, children) = (C::calculator(self).against(debts[parent].ideal), &self.queues[parent].children);
         let above =
             |held: Resources, due: Resources| if scale.greater(held, due) { held - due } else { Resources::NONE };
         let total = children.iter().map(|&child| above(claims[child].used, debts[child].ideal)).sum();
@@ -90,7 +96,7 @@ impl Scheduler {
             let claim = &claims[child];
             let due = scale.max(scale.min(claim.used + claim.pending, claim.guarantee), debts[child].ideal);
             let over = above(claim.used - claim.killable, due);
-            debts[child].excess = over.scaled(cut);
+            debts[child].excess = if over == Resources::NONE { over } else { over.scaled(cut) };
             trace.reckon(|reckoning| {
                 let Debt { ideal, excess: within_budget, .. } = debts[child];
                 reckoning.cuts.push(Cut {

@@ -1,6 +1,7 @@
 //! What follows from a queue's size: the limit that a parent hands down, and how much of it is in use.
 
 use super::LimitKind;
+use crate::calculator::{AsSet, Counting};
 use crate::{PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {
@@ -33,39 +34,49 @@ impl Scheduler {
         if self.queues[id].is_leaf() {
             return self.resize_leaf(id, limit);
         }
-        let spare = self.spare_for_children(id, PartitionId::DEFAULT, limit);
+        let spare = self.spare_for_children::<AsSet>(id, PartitionId::DEFAULT, limit);
         for child in self.queues[id].children.clone() {
-            self.hand_down_limit(child, self.child_limit(child, PartitionId::DEFAULT, spare));
+            self.hand_down_limit(child, self.child_limit::<AsSet>(child, PartitionId::DEFAULT, spare));
         }
     }
 
     /// What a parent can still give. Killable containers count as room, so that the search reaches a leaf that kills.
-    #[inline(always)]
-    pub(crate) fn spare_for_children(&self, parent: QueueId, partition: PartitionId, limit: Resources) -> Resources {
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn spare_for_children<C: Counting>(
+        &self,
+        parent: QueueId,
+        partition: PartitionId,
+        limit: Resources,
+    ) -> Resources {
         let holding = self.holding(parent, partition);
         let is_cut = self.settings.release.limits_child_by_its_maximum();
-        let limit = if is_cut { limit } else { self.cluster_scale().min(limit, holding.maximum) };
+        let limit = if is_cut { limit } else { C::cluster_scale(self).min(limit, holding.maximum) };
         limit - holding.used + self.killable_credit(parent, partition)
     }
 
-    #[inline(always)]
-    pub(crate) fn child_limit(&self, child: QueueId, partition: PartitionId, spare: Resources) -> Resources {
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn child_limit<C: Counting>(
+        &self,
+        child: QueueId,
+        partition: PartitionId,
+        spare: Resources,
+    ) -> Resources {
         let holding = self.holding(child, partition);
-        let limit = self.round_down(spare + holding.used);
+        let limit = self.round_down::<C>(spare + holding.used);
         match self.settings.release.limits_child_by_its_maximum() {
-            true => self.cluster_scale().min(limit, self.round_down(holding.maximum)),
+            true => C::cluster_scale(self).min(limit, self.round_down::<C>(holding.maximum)),
             false => limit,
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn round_down(&self, amount: Resources) -> Resources {
-        self.settings.calculator.round_down(amount, self.settings.minimum_allocation)
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn round_down<C: Counting>(&self, amount: Resources) -> Resources {
+        C::calculator(self).round_down(amount, self.settings.minimum_allocation)
     }
 
     fn resize_leaf(&mut self, id: QueueId, limit: Resources) {
         self.queues[id].leaf.maximum_apps = self.maximum_apps(id);
-        self.remember_limit(id, limit);
+        self.remember_limit::<AsSet>(id, limit);
         let calculator = self.settings.calculator;
         for (partition, &whole) in self.totals.partitions.entries() {
             self.queues[id].leaf.users.recount_ratio(partition, |used| calculator.ratio(used, whole));

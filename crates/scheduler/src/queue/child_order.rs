@@ -2,21 +2,21 @@
 
 use std::cmp::Reverse;
 
+use crate::calculator::Counting;
 use crate::settings::ChildOrder;
 use crate::{KINDS, PartitionId, Queue, QueueId, Resources, Scheduler};
 
-/// A child's sort key, packed so that one integer comparison orders two siblings. It ends with the child's id.
+/// A child's sort key, packed so that one integer comparison orders two siblings.
+///
+/// From the top: four flags, 28 bits for its priority, and 32 each for its use, its tie-break and its id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u128);
 
-const ID_BITS: u32 = 28;
-
 impl Rank {
-    /// What goes by use lies between the criteria that only a resize changes.
-    const IS_SATISFIED: u32 = ID_BITS + 96;
-    const USE: u32 = ID_BITS + 32;
     /// Hadoop passes over a child that wants nothing. Here it goes last, so that a search need not look at it.
     const WANTS_NOTHING: u128 = 1 << 127;
+    const IS_SATISFIED: u32 = 124;
+    const USE: u32 = 64;
 
     /// Appends a less significant criterion of `bits` bits.
     fn then(self, bits: u32, value: impl Into<u128>) -> Self {
@@ -25,9 +25,9 @@ impl Rank {
 
     #[inline]
     fn with_use(self, used: f32) -> Self {
-        // The bits of floats that are not negative sort as the floats do. Use is negative after a false refund.
-        let used_bits = if used < 0.0 { !used.to_bits() } else { used.abs().to_bits() | 1 << 31 };
         let rest = self.0 & !(1 << Self::IS_SATISFIED | u128::from(u32::MAX) << Self::USE);
+        // The bits of floats that are not negative sort as the floats do. Use is negative after a false refund.
+        let used_bits = if used < 0.0 { !used.to_bits() } else { used.to_bits() | 1 << 31 };
         Self(rest | u128::from(used >= 1.0) << Self::IS_SATISFIED | u128::from(used_bits) << Self::USE)
     }
 
@@ -38,7 +38,7 @@ impl Rank {
 
     #[inline]
     pub fn queue(self) -> QueueId {
-        QueueId(self.0 as u32 & ((1 << ID_BITS) - 1))
+        QueueId(self.0 as u32)
     }
 }
 
@@ -62,10 +62,10 @@ impl Scheduler {
             .then(1, !self.queues[queue].settings.shares[partition].accessible)
             .then(1, unguaranteed)
             .then(1, false)
-            .then(32, i32::MAX.abs_diff(self.priority_among_siblings(queue)))
+            .then(28, holding.priority_place)
             .then(32, 0_u32)
             .then(32, holding.tie_break)
-            .then(ID_BITS, queue.0)
+            .then(32, queue.0)
             .with_use(used)
     }
 
@@ -84,6 +84,15 @@ impl Scheduler {
         crate::sort::by_key(&mut by_size, |&child| Reverse(self.size_in_a_tie(child, partition, by_amounts)));
         for (place, child) in by_size.into_iter().enumerate() {
             self.queues[child].holdings[partition].tie_break = place as u32;
+        }
+        let mut priorities: Vec<_> = self.queues[parent]
+            .children
+            .iter()
+            .map(|&child| (Reverse(self.priority_among_siblings(child)), child))
+            .collect();
+        crate::sort::by(&mut priorities, Ord::cmp);
+        for (place, equals) in priorities.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            equals.iter().for_each(|&(_, child)| self.queues[child].holdings[partition].priority_place = place as u32);
         }
         let mut ranked: Vec<_> =
             self.queues[parent].children.iter().map(|&child| self.rank(child, partition)).collect();
@@ -130,8 +139,8 @@ impl Scheduler {
 
     /// Adds `amount` to the use of a leaf and of every queue above it, and moves each to its new place.
     #[inline]
-    pub(super) fn add_use(&mut self, leaf: QueueId, partition: PartitionId, amount: Resources) {
-        let scale = self.partition_scale(partition);
+    pub(super) fn add_use<C: Counting>(&mut self, leaf: QueueId, partition: PartitionId, amount: Resources) {
+        let scale = C::partition_scale(self, partition);
         let (mut next, mut moved) = (Some(leaf), None);
         while let Some(id) = next {
             let queue = &mut self.queues[id];
@@ -162,20 +171,12 @@ impl Queue {
 /// Up to so many children, looking at each is quicker than bisecting.
 const FEW_CHILDREN: usize = 16;
 
-#[inline]
+#[cfg_attr(for_speed, inline(always))]
 fn replace_in_order(ranked: &mut [Rank], old: Rank, new: Rank) {
-    let among_first = ranked.iter().take(FEW_CHILDREN).position(|rank| rank.0 as u32 == old.0 as u32);
-    let mut at = among_first.unwrap_or_else(|| ranked.partition_point(|&rank| rank < old));
     if ranked.len() > FEW_CHILDREN {
-        let place = ranked.partition_point(|&rank| rank < new);
-        let to = place - usize::from(place > at);
-        match to < at {
-            true => ranked.copy_within(to..at, to + 1),
-            false => ranked.copy_within(at + 1..to + 1, at),
-        }
-        ranked[to] = new;
-        return;
+        return replace_among_many(ranked, old, new);
     }
+    let mut at = ranked.iter().position(|rank| rank.queue() == old.queue()).expect("the child is ranked");
     if new < old {
         while at > 0 && ranked[at - 1] > new {
             ranked[at] = ranked[at - 1];
@@ -188,4 +189,15 @@ fn replace_in_order(ranked: &mut [Rank], old: Rank, new: Rank) {
         }
     }
     ranked[at] = new;
+}
+
+#[inline(never)]
+fn replace_among_many(ranked: &mut [Rank], old: Rank, new: Rank) {
+    let [at, place] = [old, new].map(|sought| ranked.partition_point(|&rank| rank < sought));
+    let to = place - usize::from(place > at);
+    match to < at {
+        true => ranked.copy_within(to..at, to + 1),
+        false => ranked.copy_within(at + 1..to + 1, at),
+    }
+    ranked[to] = new;
 }

@@ -2,6 +2,7 @@
 
 use super::Member;
 use super::app_order::Place;
+use crate::calculator::Counting;
 use crate::settings::AppOrder;
 use crate::{App, AppId, Master, PartitionId, QueueId, Resources, Scheduler};
 
@@ -82,10 +83,10 @@ impl Scheduler {
     }
 
     /// Keeps the limit that a leaf was offered, as the basis of its ApplicationMaster limit.
-    #[inline]
-    pub(crate) fn remember_limit(&mut self, leaf: QueueId, limit: Resources) {
-        let maximum = self.round_down(self.holding(leaf, PartitionId::DEFAULT).maximum);
-        let limit = self.cluster_scale().min(maximum, limit);
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn remember_limit<C: Counting>(&mut self, leaf: QueueId, limit: Resources) {
+        let maximum = self.round_down::<C>(self.holding(leaf, PartitionId::DEFAULT).maximum);
+        let limit = C::cluster_scale(self).min(maximum, limit);
         self.changes += u64::from(std::mem::replace(&mut self.queues[leaf].leaf.last_limit, limit) != limit);
     }
 

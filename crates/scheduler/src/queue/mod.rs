@@ -22,6 +22,7 @@ pub use user_limit::UserLimit;
 pub(crate) use users::{Member, Users};
 
 use crate::admission::Desk;
+use crate::calculator::{Counting, by_calculator};
 use crate::settings::{CreationKind, QueueSettings};
 use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Table, UserId};
 
@@ -70,6 +71,8 @@ pub struct Holding {
     pub(crate) rank: Rank,
     /// What its rank takes its use as a fraction of.
     pub(crate) rank_basis: Resources,
+    /// How many higher priorities there are among its siblings.
+    pub(crate) priority_place: u32,
     /// Its place among siblings that are equally used.
     pub(crate) tie_break: u32,
     /// A parent's children, in the order in which they are offered a node.
@@ -217,9 +220,14 @@ impl Scheduler {
 
     /// Adds `amount`, which may be negative, to what an app's user and queues use.
     pub(crate) fn charge(&mut self, app: AppId, partition: PartitionId, amount: Resources) {
+        by_calculator!(self.charge_user_and_queues(app, partition, amount))
+    }
+
+    #[inline]
+    fn charge_user_and_queues<C: Counting>(&mut self, app: AppId, partition: PartitionId, amount: Resources) {
         let (leaf, member) = self.rejoin_leaf(app);
-        self.add_use(leaf, partition, amount);
-        let (calculator, whole) = (self.settings.calculator, self.totals.partitions[partition]);
+        self.add_use::<C>(leaf, partition, amount);
+        let (calculator, whole) = (C::calculator(self), self.totals.partitions[partition]);
         self.queues[leaf].leaf.users.charge(member, partition, amount, |used| calculator.ratio(used, whole));
         self.unsettle_app(app);
     }

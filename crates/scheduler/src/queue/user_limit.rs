@@ -1,5 +1,6 @@
 //! How much one user may hold in a leaf.
 
+use crate::calculator::{AsSet, Counting, by_calculator};
 use crate::{App, PartitionId, QueueId, Resources, Scheduler};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +31,18 @@ pub struct UserLimit {
 impl Scheduler {
     /// The limit on each user of a leaf, worked out afresh.
     pub fn user_limit(&self, leaf: QueueId, partition: PartitionId) -> UserLimit {
-        self.work_out_user_limit(leaf, partition, LimitKind::Active)
+        self.work_out_user_limit::<AsSet>(leaf, partition, LimitKind::Active)
     }
 
-    #[inline(always)]
-    pub(crate) fn work_out_user_limit(&self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> UserLimit {
-        let (calculator, step) = (self.settings.calculator, self.settings.minimum_allocation);
-        let (whole, scale) = (self.totals.partitions[partition], self.partition_scale(partition));
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn work_out_user_limit<C: Counting>(
+        &self,
+        leaf: QueueId,
+        partition: PartitionId,
+        kind: LimitKind,
+    ) -> UserLimit {
+        let (calculator, step) = (C::calculator(self), self.settings.minimum_allocation);
+        let (whole, scale) = (self.totals.partitions[partition], C::partition_scale(self, partition));
         let queue = &self.queues[leaf];
         let (holding, users) = (&queue.holdings[partition], &queue.leaf.users);
 
@@ -57,7 +63,7 @@ impl Scheduler {
         let is_unlimited = factor == -1.0 || holding.guarantee == Resources::NONE;
         let ceiling = match kind {
             LimitKind::Borrowing => whole,
-            _ if is_unlimited && self.settings.release.has_unlimited_users() => self.round_down(holding.maximum),
+            _ if is_unlimited && self.settings.release.has_unlimited_users() => self.round_down::<C>(holding.maximum),
             _ => guarantee.scaled(factor),
         };
         let limit = calculator.round_up(scale.min(scale.max(even_part, minimum_part), ceiling), step);
@@ -82,12 +88,12 @@ impl Scheduler {
     #[inline]
     pub(crate) fn refresh_user_limit(&mut self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> Resources {
         let current = self.queues[leaf].leaf.users.current_limit(partition, kind);
-        current.unwrap_or_else(|| self.renew_user_limit(leaf, partition, kind))
+        current.unwrap_or_else(|| by_calculator!(self.renew_user_limit(leaf, partition, kind)))
     }
 
     #[inline(never)]
-    fn renew_user_limit(&mut self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> Resources {
-        let limit = self.work_out_user_limit(leaf, partition, kind).limit;
+    fn renew_user_limit<C: Counting>(&mut self, leaf: QueueId, partition: PartitionId, kind: LimitKind) -> Resources {
+        let limit = self.work_out_user_limit::<C>(leaf, partition, kind).limit;
         self.queues[leaf].leaf.users.store_limit(partition, kind, limit);
         limit
     }

@@ -28,8 +28,6 @@ pub(crate) struct User {
     pub(super) shares_limit: bool,
     /// The `version` at which it last came.
     joined: u64,
-    /// The `version` at which it was last turned down, and a bit for each kind of offer that it was refused then.
-    refusals: (u64, u64),
 }
 
 impl User {
@@ -43,6 +41,8 @@ pub(crate) struct UserHolding {
     pub used: Resources,
     pub masters: Resources,
     ratio: f32,
+    /// For each [`LimitKind`], the `version` at which the user was last turned down.
+    refused_at: [u64; 3],
 }
 
 /// What all users hold of one partition.
@@ -70,10 +70,6 @@ pub(crate) struct Users {
     /// Grows with use and with activity, but not when a user comes or goes: limits can be stale.
     version: u64,
     pub(super) are_miscounted: bool,
-}
-
-fn offer_bit(partition: PartitionId, kind: LimitKind) -> u64 {
-    1 << ((2 * partition.0 + u32::from(kind == LimitKind::Active)) % 64)
 }
 
 impl Users {
@@ -112,7 +108,6 @@ impl Users {
                 asking_apps: 0,
                 shares_limit: false,
                 joined: 0,
-                refusals: (0, 0),
             });
             Member(self.members.len() - 1)
         });
@@ -127,15 +122,13 @@ impl Users {
     /// Hadoop keeps a refusal until the limits are outdated. That shows only if it forgets the user meanwhile.
     #[inline]
     pub fn note_refusal(&mut self, member: Member, partition: PartitionId, kind: LimitKind) {
-        let (version, offers) = &mut self.members[member.0].refusals;
-        *offers = if *version == self.version { *offers } else { 0 } | offer_bit(partition, kind);
-        *version = self.version;
+        self.members[member.0].holdings[partition].refused_at[kind as usize] = self.version;
     }
 
     /// Whether a user is forgotten, or has come back to a refusal of such an offer.
     pub fn shuns(&self, member: Member, partition: PartitionId, kind: LimitKind) -> bool {
-        let &User { is_present, joined, refusals: (version, offers), .. } = self.get(member);
-        !is_present || (joined, version) == (self.version, self.version) && offers & offer_bit(partition, kind) != 0
+        let user = self.get(member);
+        !user.is_present || [user.joined, user.holdings[partition].refused_at[kind as usize]] == [self.version; 2]
     }
 
     /// Changes a user's numbers of activated and held-back apps.
@@ -153,7 +146,9 @@ impl Users {
         let &User { active_apps, held_back_apps, .. } = self.get(member);
         if active_apps + held_back_apps == 0 {
             self.count_apps(member, -active_apps, -held_back_apps);
-            self.members[member.0].holdings.fill(UserHolding::default());
+            for holding in self.members[member.0].holdings.iter_mut() {
+                *holding = UserHolding { refused_at: holding.refused_at, ..UserHolding::default() };
+            }
             self.members[member.0].is_present = false;
             self.set_sharing(member, false);
             self.present.retain(|&other| other != member);

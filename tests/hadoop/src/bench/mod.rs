@@ -15,6 +15,8 @@ pub use self::process::print_peak_memory;
 use self::process::{Headroom, duration};
 use crate::workloads;
 
+const IMPORT_SIZES: [usize; 3] = [10, 1000, 10_000];
+
 #[derive(clap::Args)]
 pub struct Bench {
     /// The `headroom` binary
@@ -43,6 +45,7 @@ enum Table {
     Day,
     Growth,
     Commands,
+    Imports,
 }
 
 impl Bench {
@@ -67,6 +70,9 @@ impl Bench {
         }
         if self.wants(Table::Commands) {
             print_commands(headroom, &commands::lines(self.seed, folder)?)?;
+        }
+        if self.wants(Table::Imports) {
+            print_imports(headroom, folder)?;
         }
         if let Some(trace) = trace.filter(|_| self.wants(Table::Day)) {
             let day = write(folder, vec![("day", workloads::swim(self.seed, &trace, 24)?)])?;
@@ -98,5 +104,23 @@ fn print_commands(headroom: Headroom<'_>, lines: &[(String, Vec<String>)]) -> Re
     for (name, arguments) in lines {
         println!("| {name} | {} |", duration(headroom.seconds(arguments)?));
     }
+    Ok(())
+}
+
+fn print_imports(headroom: Headroom<'_>, folder: &Path) -> Result<()> {
+    let mut rows: Vec<String> = Vec::new();
+    for size in IMPORT_SIZES {
+        for (row, file) in imports::write(folder, size)?.iter().enumerate() {
+            if rows.len() == row {
+                rows.push(format!("| {} |", file.file_name().unwrap_or_default().display()));
+            }
+            rows[row] += &format!(" {} |", duration(headroom.seconds(&[Path::new("import"), file])?));
+        }
+    }
+    println!(
+        "\n| File | {} |\n|---|--:|--:|--:|\n{}",
+        IMPORT_SIZES.map(|size| size.to_string()).join(" | "),
+        rows.join("\n")
+    );
     Ok(())
 }

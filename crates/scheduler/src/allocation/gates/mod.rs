@@ -50,7 +50,7 @@ impl Scheduler {
     }
 
     /// What a parent may hand down as if it were free, so that the search reaches a leaf that kills.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn killable_credit(&self, parent: QueueId, partition: PartitionId) -> Resources {
         let killable = self.holding(parent, partition).killable;
         let is_withheld = killable != Resources::NONE

@@ -50,7 +50,7 @@ impl LocalityDelays {
 }
 
 impl Scheduler {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn locality_delays(&self, request: &Request) -> LocalityDelays {
         if request.places.open() == 0 {
             return LocalityDelays::NONE;
@@ -65,7 +65,7 @@ impl Scheduler {
     }
 
     /// A request that holds the node's reservation does not wait to go off-switch.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn check_locality(&self, request: &Request, node: NodeId, holds_reservation: bool) -> LocalityCheck {
         let delays = self.locality_delays(request);
         let off_switch = if holds_reservation { LocalityDelays::NONE.off_switch } else { delays.off_switch };
@@ -78,7 +78,7 @@ impl Scheduler {
         self.check_locality_after(request, node, LocalityDelays::NONE).accepts
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn check_locality_after(&self, request: &Request, node: NodeId, delays: LocalityDelays) -> LocalityCheck {
         let (places, missed) = (&request.places, request.missed + 1);
         let rack = places.wanted_rack(self.nodes[node].spec.rack);

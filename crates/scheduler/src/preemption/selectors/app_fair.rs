@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::{AppDue, Select};
+use crate::calculator::AsSet;
 use crate::policy::Victims;
 use crate::preemption::orders::{Field, Picker};
 use crate::preemption::round::{Quota, Round};
@@ -74,7 +75,7 @@ impl Scheduler {
         let mut dues: Vec<i64> = apps.iter().map(|app| held(app) + app.attempt.wanted(partition).memory).collect();
         let mut by_user: BTreeMap<UserId, Vec<usize>> = BTreeMap::new();
         apps.iter().enumerate().for_each(|(at, app)| by_user.entry(app.user).or_default().push(at));
-        let limit = self.work_out_user_limit(leaf, partition, LimitKind::Everyone).limit;
+        let limit = self.work_out_user_limit::<AsSet>(leaf, partition, LimitKind::Everyone).limit;
         for own in by_user.into_values() {
             let limit = self.weighted_limit(apps[own[0]], limit).memory;
             share_evenly(limit - own.iter().map(|&at| master(apps[at])).sum::<i64>(), own, &mut dues);
@@ -82,7 +83,7 @@ impl Scheduler {
         share_evenly(apps.iter().map(|app| held(app)).sum(), (0..apps.len()).collect(), &mut dues);
 
         let due = |(app, due): (&&App, i64)| {
-            let (held, due) = (held(app), self.round_down(Resources::new(due, 0)).memory);
+            let (held, due) = (held(app), self.round_down::<AsSet>(Resources::new(due, 0)).memory);
             // A lack in which none of its containers would fit is no reason to kill.
             let can_use = app.attempt.requests.iter().any(|it| it.pending > 0 && held + it.size.memory <= due);
             let due = if can_use { due } else { due.min(held) };

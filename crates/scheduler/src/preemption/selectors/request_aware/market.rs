@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::calculator::Scale;
+use crate::calculator::{AsSet, Scale};
 use crate::preemption::Round;
 use crate::preemption::selectors::AppDue;
 use crate::{AppId, Container, PartitionId, QueueId, RequestKey, Resources, Scheduler, Table};
@@ -69,7 +69,7 @@ impl Market {
         crate::sort::by(&mut leaves, |a, b| utilization(a).total_cmp(&utilization(b)));
         // Shares come out a few MB short of round figures, which must not cost a request its container.
         let half_step = scheduler.settings.minimum_allocation.scaled(0.5);
-        let rounded = |share: Resources| scheduler.round_down(share + half_step);
+        let rounded = |share: Resources| scheduler.round_down::<AsSet>(share + half_step);
         for leaf in leaves {
             let (queue, claim) = (&scheduler.queues[leaf], &round.ledger.claims[partition][leaf]);
             let (held, guarantee) = (claim.used - claim.reserved, claim.guarantee);
