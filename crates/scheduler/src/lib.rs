@@ -23,6 +23,7 @@ mod allocation;
 mod app;
 mod attributes;
 mod calculator;
+mod container;
 mod containers;
 mod decision;
 mod ids;
@@ -51,6 +52,7 @@ pub use allocation::{
 };
 pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission, Unplaced};
 pub use attributes::{Attributes, Constraint};
+pub use container::{Container, Execution, RequestKey};
 pub use decision::*;
 pub use ids::*;
 pub use node::{Node, NodeSpec, Partition};

@@ -1,6 +1,7 @@
 //! `max-parallel-apps`: an attempt over a limit is parked, and reaches its leaf's line only when another ends.
 
 use crate::node::remove;
+use crate::tie_order::Heap;
 use crate::{AppId, Millis, QueueId, Scheduler};
 
 /// A limit on parallel apps that has been reached.
@@ -112,11 +113,12 @@ impl Scheduler {
     fn run_parked(&mut self, lines: &[Vec<AppId>], most: usize) {
         let start = |line: usize, place: usize| lines[line].get(place).map(|&app| self.live_app(app).attempt.started);
         let head = |line, place| Head { since: start(line, place).unwrap_or(Millis::MAX), line, place };
-        let (mut heads, mut order) = (Heap::default(), Vec::new());
-        (0..lines.len()).for_each(|line| heads.push(head(line, 0)));
-        while let Some(Head { line, place, .. }) = heads.pop().filter(|head| head.since < Millis::MAX) {
+        let (mut heads, mut order) = (Heap::new(), Vec::new());
+        let by_age = |a: Head, b: Head| a.since.cmp(&b.since);
+        (0..lines.len()).for_each(|line| heads.push(head(line, 0), by_age));
+        while let Some(Head { line, place, .. }) = heads.pop(by_age).filter(|head| head.since < Millis::MAX) {
             order.push(lines[line][place]);
-            heads.push(head(line, place + 1));
+            heads.push(head(line, place + 1), by_age);
         }
         order.dedup();
         let started: Vec<AppId> = order.into_iter().filter(|&app| self.try_to_run(app)).take(most).collect();
@@ -130,31 +132,4 @@ struct Head {
     since: Millis,
     line: usize,
     place: usize,
-}
-
-/// A binary heap that breaks ties as Java's does, which Rust's own does not promise.
-#[derive(Default)]
-struct Heap(Vec<Head>);
-
-impl Heap {
-    fn push(&mut self, head: Head) {
-        let mut at = self.0.len();
-        self.0.push(head);
-        while at > 0 && head.since < self.0[(at - 1) / 2].since {
-            self.0.swap(at, (at - 1) / 2);
-            at = (at - 1) / 2;
-        }
-    }
-
-    fn pop(&mut self) -> Option<Head> {
-        let (heads, mut at) = (&mut self.0, 0);
-        let first = (!heads.is_empty()).then(|| heads.swap_remove(0));
-        while let Some(child) = (2 * at + 1..heads.len()).take(2).min_by_key(|&child| heads[child].since)
-            && heads[child].since < heads[at].since
-        {
-            heads.swap(at, child);
-            at = child;
-        }
-        first
-    }
 }

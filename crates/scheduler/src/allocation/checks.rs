@@ -3,7 +3,7 @@
 use super::locality::LocalityCheck;
 use super::{Loan, Mode, Offer};
 use crate::calculator::{Counting, by_calculator};
-use crate::{App, Node, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Slot};
+use crate::{App, AppId, Node, NodeId, PartitionId, QueueId, Request, Resources, Scheduler, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -188,11 +188,16 @@ impl Scheduler {
         if self.settings.continue_looking { reserved } else { Resources::NONE }
     }
 
+    /// It changes nothing but a note of the comparison, which a leaf full of waiting apps would repeat most.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn check_user_room<C: Counting>(&self, app: &App, partition: PartitionId, limit: Resources) -> UserRoom {
-        let (scale, user) = (C::cluster_scale(self), self.queues[app.queue].leaf.users.get(app.member));
-        let (used, limit) = (user.holdings[partition].used, self.weighted_limit(app, limit));
-        if !scale.greater(used, limit) {
+    pub(super) fn check_user_room<C: Counting>(&mut self, app: AppId, offer: &Offer, limit: Resources) -> UserRoom {
+        let (scale, (leaf, member)) = (C::cluster_scale(self), self.live_app(app).seat());
+        let (partition, limit) = (offer.partition, self.weighted_limit(self.live_app(app), limit));
+        let users = &mut self.queues[leaf].leaf.users;
+        let is_over = users.is_over_limit(member, (partition, offer.limit_kind()), |used| scale.greater(used, limit));
+        let (app, user) = (self.live_app(app), self.queues[leaf].leaf.users.get(member));
+        let used = user.holdings[partition].used;
+        if !is_over {
             return UserRoom { limit, used, to_unreserve: Resources::NONE, passes: user.is_present };
         }
         // Hadoop looks at the default partition here, whichever is on offer.

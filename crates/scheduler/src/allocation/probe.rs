@@ -96,6 +96,7 @@ impl Scheduler {
     fn probe_ceilings(&mut self, id: AppId, position: usize, offer: &Offer) -> Ceilings {
         let (leaf, partition) = (self.live_app(id).queue, offer.partition);
         let user_limit = self.refresh_user_limit(leaf, partition, offer.limit_kind());
+        let user = self.check_user_room::<AsSet>(id, offer, user_limit);
         let app = self.live_app(id);
         let request = &app.attempt.requests[position];
         let mut path: Vec<QueueId> = self.ancestry(leaf).collect();
@@ -126,7 +127,7 @@ impl Scheduler {
             partition,
             barred: path.into_iter().find(|&queue| !self.has_access(queue, offer)),
             queues,
-            user: self.check_user_room::<AsSet>(app, partition, user_limit),
+            user,
             quota: (!self.settings.continue_looking).then(|| self.check_reservation_quota(leaf, request)),
             loan: self.check_loan(leaf, partition, request.size),
             headroom: self.check_headroom::<AsSet>(app, request, offer, room),

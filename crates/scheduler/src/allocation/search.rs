@@ -158,7 +158,7 @@ impl Scheduler {
         user_limit: Resources,
         observer: &mut impl Observer,
     ) -> Outcome {
-        let user = self.check_user_room::<C>(self.live_app(id), offer.partition, user_limit);
+        let user = self.check_user_room::<C>(id, offer, user_limit);
         observer.checked(Subject::App(id), Verdict::UserRoom(user));
         if !user.passes {
             let (leaf, member) = self.live_app(id).seat();

@@ -152,15 +152,20 @@ impl Scheduler {
         require(is_clear, observer, subject, Verdict::Blacklist(is_clear), Next::App)?;
         let locality = self.check_locality(request, offer.node, !is_new);
         observer.checked(subject, Verdict::Locality(locality));
-        let proposal = locality.accepts.and_then(|proximity| {
+        let mut proposal = None;
+        if let Some(proximity) = locality.accepts {
             let fit = self.check_fit::<C>(app.queue, request, offer.node, turn.allowance);
             observer.checked(subject, Verdict::Fit(fit));
-            if fit == Fit::MayNotReserve {
-                offer.least_unfit = Some(offer.least_unfit.map_or(request.size, |least| least.each_min(request.size)));
+            match fit {
+                Fit::Grant { .. } | Fit::Reserve { .. } => {
+                    proposal = Some(Proposal { app: turn.app, request: turn.position, proximity, fit })
+                }
+                Fit::MayNotReserve => {
+                    offer.least_unfit = Some(request.size.each_min(offer.least_unfit.unwrap_or(request.size)))
+                }
+                Fit::NodeTooSmall | Fit::NothingToTrade(_) => {}
             }
-            let proposal = Proposal { app: turn.app, request: turn.position, proximity, fit };
-            matches!(fit, Fit::Grant { .. } | Fit::Reserve { .. }).then_some(proposal)
-        });
+        }
 
         let is_free =
             || proposal.is_none() && is_new && locality.is_tied && !self.counts_tied_refusal(request, offer.node);

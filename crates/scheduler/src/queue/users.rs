@@ -43,6 +43,8 @@ pub(crate) struct UserHolding {
     ratio: f32,
     /// For each [`LimitKind`], the `version` at which the user was last turned down.
     refused_at: [u64; 3],
+    /// Likewise, whether it was above its limit, and at which `version`.
+    is_over: [(u64, bool); 3],
 }
 
 /// What all users hold of one partition.
@@ -112,6 +114,7 @@ impl Users {
             Member(self.members.len() - 1)
         });
         self.members[member.0].weight = weight;
+        self.members[member.0].holdings.iter_mut().for_each(|holding| holding.is_over = Default::default());
         if !std::mem::replace(&mut self.members[member.0].is_present, true) {
             self.present.push(member);
             self.members[member.0].joined = self.version;
@@ -123,6 +126,23 @@ impl Users {
     #[inline]
     pub fn note_refusal(&mut self, member: Member, partition: PartitionId, kind: LimitKind) {
         self.members[member.0].holdings[partition].refused_at[kind as usize] = self.version;
+    }
+
+    /// What `is_over` says of a user, which stays so until the limits are outdated.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn is_over_limit(
+        &mut self,
+        member: Member,
+        (partition, kind): (PartitionId, LimitKind),
+        is_over: impl Fn(Resources) -> bool,
+    ) -> bool {
+        let holding = &mut self.members[member.0].holdings[partition];
+        let known = &mut holding.is_over[kind as usize];
+        if known.0 != self.version {
+            *known = (self.version, is_over(holding.used));
+        }
+        debug_assert_eq!(known.1, is_over(holding.used));
+        known.1
     }
 
     /// Whether a user is forgotten, or has come back to a refusal of such an offer.

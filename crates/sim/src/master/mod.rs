@@ -27,8 +27,6 @@ pub struct Progress {
     /// Tasks that have a container.
     pub running: u32,
     pub finished: u32,
-    /// How often a task has lost its container.
-    pub interrupted: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -123,7 +121,6 @@ impl Master {
     pub fn interrupt_task(&mut self, position: usize, spec: &App, index: u32, had_started: bool) {
         let group = &mut self.groups[position];
         group.progress.running -= 1;
-        group.progress.interrupted += 1;
         group.started -= u32::from(had_started);
         group.to_retry.push(Reverse(index));
         group.settle_pool(&spec.tasks[position]);
