@@ -180,10 +180,15 @@ impl Journal {
         let page = self.pages.partition_point(|page| page.first_at <= moment.at).saturating_sub(1);
         let near = |reach: usize| page.saturating_sub(reach)..self.pages.len().min(page + 1 + reach);
         if near(1).start < self.window.start || near(1).end > self.window.end {
+            let start = self.pages[near(REACH).start].first_at;
+            // Play moves it on a little at a time, and need not go back to a checkpoint for what it has.
+            let is_ahead = self.window.start <= near(REACH).start && page < self.window.end;
+            let from = if is_ahead { moment.at + 1 } else { start };
+            self.records.retain(|record| (start..from).contains(&record.moment.at));
             self.window = near(REACH);
             let until = self.pages.get(self.window.end).map_or(self.latest.at, |next| next.first_at - 1);
-            let mut copy = Transcript(Vec::new());
-            history.replay(self.pages[self.window.start].first_at, until, &mut copy);
+            let mut copy = Transcript(std::mem::take(&mut self.records));
+            history.replay(from, until, &mut copy);
             // The replay finishes a millisecond that the run may be in the middle of.
             copy.0.retain(|record| record.moment <= self.latest);
             self.records = copy.0;

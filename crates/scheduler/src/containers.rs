@@ -1,10 +1,14 @@
 //! Where containers and reservations are kept while a node or an app knows of them.
 
+mod shelf;
+
 use std::ops::{Index, IndexMut};
+
+pub use shelf::Shelf;
 
 use crate::{Container, ContainerId, Id, PartitionId, Proximity, Scheduler, Slot, Table};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Record {
     pub container: Container,
     pub stage: Stage,

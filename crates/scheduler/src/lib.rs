@@ -53,6 +53,7 @@ pub use allocation::{
 pub use app::{App, AppHolding, Ask, Attempt, Master, Places, Request, Submission, Unplaced};
 pub use attributes::{Attributes, Constraint};
 pub use container::{Container, Execution, RequestKey};
+pub use containers::Shelf;
 pub use decision::*;
 pub use ids::*;
 pub use node::{Node, NodeSpec, Partition};

@@ -1,10 +1,12 @@
 //! Going back: a run is kept as checkpoints, and any moment is a replay from the one before it.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::{Lineup, Millis, Scheduler};
 
+use crate::simulation::Checkpoint;
 use crate::{Entry, Input, Observer, Simulation, State};
 
 /// The state once so many of a millisecond's decisions have been made.
@@ -22,18 +24,20 @@ impl Moment {
 }
 
 /// The bytes that checkpoints may take.
-const BUDGET: usize = 128 << 20;
+const BUDGET: usize = 384 << 20;
 const MOST_CHECKPOINTS: usize = 512;
-/// A replay of this many steps takes about a millisecond.
-const FIRST_SPACING: u64 = 4096;
+/// The steps between checkpoints, whose replay takes from about 1 to 20 ms.
+const SPACING: RangeInclusive<u64> = 4096..=65_536;
+/// Within that range, large checkpoints are further apart, so that making them is a small part of the work.
+const BYTES_PER_STEP: usize = 24;
 
 #[derive(Debug)]
 pub struct History {
     ahead: Simulation,
     /// The first is the start. When they outgrow the budget, every other one goes and the spacing doubles.
-    checkpoints: Vec<Simulation>,
-    spacing: u64,
-    steps_since_checkpoint: u64,
+    checkpoints: Vec<Checkpoint>,
+    doublings: u32,
+    steps_to_checkpoint: u64,
     /// Where the last look ended, so that playing forwards replays nothing twice. All before `.0` is done, nothing later.
     cursor: Option<(Millis, Simulation)>,
 }
@@ -45,14 +49,10 @@ impl History {
 
     /// See [`Scenario::can_run_with`].
     pub fn with_lineup(scenario: Arc<Scenario>, lineup: Lineup) -> Self {
-        let start = Simulation::with_lineup(scenario, lineup);
-        Self {
-            ahead: start.clone(),
-            checkpoints: vec![start],
-            spacing: FIRST_SPACING,
-            steps_since_checkpoint: 0,
-            cursor: None,
-        }
+        let ahead = Simulation::with_lineup(scenario, lineup);
+        let mut history = Self { ahead, checkpoints: Vec::new(), doublings: 0, steps_to_checkpoint: 0, cursor: None };
+        history.keep_checkpoint();
+        history
     }
 
     /// Computes up to `steps` more steps of the run, and tells whether it is over.
@@ -61,8 +61,8 @@ impl History {
             if !step_until(&mut self.ahead, Millis::MAX, observer) {
                 break;
             }
-            self.steps_since_checkpoint += 1;
-            if self.steps_since_checkpoint >= self.spacing {
+            self.steps_to_checkpoint -= 1;
+            if self.steps_to_checkpoint == 0 {
                 self.keep_checkpoint();
             }
         }
@@ -70,12 +70,15 @@ impl History {
     }
 
     fn keep_checkpoint(&mut self) {
-        self.steps_since_checkpoint = 0;
-        self.checkpoints.push(self.ahead.clone());
-        if self.checkpoints.len() > (BUDGET / self.ahead.footprint()).clamp(2, MOST_CHECKPOINTS) {
+        let checkpoint = Checkpoint::of(&mut self.ahead, self.checkpoints.last());
+        let spacing = ((checkpoint.bytes / BYTES_PER_STEP) as u64).clamp(*SPACING.start(), *SPACING.end());
+        self.checkpoints.push(checkpoint);
+        let bytes: usize = self.checkpoints.iter().map(|checkpoint| checkpoint.bytes).sum();
+        if self.checkpoints.len() > if bytes > BUDGET { 2 } else { MOST_CHECKPOINTS } {
             self.checkpoints = std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
-            self.spacing *= 2;
+            self.doublings += 1;
         }
+        self.steps_to_checkpoint = spacing << self.doublings;
     }
 
     /// The run as far as it has been computed.
@@ -97,7 +100,7 @@ impl History {
         let earlier = self.checkpoints.partition_point(|checkpoint| checkpoint.now() < time);
         let checkpoint = &self.checkpoints[earlier.saturating_sub(1)];
         let cursor = self.cursor.take().filter(|(before, cursor)| *before <= time && cursor.now() >= checkpoint.now());
-        let mut simulation = cursor.map_or_else(|| checkpoint.clone(), |(_, cursor)| cursor);
+        let mut simulation = cursor.map_or_else(|| checkpoint.restore(), |(_, cursor)| cursor);
         while time > 0 && step_until(&mut simulation, time - 1, &mut ()) {}
         &self.cursor.insert((time, simulation)).1
     }

@@ -14,7 +14,7 @@ use crate::{Entry, Observer, State, Status, TaskId};
 pub(crate) struct Workload {
     pub masters: Table<AppId, Master>,
     pub unfinished_apps: usize,
-    work: Table<Slot, Work>,
+    pub work: Table<Slot, Work>,
     /// Apps that lost, or were granted, the container of their ApplicationMaster during the present step.
     pub lost_master: Vec<AppId>,
     pub granted_master: Vec<AppId>,
@@ -22,7 +22,7 @@ pub(crate) struct Workload {
 
 /// What is done in a container.
 #[derive(Clone, Copy, Debug, Default)]
-struct Work {
+pub(crate) struct Work {
     /// `None` unless a task runs in it.
     task: Option<u32>,
     has_started: bool,

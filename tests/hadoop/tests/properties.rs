@@ -93,6 +93,19 @@ impl Observer for Album {
 }
 
 #[test]
+fn a_checkpoint_goes_on_as_its_run_does() {
+    for (seed, scenario) in scenarios(0..12).chain(with_node_policy(12..16)) {
+        let (mut earlier, mut running, mut hopped) = (simulation(&scenario, true), simulation(&scenario, true), vec![]);
+        while (0..23).all(|_| running.step(&mut hopped)) {
+            let restored = running.through_checkpoint(&mut earlier);
+            assert!(picture(restored.state()) == picture(running.state()), "seed {seed} at {}", running.now());
+            earlier = std::mem::replace(&mut running, restored);
+        }
+        assert!(hopped == log(&scenario, true), "seed {seed}");
+    }
+}
+
+#[test]
 fn history_returns_to_any_moment() {
     let long = generator::scenario(3).replacen("count = ", "count = 40", 1).replace("\nduration = ", "\nduration = 1");
     for (seed, scenario) in scenarios(0..12).chain(with_node_policy(12..16)).chain([(3, load(&long).unwrap())]) {

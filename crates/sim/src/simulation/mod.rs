@@ -1,6 +1,7 @@
 //! Running a scenario: what each kind of step does.
 
 mod agenda;
+mod checkpoint;
 mod masters;
 mod node_queues;
 mod node_use;
@@ -8,6 +9,7 @@ mod node_use;
 use std::sync::Arc;
 
 use agenda::{Agenda, Step};
+pub(crate) use checkpoint::Checkpoint;
 use headroom_scenario::{Action, Scenario};
 use headroom_scheduler::node_queue::Orders;
 use headroom_scheduler::{AppEvent, AppId, Lineup, Millis, NodeId, Scheduler, Slot};
@@ -208,10 +210,5 @@ impl Simulation {
         if self.nodes.managers.meters.sample_interval.is_some() {
             self.hold_second_round(node, observer);
         }
-    }
-
-    /// Roughly the bytes that a clone takes.
-    pub(crate) fn footprint(&self) -> usize {
-        self.scheduler.footprint() + self.nodes.managers.footprint() + 200 * self.scenario.apps.len()
     }
 }
