@@ -79,19 +79,24 @@ impl Fault {
 }
 
 fn parse(text: &str, units: &Units) -> Result<i64, Fault> {
-    let is_numeric = |character: char| character.is_ascii_digit() || character == '.';
+    // By bytes, since a trace has a hundred thousand of these, and the page reads them after every edit.
+    let run =
+        |text: &str, is_numeric| text.bytes().take_while(|it| matches!(it, b'0'..=b'9' | b'.') == is_numeric).count();
     let mut rest = text.trim();
     if rest.starts_with('-') {
         return Err(Fault::Negative);
     }
-    if rest.chars().all(is_numeric) {
+    if run(rest, true) == rest.len() {
         return scale(rest, 1);
     }
     let mut total = 0_i64;
     while !rest.is_empty() {
-        let (number, after) = rest.split_at(rest.find(|next| !is_numeric(next)).unwrap_or(rest.len()));
-        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
-        let unit = units.iter().find(|(_, names)| names.iter().any(|name| name.eq_ignore_ascii_case(unit.trim())));
+        let (number, after) = rest.split_at(run(rest, true));
+        let (unit, after) = after.split_at(run(after, false));
+        let unit = unit.trim();
+        let is_spelt = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(unit));
+        let usual = units.iter().find(|(_, names)| is_spelt(&names[..1]));
+        let unit = usual.or_else(|| units.iter().find(|(_, names)| is_spelt(names)));
         total = total.checked_add(scale(number, unit.ok_or(Fault::Unreadable)?.0)?).ok_or(Fault::Huge)?;
         rest = after;
     }
@@ -100,12 +105,13 @@ fn parse(text: &str, units: &Units) -> Result<i64, Fault> {
 
 /// Exact, so that `0.1s` is 100 ms and `0.1GB` is refused.
 fn scale(decimal: &str, factor: i64) -> Result<i64, Fault> {
-    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
-    if fraction.contains('.') || whole.len() + fraction.len() == 0 {
+    let mut pieces = decimal.as_bytes().split(|&byte| byte == b'.');
+    let (whole, fraction) = (pieces.next().unwrap_or_default(), pieces.next().unwrap_or_default());
+    if pieces.next().is_some() || whole.len() + fraction.len() == 0 {
         return Err(Fault::Unreadable);
     }
     let append = |sum: i64, digit: u8| sum.checked_mul(10)?.checked_add(i64::from(digit - b'0'));
-    let digits = whole.bytes().chain(fraction.bytes()).try_fold(0, append);
+    let digits = whole.iter().chain(fraction).copied().try_fold(0, append);
     let scaled = digits.and_then(|digits| digits.checked_mul(factor)).ok_or(Fault::Huge)?;
     let divisor = 10_i64.checked_pow(fraction.len() as u32).ok_or(Fault::Huge)?;
     if scaled % divisor == 0 { Ok(scaled / divisor) } else { Err(Fault::Fractional) }

@@ -179,7 +179,7 @@ impl Document {
     pub fn write_supplied(&mut self, supplied: &Supplied) {
         let absent = [
             (&supplied.nodes, self.root().get("nodes").is_none()),
-            (&supplied.queues, self.queues().len() == 1),
+            (&supplied.queues, supplied.queues.is_some() && self.queues().len() == 1),
             (&supplied.apps, self.root().get("apps").is_none()),
         ];
         for text in absent.into_iter().filter_map(|(text, is_absent)| text.as_ref().filter(|_| is_absent)) {
