@@ -26,7 +26,11 @@ mod watch;
 mod why;
 
 fn main() {
-    if web_sys::window().is_none() {
+    if cfg!(feature = "fast-engine") {
+        headroom_wasm::add_details();
+        headroom_wasm::add_selectors();
+    }
+    if cfg!(feature = "fast-engine") || web_sys::window().is_none() {
         return headroom_wasm::serve(jobs::find);
     }
     top_bar::apply_saved_theme();

@@ -10,12 +10,12 @@ pub const NOT_FETCHED: &str = "A part of the page could not be fetched. Check yo
 /// A release build moves all that only the value leads to into the file of that name. A debug build is one file.
 macro_rules! part {
     ($name:ident: $type:ty = $value:expr) => {{
-        #[cfg(not(debug_assertions))]
+        #[cfg(split)]
         #[wasm_split_helpers::wasm_split($name, fallible)]
         fn $name() -> Result<$type, wasm_split_helpers::SplitLoaderError> {
             Ok($value)
         }
-        #[cfg(debug_assertions)]
+        #[cfg(not(split))]
         async fn $name() -> Result<$type, wasm_split_helpers::SplitLoaderError> {
             Ok($value)
         }

@@ -27,7 +27,5 @@ pub fn list_files(shell: &Shell, site: &Path) -> Result<()> {
     }
     ensure!(files.contains_key("./"), "index.html is not built yet");
     let release = json!({ "name": digest(&serde_json::to_vec(&files)?), "files": files });
-    let script = shell.read_file(site.join(SCRIPT))?;
-    ensure!(script.contains(BLANK), "{SCRIPT} has no place for the list of files");
-    Ok(shell.write_file(site.join(SCRIPT), script.replace(BLANK, &release.to_string()))?)
+    crate::fill_in(shell, &site.join(SCRIPT), BLANK, &release.to_string())
 }

@@ -9,22 +9,25 @@ use regex::{Regex, bytes};
 use xshell::Shell;
 use zopfli::{Format, Options};
 
-const BINDINGS: &str = "headroom-web.js";
-const MODULE: &str = "headroom-web_bg.wasm";
+use crate::{BINDINGS, FIRST_MODULE as MODULE, LOADER, fill_in};
+
 const DEFLATED_MODULE: &str = "headroom-web.bin";
 const STYLES: &str = "page.css";
 
-pub fn shrink(shell: &Shell, site: &Path, loader: &str) -> Result<()> {
+pub fn shrink(shell: &Shell, site: &Path) -> Result<()> {
     join_styles(shell, site)?;
     shorten_imports(shell, site)?;
     deflate_module(shell, site)?;
-    for script in [BINDINGS, loader].map(|name| site.join(name)) {
-        // Both are generated, and neither has a string of several lines.
-        let text = shell.read_file(&script)?;
-        let is_code = |line: &&str| !["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start));
-        shell.write_file(script, text.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n"))?;
+    for script in [BINDINGS, LOADER, "boot.js", "worker.js"].map(|name| site.join(name)) {
+        shell.write_file(&script, code_of(&shell.read_file(&script)?))?;
     }
     Ok(())
+}
+
+/// Without comments and indentation. The script must have no string of several lines.
+pub fn code_of(script: &str) -> String {
+    let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "* ", "*/"].iter().any(|it| line.starts_with(it));
+    script.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n")
 }
 
 /// Together they compress by a third more.
@@ -68,8 +71,6 @@ fn deflate_module(shell: &Shell, site: &Path) -> Result<()> {
     shell.write_file(site.join(DEFLATED_MODULE), deflated)?;
     shell.remove_path(site.join(MODULE))?;
 
-    let (page, preload) =
-        (shell.read_file(site.join("index.html"))?, format!("{MODULE} rel=preload type=application/wasm"));
-    ensure!(page.contains(&preload), "index.html does not preload the module as expected");
-    Ok(shell.write_file(site.join("index.html"), page.replace(&preload, &format!("{DEFLATED_MODULE} rel=preload")))?)
+    let preload = format!("{MODULE} rel=preload type=application/wasm");
+    fill_in(shell, &site.join("index.html"), &preload, &format!("{DEFLATED_MODULE} rel=preload"))
 }

@@ -4,14 +4,16 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{MessageEvent, Worker};
 
+use crate::launch::{has_fast_engine, launch};
 use crate::wire::{self, Ticket, ToPage, ToWorker};
 use crate::{Order, Reply, Request};
 
 /// Dropping it ends the worker, even in the middle of its work, and its orders hear nothing more.
 pub struct Channel {
     worker: Worker,
+    is_fast: bool,
     inbox: Rc<Inbox>,
     next_ticket: Cell<Ticket>,
     _on_message: Closure<dyn Fn(MessageEvent)>,
@@ -26,9 +28,7 @@ struct Inbox {
 
 impl Channel {
     pub fn open(receive: impl Fn(Reply) + 'static) -> Self {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options("worker.js", &options).unwrap_throw();
+        let (worker, is_fast) = (launch(), has_fast_engine());
         let inbox = Rc::new(Inbox { receive: Box::new(receive), orders: RefCell::default(), is_dead: false.into() });
 
         let on_message = wire::listener({
@@ -41,9 +41,7 @@ impl Channel {
         });
         worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
         worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
-        // worker.js starts the module that is its first message.
-        worker.post_message(&wasm_bindgen::module()).unwrap_throw();
-        Self { worker, inbox, next_ticket: Cell::new(0), _on_message: on_message, _on_error: on_error }
+        Self { worker, is_fast, inbox, next_ticket: Cell::new(0), _on_message: on_message, _on_error: on_error }
     }
 
     pub fn send(&self, request: Request) {
@@ -59,6 +57,11 @@ impl Channel {
     /// Ends the worker, and fails its orders with this reason.
     pub fn abandon(self, reason: &str) {
         self.inbox.fail_orders(reason);
+    }
+
+    /// Whether a new worker would be faster, and this one owes no order an answer.
+    pub fn is_replaceable(&self) -> bool {
+        !self.is_fast && has_fast_engine() && self.is_idle()
     }
 
     pub(crate) fn is_idle(&self) -> bool {

@@ -5,18 +5,20 @@ use std::cell::{Cell, RefCell};
 use gloo_timers::callback::Timeout;
 use headroom_analysis::Recording;
 use headroom_analysis::view::{Frame, Query};
-use headroom_scheduler::Lineup;
+use headroom_scheduler::{Lineup, Millis};
 use js_sys::Date;
 
 use crate::worker::respond;
 use crate::{ALLOWANCE_SECONDS, Progress, Reply, Request};
 
-/// The first slice is long enough to finish most runs, so that an edit shows one new picture and not two.
-const FIRST_SLICE_MS: f64 = 120.0;
-/// The longest that a request waits for the computing.
-const SLICE_MS: f64 = 24.0;
+/// Most runs end within this, and their timeline is then drawn once and not as it grows. A look waits no longer.
+const FIRST_REPORT_MS: f64 = 120.0;
 const REPORT_EVERY_MS: f64 = 250.0;
-const STEPS_BETWEEN_CLOCK_READINGS: u64 = 64;
+/// Once the run has come to the moment wanted, the longest that a request waits for the computing.
+const SLICE_MS: f64 = 8.0;
+const STEPS_BETWEEN_CLOCK_READINGS: u64 = 256;
+/// About 20 ms of the small engine's time.
+const STEPS_OF_LONG_RUN: u64 = 64 * STEPS_BETWEEN_CLOCK_READINGS;
 
 thread_local! {
     static RUN: RefCell<Option<Run>> = const { RefCell::new(None) };
@@ -27,8 +29,9 @@ thread_local! {
 struct Run {
     recording: Recording,
     progress: Progress,
+    steps: u64,
     allowance_ms: f64,
-    reported_at: f64,
+    report_at: f64,
     /// Dropping it calls the slice off.
     next_slice: Option<Timeout>,
 }
@@ -53,9 +56,9 @@ pub fn with_recording<T>(work: impl FnOnce(Option<&mut Recording>) -> T) -> T {
 
 fn answer(request: Request, run: &mut Option<Run>) {
     match (request, run) {
-        (Request::Load(scenario), run) => {
+        (Request::Load { scenario, wanted, is_bounded }, run) => {
             *run = None;
-            run.insert(Run::new(Recording::with_lineup(scenario, LINEUP.get()))).start();
+            run.insert(Run::new(Recording::with_lineup(scenario, LINEUP.get()), is_bounded)).compute(wanted);
         }
         (Request::Look(query, step), run) => {
             let frame = run.as_mut().and_then(|Run { recording, .. }| {
@@ -71,7 +74,10 @@ fn answer(request: Request, run: &mut Option<Run>) {
             run.progress = Progress::Cancelled;
             run.report();
         }
-        (Request::Resume, Some(run)) => run.start(),
+        (Request::Resume, Some(run)) => {
+            (run.progress, run.allowance_ms, run.report_at) = (Progress::Computing, f64::INFINITY, 0.0);
+            run.compute(0);
+        }
         (Request::Cancel | Request::Resume, _) => {}
     }
 }
@@ -79,25 +85,33 @@ fn answer(request: Request, run: &mut Option<Run>) {
 fn compute_next_slice() {
     RUN.with_borrow_mut(|run| {
         if let Some(run) = run.as_mut().filter(|run| run.progress == Progress::Computing) {
-            run.compute(SLICE_MS);
+            run.compute(0);
         }
     });
 }
 
 impl Run {
-    fn new(recording: Recording) -> Self {
-        Self { recording, progress: Progress::Computing, allowance_ms: 0.0, reported_at: 0.0, next_slice: None }
+    fn new(recording: Recording, is_bounded: bool) -> Self {
+        let allowance_ms = if is_bounded { f64::from(ALLOWANCE_SECONDS) * 1000.0 } else { f64::INFINITY };
+        let report_at = Date::now() + FIRST_REPORT_MS;
+        Self { recording, progress: Progress::Computing, steps: 0, allowance_ms, report_at, next_slice: None }
     }
 
-    fn start(&mut self) {
-        self.progress = Progress::Computing;
-        (self.allowance_ms, self.reported_at) = (f64::from(ALLOWANCE_SECONDS) * 1000.0, 0.0);
-        self.compute(FIRST_SLICE_MS);
-    }
-
-    fn compute(&mut self, slice_ms: f64) {
+    /// One slice, which is drawn out to get past `wanted`.
+    fn compute(&mut self, wanted: Millis) {
+        // Only a timer lets the page's messages in. Set now, its least delay has passed when the slice ends.
+        self.next_slice = Some(Timeout::new(0, compute_next_slice));
         let started = Date::now();
-        while !self.recording.extend(STEPS_BETWEEN_CLOCK_READINGS) && Date::now() - started < slice_ms {}
+        while !self.recording.extend(STEPS_BETWEEN_CLOCK_READINGS) {
+            self.steps += STEPS_BETWEEN_CLOCK_READINGS;
+            if self.steps == STEPS_OF_LONG_RUN {
+                respond(Reply::Long);
+            }
+            let has_arrived = self.recording.computed_until() > wanted;
+            if Date::now() - started >= if has_arrived { SLICE_MS } else { FIRST_REPORT_MS } {
+                break;
+            }
+        }
         self.allowance_ms -= Date::now() - started;
 
         if self.recording.is_complete() {
@@ -105,16 +119,13 @@ impl Run {
         } else if self.allowance_ms <= 0.0 {
             self.progress = Progress::OutOfTime;
         }
-        // Only a timer lets the page's messages in.
-        let is_computing = self.progress == Progress::Computing;
-        self.next_slice = is_computing.then(|| Timeout::new(0, compute_next_slice));
-        if !is_computing || Date::now() - self.reported_at >= REPORT_EVERY_MS {
+        if self.progress != Progress::Computing || Date::now() >= self.report_at {
             self.report();
         }
     }
 
     fn report(&mut self) {
-        self.reported_at = Date::now();
+        self.report_at = Date::now() + REPORT_EVERY_MS;
         respond(Reply::Progress(self.progress, self.recording.timeline()));
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A worker keeps one run, and answers [`Request`]s about it with [`Reply`]s. All other work is a [`Job`], and a
 //! [`Pool`] runs many at once. The page and its workers run one WebAssembly module, which is fetched and compiled once.
+//! For long runs there is a second, built for speed: see [`fetch_fast_engine`].
 //!
 //! The `api` binary is the JavaScript API, for programs other than the page.
 //!
@@ -31,6 +32,7 @@
 mod channel;
 mod engine;
 mod job;
+mod launch;
 mod messages;
 mod pool;
 mod wire;
@@ -39,6 +41,7 @@ mod worker;
 pub use channel::Channel;
 pub use engine::{add_details, add_selectors};
 pub use job::{Context, Job, Listed, Order, Runner, runner};
+pub use launch::fetch_fast_engine;
 pub use messages::*;
 pub use pool::Pool;
 pub use worker::serve;

@@ -4,18 +4,25 @@ use std::sync::Arc;
 
 use headroom_analysis::view::{Direction, Frame, Query, Stride, Timeline};
 use headroom_scenario::Scenario;
+use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Drops the run, and starts to compute that of this scenario.
     /// It travels typed, so that the worker need not parse it again.
-    Load(Arc<Scenario>),
+    Load {
+        scenario: Arc<Scenario>,
+        /// The time that will be looked at first.
+        wanted: Millis,
+        /// Whether it stops after [`ALLOWANCE_SECONDS`].
+        is_bounded: bool,
+    },
     /// Asks for a frame, after a step from the query's moment if one is given. Gets exactly one [`Reply::Frame`].
     Look(Query, Option<(Stride, Direction)>),
     /// Stops computing. What is computed can still be looked at.
     Cancel,
-    /// Goes on computing, with a fresh allowance of time.
+    /// Goes on computing, for as long as it takes.
     Resume,
 }
 
@@ -24,6 +31,8 @@ pub enum Reply {
     Progress(Progress, Timeline),
     /// `None` if there is no run, or if the step asked for has nowhere to go.
     Frame(Option<Box<Frame>>),
+    /// The run has turned out long enough to be worth the fast engine.
+    Long,
     /// The worker has panicked or could not start, and will answer no more.
     Died(String),
 }
@@ -38,5 +47,5 @@ pub enum Progress {
     OutOfTime,
 }
 
-/// How long a run may compute unasked. A link is a stranger's input, and must not keep a core busy for ever.
+/// How long a link may compute unasked. It is a stranger's input, and must not keep a core busy for ever.
 pub const ALLOWANCE_SECONDS: u32 = 20;

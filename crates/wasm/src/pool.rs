@@ -38,7 +38,7 @@ impl Pool {
 
 impl Crew {
     fn hand_out(&mut self) {
-        self.workers.retain(|worker| !worker.is_dead());
+        self.workers.retain(|worker| !worker.is_dead() && !worker.is_replaceable());
         while !self.waiting.is_empty() {
             if self.workers.len() < size() && !self.workers.iter().any(Channel::is_idle) {
                 self.workers.push(Channel::open(drop));

@@ -14,11 +14,12 @@ const CRATES: [&str; 8] = ["analysis", "cli", "import", "lessons", "review", "sc
 pub fn npm(shell: &Shell) -> Result<()> {
     tools::node(shell)?;
     tools::page_builders(shell)?;
-    cmd!(shell, "cargo build --locked --package headroom-wasm --bin api --target {WASM_TARGET} --profile web").run()?;
+    cmd!(shell, "cargo build --locked --package headroom-wasm --bin api --target {WASM_TARGET} --profile web --config .cargo/fast.toml")
+        .run()?;
     let (wasm, folder) =
         (tools::target(shell).join(WASM_TARGET).join("web/api.wasm"), tools::target(shell).join("npm"));
     shell.remove_path(&folder)?;
-    cmd!(shell, "wasm-bindgen --target web --out-dir {folder} {wasm}").run()?;
+    cmd!(shell, "wasm-bindgen --target web --remove-name-section --out-dir {folder} {wasm}").run()?;
     for file in shell.read_dir("crates/wasm/npm")?.into_iter().chain(["LICENSE".into()]) {
         shell.copy_file(file, &folder)?;
     }

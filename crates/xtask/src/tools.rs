@@ -54,6 +54,7 @@ pub fn linters(shell: &Shell) -> Result<()> {
 /// Everything that turns the sources into a page. It all comes from rustup and crates.io.
 pub fn page_builders(shell: &Shell) -> Result<()> {
     wasm_target(shell)?;
+    hide_own_paths(shell)?;
     cargo_tool(shell, "trunk", "trunk", TRUNK_VERSION)?;
     // The program and the library that Cargo.lock names must have one version.
     let library = cmd!(shell, "cargo pkgid wasm-bindgen").read()?;
@@ -67,6 +68,18 @@ pub fn fuzzer(shell: &Shell) -> Result<()> {
         apt_install(shell, &["g++"])?;
     }
     cargo_tool(shell, "cargo-fuzz", "cargo-fuzz", FUZZER_VERSION)
+}
+
+/// A panic's location would otherwise name the folders of this machine that the libraries' sources are in.
+fn hide_own_paths(shell: &Shell) -> Result<()> {
+    let cargo = shell.var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let mut folders = cargo.and_then(|cargo| shell.read_dir(cargo.join("registry/src")).ok()).unwrap_or_default();
+    folders.push(cmd!(shell, "rustc --print sysroot").read()?.into());
+    // Cargo splits the flags at spaces.
+    let folders = folders.iter().filter_map(|folder| folder.to_str()).filter(|folder| !folder.contains(' '));
+    let flags: Vec<_> = folders.map(|folder| format!("--remap-path-prefix={folder}=")).collect();
+    shell.set_var("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", flags.join(" "));
+    Ok(())
 }
 
 fn cargo_tool(shell: &Shell, program: &str, package: &str, version: &str) -> Result<()> {

@@ -11,8 +11,8 @@ use web_sys::{NavigationType, PerformanceNavigationTiming};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::Opened;
 use super::packing::{self, Pending};
+use super::{Opened, Text};
 use crate::parts::part;
 use crate::watch::{Opening, Run};
 
@@ -32,13 +32,13 @@ pub fn base() -> String {
 /// What a link leads to.
 #[derive(Clone, PartialEq)]
 pub struct Place {
-    text: AttrValue,
+    text: Text,
     moment: Moment,
     selection: String,
 }
 
 impl Place {
-    pub fn of(text: AttrValue, run: &Run) -> Self {
+    pub fn of(text: Text, run: &Run) -> Self {
         Self { text, moment: run.moment(), selection: run.selection() }
     }
 
@@ -100,7 +100,7 @@ pub fn recall_draft_after_reload() -> Option<()> {
 
 /// Keeps the address current. A scenario too big for a link leaves it bare.
 #[hook]
-pub fn use_address_bar(text: AttrValue, run: &Run, compared: Option<&Opening>) {
+pub fn use_address_bar(text: Text, run: &Run, compared: Option<&Opening>) {
     let latest = use_mut_ref(|| None);
     let pending = use_mut_ref(|| None::<Timeout>);
     let is_long = text.len() > LONGEST_QUICK_TEXT;

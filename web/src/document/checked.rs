@@ -8,20 +8,29 @@ use headroom_analysis::Palette;
 use headroom_scenario::edit::{Document, EditError};
 use headroom_scenario::{Field, Problem, Scenario, Section, Severity, Supplied, advise, catalog};
 use headroom_scheduler::{Lineup, Scheduler};
-use yew::AttrValue;
+
+use super::Text;
 
 /// A text, with or without mistakes.
 #[derive(Clone)]
 pub struct Checked {
-    pub text: AttrValue,
+    pub text: Text,
     pub problems: Vec<Problem>,
-    values: Rc<OnceCell<Option<Document>>>,
+    parsed: Rc<OnceCell<Parsed>>,
     supplied: Supplied,
+}
+
+/// A text as the forms read it, which is worked out once for all of them and for the next edit.
+struct Parsed {
+    written: Result<Document, String>,
+    /// With all that was supplied, if anything was.
+    completed: Option<Document>,
+    queues: OnceCell<Rc<[String]>>,
 }
 
 /// A text without mistakes, and what it describes.
 pub struct Cluster {
-    pub text: AttrValue,
+    pub text: Text,
     pub scenario: Arc<Scenario>,
     pub palette: Palette,
     scheduler: OnceCell<Scheduler>,
@@ -57,23 +66,33 @@ impl Part {
 type Change = Box<dyn FnOnce(&mut Document) -> Result<(), EditError>>;
 
 impl Checked {
-    pub fn of(text: AttrValue) -> (Rc<Self>, Option<Rc<Cluster>>) {
+    pub fn of(text: Text) -> (Rc<Self>, Option<Rc<Cluster>>) {
         let loaded = headroom_scenario::load(&text);
         let cluster = loaded.scenario.map(|scenario| {
             let palette = Palette::of(&scenario);
             Rc::new(Cluster { text: text.clone(), palette, scenario: scenario.into(), scheduler: OnceCell::new() })
         });
-        (Rc::new(Self { text, problems: loaded.problems, values: Rc::default(), supplied: loaded.supplied }), cluster)
+        (Rc::new(Self { text, problems: loaded.problems, parsed: Rc::default(), supplied: loaded.supplied }), cluster)
     }
 
     /// What the forms show: the text and all that was supplied. `None` if the text is not TOML.
     pub fn values(&self) -> Option<&Document> {
-        let read = || {
-            let mut values = Document::parse(&self.text).ok()?;
-            values.write_supplied(&self.supplied);
-            Some(values)
-        };
-        self.values.get_or_init(read).as_ref()
+        self.parsed().completed.as_ref().or(self.parsed().written.as_ref().ok())
+    }
+
+    /// The paths of those values' queues, root first and each parent before its children.
+    pub fn queues(&self) -> Rc<[String]> {
+        self.parsed().queues.get_or_init(|| self.values().map(Document::queues).unwrap_or_default().into()).clone()
+    }
+
+    fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            let written = Document::parse(&self.text).map_err(|problem| problem.to_string());
+            let Supplied { nodes, queues, apps } = &self.supplied;
+            let mut completed = written.as_ref().ok().filter(|_| [nodes, queues, apps] != [&None; 3]).cloned();
+            completed.iter_mut().for_each(|document| document.write_supplied(&self.supplied));
+            Parsed { written, completed, queues: OnceCell::new() }
+        })
     }
 
     /// With the warnings that loading leaves out. `cluster` is the last one without mistakes.
@@ -91,7 +110,7 @@ impl Checked {
 
     /// The text after an edit of `part`, or the reason why it cannot be made.
     pub fn edited(&self, part: Part, change: Change) -> Result<String, String> {
-        let mut document = Document::parse(&self.text).map_err(|problem| problem.to_string())?;
+        let mut document = self.parsed().written.clone()?;
         let if_touched = |which, supplied: &Option<String>| supplied.clone().filter(|_| part == which);
         document.write_supplied(&Supplied {
             nodes: if_touched(Part::Nodes, &self.supplied.nodes),

@@ -6,6 +6,7 @@ mod drafts;
 mod files;
 mod keeper;
 mod packing;
+mod text;
 mod undo;
 mod workspace;
 
@@ -15,5 +16,6 @@ pub use drafts::Draft;
 pub use files::{Inbox, Original, open_files, open_pasted, save_as, save_blob, save_file, use_drop_and_paste};
 pub use keeper::{Keeper, resume, use_keeper};
 pub use packing::{Disguise, Pack};
+pub use text::Text;
 pub use undo::Gesture;
 pub use workspace::{Action, Opened, Origin, Revision, Workspace};

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use headroom_review::View;
 use headroom_scenario::edit::{Document, EditError};
-use yew::{AttrValue, Reducible};
+use yew::Reducible;
 
 use super::undo::Undoable;
-use super::{Checked, Cluster, Gesture, Inbox, Original, Part};
+use super::{Checked, Cluster, Gesture, Inbox, Original, Part, Text};
 use crate::examples;
 use crate::explore::SWEEP_TAB;
 use crate::notice::Notice;
@@ -26,8 +26,8 @@ pub struct Workspace {
 
 #[derive(Clone, PartialEq)]
 pub struct Revision {
-    pub text: AttrValue,
-    pub last_good: AttrValue,
+    pub text: Text,
+    pub last_good: Text,
     pub origin: Rc<Origin>,
 }
 
@@ -36,7 +36,7 @@ pub struct Revision {
 pub struct Origin {
     pub draft_id: String,
     /// The text of an example or a link. It can be had again, so it makes no draft.
-    pub borrowed: Option<AttrValue>,
+    pub borrowed: Option<Text>,
     /// The stored draft that this one continues.
     pub replaces: Option<String>,
     pub originals: Vec<Original>,
@@ -45,9 +45,9 @@ pub struct Origin {
 /// A scenario from elsewhere. It gets a draft of its own, so opening it destroys nothing.
 #[derive(Default)]
 pub struct Opened {
-    pub text: AttrValue,
+    pub text: Text,
     /// What to show if `text` has mistakes. Without it, the picture stays.
-    pub last_good: Option<AttrValue>,
+    pub last_good: Option<Text>,
     pub is_borrowed: bool,
     pub replaces: Option<String>,
     pub originals: Vec<Original>,
@@ -76,7 +76,7 @@ impl Opened {
 type Rewrite = Box<dyn FnOnce(&Checked) -> Result<String, String>>;
 
 pub enum Action {
-    Type(AttrValue, Gesture),
+    Type(Text, Gesture),
     Edit(Rewrite, Option<Gesture>),
     Open(Box<Opened>),
     Import(Vec<Original>),
@@ -116,7 +116,8 @@ impl Workspace {
             originals: opened.originals,
         };
         let revision = Revision { text: opened.text, last_good: cluster.text.clone(), origin: origin.into() };
-        let opening = Opening { plays: opened.opening.plays && is_valid, ..opened.opening }.into();
+        let opening =
+            Opening { plays: opened.opening.plays && is_valid, is_own: !opened.is_borrowed, ..opened.opening }.into();
         let notice = opened.notice.map(Rc::new);
         Self { history: Undoable::new(revision), checked, cluster, opening, notice, inbox: Inbox::default() }
     }
@@ -142,7 +143,7 @@ impl Workspace {
         *self = next;
     }
 
-    fn write(&mut self, text: AttrValue, gesture: Option<Gesture>) {
+    fn write(&mut self, text: Text, gesture: Option<Gesture>) {
         if text != self.checked.text {
             self.check(text.clone());
             let origin = self.revision().origin.clone();
@@ -150,7 +151,7 @@ impl Workspace {
         }
     }
 
-    fn check(&mut self, text: AttrValue) {
+    fn check(&mut self, text: Text) {
         let (checked, cluster) = Checked::of(text);
         self.checked = checked;
         if let Some(cluster) = cluster {

@@ -32,7 +32,7 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
     let scroll = use_state_eq(|| (0, 0));
     let typing = use_mut_ref(|| (Gesture::begin(), 0.0));
 
-    let shown = use_memo(checked.clone(), |checked| Folded::of(checked.text.clone(), &checked.problems));
+    let shown = use_memo(checked.clone(), |checked| Folded::of(checked.text.0.clone(), &checked.problems));
     use_effect_with(shown.text.clone(), {
         let node = node.clone();
         move |text| {

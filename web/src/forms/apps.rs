@@ -13,7 +13,7 @@ use super::fields::{Described, actions, in_section, name_entry};
 use super::listing::{Listing, details, use_listing};
 use super::queues::{Tree, short_name};
 use super::{Form, Playhead, admission, part};
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, clipped, icon_button};
 use crate::document::Part;
 
 #[derive(Properties, PartialEq)]
@@ -56,7 +56,7 @@ fn entry(form: &Form, listing: &Listing, playhead: &Playhead, index: usize) -> H
     let summary = html! {
         <>
             <span class={classes!("swatch", id.map_or(Tint::OTHER, |id| form.cluster.palette.app(id)).class())} />
-            <span class="name">{&name}</span>
+            <span class="name">{clipped(&name)}</span>
             <span class="summary">{groups.collect::<Vec<_>>().join(", ")}</span>
             <span class="when">{as_clock(form.value_in(&own::APP_SUBMIT, &section))}</span>
         </>

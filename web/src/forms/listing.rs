@@ -1,22 +1,26 @@
 //! A list of entries of which one may be open. A long one is searched, and shown a page at a time.
 
+use headroom_analysis::units::grouped;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::controls::assign;
 
 pub const PAGE: usize = 20;
+/// A longer list is for searching, and must not bury the parts below it.
+const GLIMPSE: usize = 6;
 
 #[derive(Clone)]
 pub struct Listing {
     open: UseStateHandle<Option<usize>>,
-    limit: UseStateHandle<usize>,
+    /// How many the user has asked to see beyond the first.
+    more: UseStateHandle<usize>,
     query: UseStateHandle<String>,
 }
 
 #[hook]
 pub fn use_listing() -> Listing {
-    Listing { open: use_state_eq(|| None), limit: use_state_eq(|| PAGE), query: use_state_eq(String::new) }
+    Listing { open: use_state_eq(|| None), more: use_state_eq(|| 0), query: use_state_eq(String::new) }
 }
 
 pub fn search_box(name: &str, query: &UseStateHandle<String>) -> Html {
@@ -74,19 +78,20 @@ impl Listing {
         entry: &dyn Fn(usize) -> Html,
     ) -> Html {
         let is_long = indices.len() > PAGE;
+        let limit = *self.more + if is_long && self.query.is_empty() { GLIMPSE } else { PAGE };
         let is_found = |index| !is_long || self.query.is_empty() || matches(&self.query, &words(index));
         let found: Vec<_> = indices.iter().copied().filter(|&index| self.is_open(index) || is_found(index)).collect();
-        let shown = found.iter().enumerate().filter(|&(place, &index)| place < *self.limit || self.is_open(index));
+        let shown = found.iter().enumerate().filter(|&(place, &index)| place < limit || self.is_open(index));
         let entries = shown.map(|(_, &index)| {
             html! { <li key={index}>{entry(index)}</li> }
         });
         html! {
             <>
-                if is_long { {search_box(&format!("Search {} {nouns}", indices.len()), &self.query)} }
+                if is_long { {search_box(&format!("Search {} {nouns}", grouped(indices.len() as u64)), &self.query)} }
                 <ul>{for entries}</ul>
-                if found.len() > *self.limit {
-                    <button class="more" onclick={assign(&self.limit, *self.limit + 5 * PAGE)}>
-                        {format!("Show more of the other {}", found.len() - *self.limit)}
+                if found.len() > limit {
+                    <button class="more" onclick={assign(&self.more, *self.more + 5 * PAGE)}>
+                        {format!("Show more of the other {}", grouped((found.len() - limit) as u64))}
                     </button>
                 }
             </>

@@ -19,11 +19,11 @@ use crate::document::Part;
 
 /// The paths of the queues as written, root first and each parent before its children.
 #[derive(PartialEq)]
-pub struct Tree(pub Vec<String>);
+pub struct Tree(pub Rc<[String]>);
 
 impl Tree {
     pub fn of(form: &Form) -> Self {
-        Self(form.checked.values().map(|values| values.queues()).unwrap_or_default())
+        Self(form.checked.queues())
     }
 
     /// With the queues that refreshes add.
@@ -41,7 +41,7 @@ impl Tree {
             walk("root".into(), &last.root, &mut paths);
         }
         let written = Self::of(form);
-        if paths.len() > written.0.len() { Self(paths) } else { written }
+        if paths.len() > written.0.len() { Self(paths.into()) } else { written }
     }
 
     fn descendants(&self, index: usize) -> impl Iterator<Item = &String> {

@@ -13,7 +13,7 @@ use super::apps::Props;
 use super::fields::actions;
 use super::listing::{Listing, details, use_listing};
 use super::{Form, Playhead, part};
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, clipped, icon_button};
 use crate::document::Part;
 
 #[component]
@@ -52,7 +52,7 @@ fn entry(form: &Form, listing: &Listing, playhead: &Playhead, id: AppId) -> Html
     let summary = html! {
         <>
             <span class={classes!("swatch", form.cluster.palette.app(id).class())} />
-            <span class="name">{&app.name}</span>
+            <span class="name">{clipped(&app.name)}</span>
             <span class="summary">{groups.collect::<Vec<_>>().join(", ")}</span>
             <span class="when">{clock(app.submit)}</span>
         </>

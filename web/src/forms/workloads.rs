@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::fields::{actions, in_section};
 use super::listing::{Listing, details, use_listing};
 use super::{Form, part};
-use crate::controls::{Icon, Select, icon_button};
+use crate::controls::{Icon, Select, clipped, icon_button};
 use crate::document::Part;
 
 const AMOUNTS: [&Setting; 3] = [&workload::LOAD, &workload::PER_HOUR, &workload::JOBS];
@@ -44,7 +44,7 @@ fn entry(form: &Form, listing: &Listing, index: usize) -> Html {
     let amount = AMOUNTS.into_iter().find(|it| form.written(&it.of(section.clone())).is_some()).unwrap_or(AMOUNTS[0]);
     let summary = html! {
         <>
-            <span class="name">{&name}</span>
+            <span class="name">{clipped(&name)}</span>
             <span class="summary">{format!("{}: {}", amount.title.to_ascii_lowercase(), form.value_in(amount, &section))}</span>
         </>
     };

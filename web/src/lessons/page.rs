@@ -27,7 +27,8 @@ fn Page(Props { text, opening, dispatch, on_step }: &Props) -> Html {
         false => Ok(None),
     });
     let listed_since = use_state_eq(|| None);
-    let open = dispatch.reform(|text: AttrValue| Action::open(Opened { text, is_borrowed: true, ..Opened::default() }));
+    let open = dispatch
+        .reform(|text: AttrValue| Action::open(Opened { text: text.into(), is_borrowed: true, ..Opened::default() }));
     let show_list = assign(&listed_since, Some(opening.clone()));
     match &*read {
         Ok(Some(lesson)) if listed_since.as_ref() != Some(opening) => html! {

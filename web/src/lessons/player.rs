@@ -15,7 +15,7 @@ use super::prose::mistake;
 use super::spot::Spot;
 use super::waiting::waiting;
 use crate::controls::{Icon, assign};
-use crate::document::{Action, Checked, Opened};
+use crate::document::{Action, Checked, Opened, Text};
 use crate::examples::BLANK;
 use crate::forms::Form;
 use crate::sharing::{Exhibit, tables_button, use_exhibits};
@@ -146,8 +146,8 @@ pub fn Player(props: &Props) -> Html {
 
 /// What to run, which nothing but the lesson's controls can edit. If the lesson is at fault, it is a blank cluster.
 fn stage(lesson: &Lesson, spot: &Spot) -> (Form, Option<Problem>) {
-    let staged = lesson.stage(&lesson.steps[spot.step], &spot.positions).map(|(text, _)| AttrValue::from(text));
-    let (checked, cluster) = Checked::of(staged.as_ref().map_or(BLANK.into(), AttrValue::clone));
+    let staged = lesson.stage(&lesson.steps[spot.step], &spot.positions).map(|(text, _)| Text::from(text));
+    let (checked, cluster) = Checked::of(staged.as_ref().map_or(BLANK.into(), Text::clone));
     (Form { checked, cluster: cluster.expect("it has been loaded before"), dispatch: Callback::noop() }, staged.err())
 }
 

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::preface::{MOST_STOPS, Preface, Stop};
 use crate::controls::{Icon, icon_button};
+use crate::document::Text;
 use crate::watch::Run;
 
 /// A stop lasts for a look at the picture, and for reading its words.
@@ -15,7 +16,7 @@ const LONGEST_READ: usize = 600;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub text: AttrValue,
+    pub text: Text,
     pub run: Run,
 }
 

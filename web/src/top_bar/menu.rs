@@ -90,9 +90,9 @@ fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
     };
     let open = |text: &'static str| dispatch.reform(move |_| Action::open(examples::opened(text)));
     let example_item = |&text: &&'static str| {
-        html! { <li>{item(title(text), &description(text), revision.text == text, open(text))}</li> }
+        html! { <li>{item(title(text), &description(text), *revision.text == *text, open(text))}</li> }
     };
-    let current = || GROUPS.iter().position(|group| group.examples.iter().any(|&text| revision.text == text));
+    let current = || GROUPS.iter().position(|group| group.examples.iter().any(|&text| *revision.text == *text));
     let shown = chosen_group.or_else(current).unwrap_or(0);
     let tab = |(index, group): (usize, &Group)| {
         html! {

@@ -7,6 +7,7 @@ use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
 use headroom_wasm::{Channel, Context, Job, Order, Reply};
 use serde::{Deserialize, Serialize};
+use yew::platform::spawn_local;
 
 use super::player::{Player, Shown};
 
@@ -65,9 +66,14 @@ impl Connection {
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Player)) {
+        self.update_unseen(change);
+        (self.redraw)();
+    }
+
+    /// For a caller that is about to draw.
+    pub fn update_unseen(&self, change: impl FnOnce(&mut Player)) {
         change(&mut self.player.borrow_mut());
         self.follow_player();
-        (self.redraw)();
     }
 
     pub fn order(&self, order: Order) {
@@ -82,6 +88,10 @@ impl Connection {
 
     fn follow_player(&self) {
         let mut player = self.player.borrow_mut();
+        if player.could_start_over() && self.worker.borrow_mut().take_if(|it| it.is_replaceable()).is_some() {
+            self.selectors.set(Selectors::All);
+            player.reload();
+        }
         let must_wait = self.selectors.get() != Selectors::All && player.needs_selectors();
         if must_wait && self.selectors.replace(Selectors::Fetching) == Selectors::Basic {
             self.order(Order::new(&AddSelectors, self.later(Self::receive_selectors)));
@@ -106,6 +116,14 @@ impl Connection {
 
     fn receive(&self, reply: Reply) {
         self.watchdog.take();
+        if matches!(reply, Reply::Long) {
+            let look_again = self.later(|this, ()| this.follow_player());
+            spawn_local(async move {
+                headroom_wasm::fetch_fast_engine().await;
+                look_again(());
+            });
+            return self.follow_player();
+        }
         let dead = self.worker.borrow_mut().take_if(|_| matches!(reply, Reply::Died(_)));
         if let (Some(dead), Reply::Died(reason)) = (dead, &reply) {
             self.selectors.take();

@@ -10,13 +10,14 @@ use super::glyphs::Glyph;
 use super::phrase::phrase;
 use super::player::Action;
 use super::run::Run;
+use crate::document::Text;
 use crate::why::Why;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub run: Run,
     /// The scenario's text.
-    pub text: AttrValue,
+    pub text: Text,
     /// Asks for an event that kills the app of this name at this time.
     pub on_kill_app: Callback<(String, Millis)>,
     pub dispatch: Callback<crate::document::Action>,

@@ -10,7 +10,7 @@ use headroom_wasm::{Order, Progress};
 use yew::prelude::*;
 
 use super::connection::Connection;
-use super::player::{Action, Excerpt, Shown};
+use super::player::{Action, Excerpt, Player, Shown};
 
 /// Where to start watching.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct Opening {
     pub excerpt: Option<Excerpt>,
     /// The viewer cannot go past it.
     pub horizon: Option<Millis>,
+    /// The scenario is the viewer's own, so it computes for as long as it takes.
+    pub is_own: bool,
 }
 
 #[derive(Clone)]
@@ -131,35 +133,42 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
     let select_app = use_callback(act.clone(), |AppId(app), act| act.emit(Action::Select(Some(Subject::App(app)))));
     let select_queue = use_callback(act.clone(), |QueueId(id), act| act.emit(Action::Select(Some(Subject::Queue(id)))));
 
+    // An effect would wait until the page is drawn, and the worker can compute meanwhile.
     // The player keeps the scenario alive, so the next one cannot have its address.
-    use_effect_with(Arc::as_ptr(&scenario), {
-        let connection = connection.clone();
-        move |_| connection.update(|player| player.load(scenario))
-    });
-    use_effect_with(ByPointer(opening), {
-        let connection = connection.clone();
-        move |ByPointer(opening)| {
-            connection.update(|player| {
-                player.shown.horizon = opening.horizon;
-                player.open(opening.moment, Subject::parse(&opening.selection));
-                if opening.plays && !prefers_reduced_motion() {
-                    player.shown.is_playing = true;
-                }
-                match opening.excerpt {
-                    Some(excerpt) if prefers_reduced_motion() => player.open(Moment::end_of(excerpt.until), None),
-                    Some(excerpt) => player.play(excerpt),
-                    None => {}
-                }
-                if opening.tour {
-                    player.start_tour();
-                    if prefers_reduced_motion() {
-                        player.end_tour();
-                    }
-                }
-            });
-        }
-    });
+    let last = use_mut_ref(|| None);
+    let now = (Arc::as_ptr(&scenario), ByPointer(opening.clone()));
+    let before = last.replace(Some(now.clone()));
+    if before.as_ref() != Some(&now) {
+        let (loaded, opened) = before.unzip();
+        connection.update_unseen(|player| {
+            if loaded != Some(now.0) {
+                player.load(scenario);
+            }
+            if opened != Some(now.1) {
+                open(player, &opening);
+            }
+        });
+    }
     Run { shown: Rc::new(connection.shown()), act, select_app, select_queue, order }
+}
+
+fn open(player: &mut Player, opening: &Opening) {
+    (player.shown.horizon, player.is_bounded) = (opening.horizon, !opening.is_own);
+    player.open(opening.moment, Subject::parse(&opening.selection));
+    if opening.plays && !prefers_reduced_motion() {
+        player.shown.is_playing = true;
+    }
+    match opening.excerpt {
+        Some(excerpt) if prefers_reduced_motion() => player.open(Moment::end_of(excerpt.until), None),
+        Some(excerpt) => player.play(excerpt),
+        None => {}
+    }
+    if opening.tour {
+        player.start_tour();
+        if prefers_reduced_motion() {
+            player.end_tour();
+        }
+    }
 }
 
 fn prefers_reduced_motion() -> bool {

@@ -6,7 +6,7 @@ use headroom_scenario::load;
 use yew::prelude::*;
 
 use super::search::{Search, use_search};
-use crate::document::Action;
+use crate::document::{Action, Text};
 use crate::keys::use_letter;
 use crate::watch::unbroken;
 
@@ -15,7 +15,7 @@ const MOST_SHOWN: usize = 1;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub text: AttrValue,
+    pub text: Text,
     pub quest: Quest,
     pub dispatch: Callback<Action>,
     /// The properties that the answer has named already.

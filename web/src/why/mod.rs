@@ -10,7 +10,7 @@ mod tables;
 pub use jobs::{Ask, Attempt, Baseline};
 use yew::prelude::*;
 
-use crate::document::Action;
+use crate::document::{Action, Text};
 use crate::parts::{part, use_part};
 use crate::watch::Run;
 
@@ -18,7 +18,7 @@ use crate::watch::Run;
 pub struct Props {
     pub run: Run,
     /// Of the scenario that is running.
-    pub text: AttrValue,
+    pub text: Text,
     pub dispatch: Callback<Action>,
     /// What the inspector says first. An answer about a thing in trouble takes its place.
     pub children: Html,

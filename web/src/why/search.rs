@@ -9,6 +9,7 @@ use headroom_wasm::{Order, Pool};
 use yew::prelude::*;
 
 use super::{Attempt, Baseline};
+use crate::document::Text;
 
 /// Someone who steps through a run asks many questions, and wants fixes only for the last.
 const PAUSE_MS: u32 = 120;
@@ -63,7 +64,7 @@ impl Running {
 
 /// Starts afresh when the text or the quest changes. While `is_stopped`, its workers are gone and its results stay.
 #[hook]
-pub fn use_search(text: &AttrValue, quest: &Quest, is_stopped: bool) -> Search {
+pub fn use_search(text: &Text, quest: &Quest, is_stopped: bool) -> Search {
     let redraw = use_force_update();
     let held = use_mut_ref(|| None::<Rc<Running>>);
     let kept = use_memo((text.clone(), quest.clone()), |(_, quest)| {

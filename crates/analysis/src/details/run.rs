@@ -13,6 +13,8 @@ use crate::{Summary, phrase};
 
 /// Nobody steps through more than this many.
 const MOST_WAITING_SUBJECTS: usize = 200;
+/// Of more apps than this, the first few would say nothing about the moment.
+const MOST_APPS_TO_BROWSE: usize = 100;
 
 impl Scene<'_> {
     pub(super) fn run_details(&self) -> Details {
@@ -50,9 +52,12 @@ impl Scene<'_> {
             .then(|| row("Other lost work", gigabyte_seconds(self.run.summary.other_lost_work) + " GB·s"));
         // The measure counts a pool's executors too, although their work is kept.
         let has_pool = self.words.scenario.apps.iter().any(|app| app.master_kind == MasterKind::Pool);
+        let nodes = count(self.scheduler.nodes().len() as u64, "node");
+        let is_long = self.run.fates.len() > MOST_APPS_TO_BROWSE;
+        let listed = self.run.fates.ids().filter(|&app| !is_long || self.scheduler.app(app).is_some());
         Details {
             title: "This run".into(),
-            subtitle: format!("{}, {}", count(self.scheduler.nodes().len() as u64, "node"), count(apps, "app")),
+            subtitle: if self.run.is_complete { format!("{nodes}, {}", count(apps, "app")) } else { nodes },
             status: (!self.run.is_complete).then(|| format!("Up to {}", clock(self.run.computed_until / 1000 * 1000))),
             headline: if apps == 0 { phrase![tally, "."] } else { phrase![tally, " by ", end, kills] },
             figures: vec![
@@ -71,7 +76,7 @@ impl Scene<'_> {
                     if self.has_lines() { "On the nodes" } else { "Beside preemption" },
                     on_nodes.into_iter().filter(|_| self.has_lines()).chain(other_loss),
                 ),
-                list("Apps", self.run.fates.ids(), |app| self.fate_row(app)),
+                list(if is_long { "Apps now" } else { "Apps" }, listed, |app| self.fate_row(app)),
                 // At rest, the explanation lists them, with their reasons.
                 if self.query.linger > 0 { self.waiting_section("Waiting now") } else { section("", []) },
                 list("Events", &self.words.scenario.events, |event| {

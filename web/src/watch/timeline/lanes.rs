@@ -6,6 +6,7 @@ use headroom_scheduler::Millis;
 use yew::prelude::*;
 
 use super::geometry::{LANE_UNITS, area, label_step, line, merge, place};
+use crate::controls::clipped;
 use crate::watch::glyphs::Glyph;
 use crate::watch::percent;
 use crate::watch::player::Action;
@@ -57,7 +58,7 @@ pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), ghost, axis, wid
         let hatching = format!("hatching-{}", lane.tint.hue);
         html! {
             <div class={classes!("lane", "use", lane.tint.class())} {style}>
-                <b title={lane.name.clone()} onclick={act.reform(move |_| Action::Select(subject))}>{&lane.name}</b>
+                <b title={lane.name.clone()} onclick={act.reform(move |_| Action::Select(subject))}>{clipped(&lane.name)}</b>
                 <div><svg>
                     // The hatching is drawn outside the stretched coordinates, which would shear it.
                     <pattern id={hatching.clone()} width="3" height="3" patternUnits="userSpaceOnUse"

@@ -62,8 +62,10 @@ pub(super) fn TimelineView(
     // In play the digits would blur, and the label would change its width.
     let now = clock(if *is_playing { at / 1000 * 1000 } else { at });
     let left = geometry::place(at, end);
+    let letters = timeline.lanes.iter().map(|lane| lane.name.chars().count()).max().unwrap_or(0);
+    let style = format!("--letters:{letters};{}", if *is_playing { String::new() } else { left.replace("at", "now") });
     html! {
-        <div class="timeline" style={(!is_playing).then(|| left.replace("at", "now"))}>
+        <div class="timeline" {style}>
             <Lanes timeline={ByPointer(timeline.clone())} ghost={ghost.clone()} axis={frame.axis} {width} {act} />
             <Events timeline={ByPointer(timeline.clone())} current={frame.caption.at} {width} {act} />
             {life(&frame.details, end)}

@@ -12,7 +12,7 @@ use super::gestures::{Pointers, key_move, use_wheel};
 use super::paint::{paint, probes};
 use super::source::{Draw, Source, use_latest};
 use super::window::Move;
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, clipped, icon_button};
 use crate::watch::percent;
 use crate::watch::player::Action;
 use crate::watch::run::ByPointer;
@@ -190,7 +190,7 @@ fn name(lane: &DrawnLane, Props { selection, on_toggle, act, .. }: &Props) -> Ht
                 {icon_button(icon, format!("{verb} the containers of {}", lane.name), Some(on_toggle.reform(move |_| subject)))}
                 <button type="button" class="name" title={lane.name.clone()} aria-pressed={(*selection == Some(subject)).to_string()}
                     onclick={act.reform(move |_| Action::Select(Some(subject)))}>
-                    <b>{&lane.name}</b>{" "}<span class="muted figures">{&lane.scale}</span>
+                    <b>{clipped(&lane.name)}</b>{" "}<span class="muted figures">{&lane.scale}</span>
                 </button>
             </div>
         </li>

@@ -76,11 +76,14 @@ impl Shown {
 pub struct Player {
     pub shown: Shown,
     scenario: Option<Arc<Scenario>>,
+    /// Whether the scenario may be a stranger's.
+    pub is_bounded: bool,
     is_loaded: bool,
     is_touring: bool,
     /// Where the excerpt that is playing ends.
     stop: Option<Millis>,
     has_died: bool,
+    is_cancelling: bool,
     command: Option<Request>,
     steps: VecDeque<(Stride, Direction)>,
     /// The query that the frame answers or will answer. One is asked at a time, so a slow worker only skips frames.
@@ -175,9 +178,11 @@ impl Player {
             }
             Action::SetAxis(axis) => shown.axis = axis,
             Action::LookAgain => self.asked = None,
-            Action::Cancel => self.command = Some(Request::Cancel),
+            Action::Cancel => (self.command, self.is_cancelling) = (Some(Request::Cancel), true),
             Action::Resume if shown.failure.is_some() => self.reload(),
-            Action::Resume => self.command = Some(Request::Resume),
+            Action::Resume => {
+                (self.command, self.is_bounded, self.is_cancelling) = (Some(Request::Resume), false, false)
+            }
         }
         self.shown.moment = self.shown.moment.min(self.shown.last_moment());
     }
@@ -221,6 +226,7 @@ impl Player {
                     (None, None) => {}
                 }
             }
+            Reply::Long => {}
             Reply::Died(reason) => {
                 (self.is_waiting, self.step) = (false, None);
                 // A second death on one scenario is no accident, and restarting again would never end.
@@ -239,7 +245,11 @@ impl Player {
         }
         let scenario = self.scenario.as_ref()?;
         if !std::mem::replace(&mut self.is_loaded, true) {
-            return Some(Request::Load(scenario.clone()));
+            return Some(Request::Load {
+                scenario: scenario.clone(),
+                wanted: self.shown.moment.at,
+                is_bounded: self.is_bounded,
+            });
         }
         let Shown { moment, selection, axis, speed, is_playing, .. } = self.shown;
         let query =
@@ -260,7 +270,15 @@ impl Player {
         self.shown.failure.is_none() && (self.is_waiting || self.shown.progress == Progress::Computing)
     }
 
-    fn reload(&mut self) {
+    /// Whether a run is due that a faster worker would finish sooner, and nothing would be lost with the present one.
+    pub fn could_start_over(&self) -> bool {
+        let is_early = self.shown.timeline.as_ref().is_some_and(|run| run.computed_until < run.end / 2);
+        let is_computing = self.shown.progress == Progress::Computing && is_early && !self.is_cancelling;
+        !self.is_waiting && (!self.is_loaded || is_computing)
+    }
+
+    pub fn reload(&mut self) {
+        self.is_cancelling = false;
         (self.is_loaded, self.asked, self.command) = (false, None, None);
         (self.shown.failure, self.shown.dead_end) = (None, None);
     }
@@ -271,65 +289,4 @@ impl Player {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn requests(player: &mut Player) -> Vec<Request> {
-        std::iter::from_fn(|| player.poll_request()).collect()
-    }
-
-    fn lasting(duration: Millis) -> Arc<Scenario> {
-        Arc::new(headroom_scenario::load(&format!("duration = {duration}")).into_result().unwrap())
-    }
-
-    fn look_at(at: Millis) -> Request {
-        Request::Look(Query { moment: Moment::end_of(at), ..Query::default() }, None)
-    }
-
-    fn loaded() -> Player {
-        let mut player = Player::new();
-        player.load(lasting(1));
-        player.open(Moment::end_of(1), None);
-        assert_eq!(requests(&mut player), [Request::Load(lasting(1)), look_at(1)]);
-        player
-    }
-
-    #[test]
-    fn a_busy_worker_gets_only_the_latest_edit_and_seek() {
-        let mut player = loaded();
-        for at in [2, 3] {
-            player.load(lasting(at));
-            player.apply(Action::Seek(Moment::end_of(at)));
-            assert_eq!(requests(&mut player), []);
-        }
-        player.receive(Reply::Frame(None));
-        assert_eq!(requests(&mut player), [Request::Load(lasting(3)), look_at(3)]);
-    }
-
-    #[test]
-    fn nothing_leads_past_the_horizon() {
-        let mut player = loaded();
-        player.shown.horizon = Some(50);
-        player.apply(Action::Seek(Moment::end_of(900)));
-        assert_eq!(player.shown.moment, Moment::end_of(50));
-        player.apply(Action::TogglePlay);
-        assert_eq!(player.shown.moment, Moment::default());
-        player.apply(Action::Seek(Moment::end_of(40)));
-        player.apply(Action::TogglePlay);
-        assert_eq!(player.shown.moment, Moment::end_of(50));
-    }
-
-    #[test]
-    fn a_dead_worker_is_replaced_once_for_each_scenario() {
-        let mut player = loaded();
-        player.receive(Reply::Died("out of memory".into()));
-        assert_eq!(requests(&mut player), [Request::Load(lasting(1)), look_at(1)]);
-
-        player.receive(Reply::Died("out of memory".into()));
-        assert_eq!(requests(&mut player), []);
-        assert_eq!(player.shown.failure.as_deref(), Some("out of memory"));
-
-        player.load(lasting(2));
-        assert_eq!(requests(&mut player), [Request::Load(lasting(2)), look_at(1)]);
-    }
-}
+mod tests;
