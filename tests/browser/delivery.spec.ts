@@ -1,8 +1,22 @@
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync, inflateSync } from "node:zlib";
+import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
-import { arrive, button, caption, chooseExample, details, drop, file, importing, part, visit } from "./page";
+import {
+  arrive,
+  button,
+  caption,
+  chooseExample,
+  details,
+  drop,
+  file,
+  importing,
+  openScenario,
+  part,
+  visit,
+} from "./page";
 
+const DIST = new URL("../../dist/", import.meta.url);
 const PARTS = /\/parts\/\w+\/\w+\.wasm$/;
 
 test("the first picture needs under 700 kB compressed, and no part", async ({ page, context, baseURL }) => {
@@ -24,16 +38,44 @@ test("the first picture needs under 700 kB compressed, and no part", async ({ pa
   const files = requested.filter((path) => !PARTS.test(path)).map((path) => path.slice(1) || "index.html");
   expect(files).toEqual(expect.arrayContaining(["headroom-web.bin", "worker.js"]));
   expect(requested.filter((path) => path.includes("importing"))).toEqual([]);
-  const compressed = (name: string) => gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length;
+  const compressed = (name: string) => gzipSync(readFileSync(new URL(name, DIST))).length;
   const total = files.reduce((sum, name) => sum + compressed(name), 0);
   console.log(`${total} bytes of gzip before the first picture`);
   expect(total).toBeLessThan(700_000);
+});
+
+test("the page has a few dozen parts, and names no folder of the machine that built it", () => {
+  const parts = readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".wasm"));
+  expect(parts.length).toBeLessThan(48);
+  const modules = parts.map((name) => readFileSync(new URL(name, DIST)));
+  for (const module of [inflateSync(readFileSync(new URL("headroom-web.bin", DIST))), ...modules]) {
+    expect(module.toString("latin1").match(/\.cargo|\.rustup|registry.src/)?.[0]).toBeUndefined();
+  }
 });
 
 /** The browser logs each request that fails. */
 function forgiveFailedRequests(faults: string[]) {
   expect(faults.splice(0).filter((fault) => !/Failed to (load resource|fetch)/.test(fault))).toEqual([]);
 }
+
+test("a long run moves to the fast engine, and ends the same without it", async ({ page, strangersPage, faults }) => {
+  const text = "preemption.enabled = true\nnodes = [{ count = 200 }]\nworkloads = [{ load = 1.2 }]";
+  await strangersPage.route("**/fast_bg.wasm", (route) => route.abort());
+  const engines = (tab: Page) => tab.workers().map((worker) => worker.url().split("/").at(-1));
+  for (const tab of [page, strangersPage]) {
+    await openScenario(tab, text);
+    await expect(async () => {
+      // A run that is over before the engine has arrived moves at the next edit.
+      await button(tab, "One more in node group 1").click();
+      await button(tab, "Undo").click();
+      expect(engines(tab)[0]).toBe(tab === page ? "fast.js" : "worker.js");
+    }).toPass();
+    await expect(details(tab)).toContainText(/200 nodes, [\d,]+ apps/);
+  }
+  const outcome = (tab: Page) => details(tab).locator(".sum").first().textContent();
+  await expect(async () => expect(await outcome(page)).toBe(await outcome(strangersPage))).toPass();
+  forgiveFailedRequests(faults);
+});
 
 test("forms that could not be fetched say so, and come on a second try", async ({ page, context, faults }) => {
   await context.route("**/split_editing.wasm", (route) => route.abort());
@@ -48,11 +90,12 @@ test("forms that could not be fetched say so, and come on a second try", async (
 test("a worker that cannot fetch the inspector still plays, and tries again", async ({ page, context, faults }) => {
   // The page asks first, and then the worker.
   let requests = 0;
-  await context.route("**/split_inspecting.wasm", (route) => (++requests === 2 ? route.abort() : route.continue()));
+  await context.route("**/split_inspecting.wasm", (route) => (++requests > 1 ? route.abort() : route.continue()));
   await arrive(page);
   await expect(details(page).getByRole("alert")).toContainText("could not be fetched");
   await button(page, "Round").click();
   await expect(caption(page)).toContainText("A preemption round");
+  await context.unrouteAll();
   await button(page, "Try again").click();
   await expect(details(page)).toContainText("Its reservation on n2");
   forgiveFailedRequests(faults);

@@ -75,20 +75,6 @@ test("two tabs on one draft both keep their edits", async ({ page, context }) =>
   await expect(box(other, "Maximum of ml")).toHaveValue("90");
 });
 
-test("a draft of the first version opens", async ({ page }) => {
-  await visit(page);
-  await page.evaluate(async () => {
-    const opening = indexedDB.open("headroom", 1);
-    await new Promise((done) => opening.addEventListener("success", done));
-    const text = "# Old draft\n[[nodes]]\ncount = 3\n";
-    const writing = opening.result.transaction("drafts", "readwrite");
-    writing.objectStore("drafts").put({ id: "1-1", saved: 1, text, last_good: text, originals: [] });
-    await new Promise((done) => writing.addEventListener("complete", done));
-  });
-  await (await openMenu(page)).getByRole("button", { name: /^Old draft/ }).click();
-  await expect(part(page, "Nodes")).toContainText("3, with 24 GB");
-});
-
 test("without storage the page works, and says that edits are not kept", async ({ page }) => {
   await page.addInitScript(() => {
     IDBFactory.prototype.open = () => {

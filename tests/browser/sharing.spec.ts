@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator } from "@playwright/test";
 import { expect, test } from "./fixtures";
 import {
   box,
@@ -16,6 +19,7 @@ import {
   visit,
   visitBlank,
 } from "./page";
+import { root } from "./programs";
 
 test("a cluster built from the forms steps to a mark and a kill, and its link shows that moment", async ({
   page,
@@ -71,26 +75,45 @@ test("a reload comes back to the same moment", async ({ page }) => {
   await expect(caption(page)).toHaveText(`${words}`);
 });
 
-test("markup in names stays text, through a link too", async ({ page, strangersPage }) => {
+test("markup in names stays text, through a link too", async ({ page, strangersPage: reader }) => {
   const markup = "<img src=x><marquee>";
   const text = [
     `# ${markup}`,
     `nodes = [{ rack = "${markup}" }]`,
     `apps = [{ name = "${markup}", queue = "${markup}", user = "${markup}" }]`,
+    `workloads = [{ name = "${markup}s", queue = "${markup}", jobs = 2 }]`,
+    `variants = [{ name = "${markup}", set.nodes.0.count = 2 }]`,
     `events = [{ at = "1m", kill-app = "${markup}" }]`,
   ].join("\n");
+  const expectText = async (place: Locator) => {
+    await expect(place).toContainText(markup);
+    await expect(reader.locator("img, marquee")).toHaveCount(0);
+  };
   await openScenario(page, text);
-  await strangersPage.goto(await copyLink(page));
-  await expect(strangersPage).toHaveTitle(`${markup} · Headroom`);
-  await expect(box(strangersPage, `Maximum of ${markup}`)).toBeVisible();
-  await expect(button(strangersPage, `Kill ${markup} 1:00`)).toBeVisible();
-  await drop(strangersPage, { [markup]: "<not-hadoop/>" });
-  await expect(importing(strangersPage)).toContainText(`${markup}This XML is none of the kinds`);
-  await expect(strangersPage.locator("img, marquee")).toHaveCount(0);
+  await reader.goto(await copyLink(page));
+  await expect(reader).toHaveTitle(`${markup} · Headroom`);
+  await expect(box(reader, `Maximum of ${markup}`)).toBeVisible();
+  await expect(button(reader, `Kill ${markup} 1:00`)).toBeVisible();
+  await reader.keyboard.press("ArrowRight");
+  await expectText(caption(reader));
+  await details(reader).getByRole("button", { name: markup, exact: true }).first().click();
+  await expectText(details(reader).getByRole("heading", { level: 2 }));
+  await button(reader, "Timeline").click();
+  await expectText(reader.locator("button.name").first());
+  await button(reader, "Compare").click();
+  await expectText(reader.getByRole("main"));
+  await drop(reader, { [markup]: "<not-hadoop/>" });
+  await expect(importing(reader)).toContainText(`${markup}This XML is none of the kinds`);
+  await expectText(importing(reader));
 });
 
 test("every example in the menu plays", async ({ page }) => {
   test.setTimeout(15 * 60_000);
+  const texts = ["web/examples", "tests/hadoop"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+      .filter((name) => name.endsWith(".toml"))
+      .map((name) => readFileSync(join(root, folder, name), "utf8")),
+  );
   await page.goto("./");
   const menu = await openMenu(page);
   await expect(group(page, "Groups of examples")).toBeVisible();
@@ -106,12 +129,13 @@ test("every example in the menu plays", async ({ page }) => {
   for (const [name, title] of examples.reverse()) {
     await chooseExample(page, name, title);
     await expect(page).toHaveTitle(`${title} · Headroom`);
-    // A question opens at rest on its answer, and a scenario with variants under Compare.
-    if (name === "What operators ask" || title === "A reserved node blocks the rest") {
+    const text = texts.find((text) => text.startsWith(`# ${title}\n`));
+    expect(text, title).toBeDefined();
+    if (text?.includes("\n# Opens at ")) {
       await expect(page.locator(".why").first()).toBeVisible();
       continue;
     }
-    if (name === "Reviews of the debates" || ["Tuning preemption", "An upgrade from 3.3 to 3.4"].includes(title)) {
+    if (/^(\[\[variants\]\]|\[sweep\])/m.test(`${text}`)) {
       await expect(button(page, "Compare")).toHaveAttribute("aria-pressed", "true");
       await button(page, "Workbench").click();
       continue;

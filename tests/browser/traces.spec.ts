@@ -54,7 +54,7 @@ test("a day of jobs runs on 3,000 nodes, and can be stopped, edited and reloaded
   await button(page, "Cancel").click();
   await expect(page.locator(".run-status")).toContainText("Computing stopped");
 
-  await page.getByLabel("Search 20000 jobs").fill("job19999");
+  await page.getByLabel("Search 20,000 jobs").fill("job19999");
   await part(page, "Trace")
     .getByRole("button", { name: /job19999/ })
     .click();

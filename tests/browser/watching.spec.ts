@@ -1,11 +1,9 @@
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./fixtures";
-import { button, caption, details, file, openScenario, time, toml, visit } from "./page";
+import { box, button, caption, cluster, copyLink, details, file, openScenario, thing, time, toml, visit } from "./page";
 
 const queues = (page: Page) => page.getByRole("table", { name: /^Queues/ });
 const title = (page: Page) => details(page).getByRole("heading", { level: 2 });
-const cluster = (page: Page) => page.getByRole("listbox", { name: "Cluster" });
-const thing = (page: Page, name: string | RegExp) => cluster(page).getByRole("option", { name });
 const now = async (page: Page) => Number(await time(page).getAttribute("aria-valuenow"));
 
 const lazyKill = "2:06.8 n9 heartbeats. Two killable index containers die, and train gets 6 GB.";
@@ -16,8 +14,8 @@ async function visitAtRest(page: Page) {
 }
 
 async function scrubTo(page: Page, share: number) {
-  const box = await time(page).boundingBox();
-  await time(page).click({ position: { x: (box?.width ?? 0) * share, y: 8 } });
+  const bounds = await time(page).boundingBox();
+  await time(page).click({ position: { x: (bounds?.width ?? 0) * share, y: 8 } });
 }
 
 function manyNodes(racks: number, perRack: number, duration = "2m") {
@@ -165,6 +163,38 @@ test("thousands of nodes are tiles, and a long run can be stopped, resumed and r
   await button(page, "Undo").click();
   await expect(page.getByRole("progressbar")).toHaveCount(0);
   await expect(thing(page, /^n\d+, /)).toHaveCount(10);
+});
+
+test("a link stops computing after its allowance, and one's own scenario does not", async ({ page, strangersPage }) => {
+  await openScenario(page, manyNodes(10, 40, "10000h"));
+  await strangersPage.goto(await copyLink(page));
+  for (const tab of [strangersPage, page]) {
+    await expect.poll(() => tab.workers().filter((worker) => worker.url().endsWith("fast.js"))).not.toEqual([]);
+    // From now on, a minute passes between any two looks at the worker's clock.
+    await tab
+      .workers()
+      .find((worker) => worker.url().endsWith("fast.js"))
+      ?.evaluate("{ let now = Date.now(); Date.now = () => (now += 60000); }");
+  }
+  await expect(strangersPage.getByText(/after 20 s of computing/)).toBeVisible();
+  await button(strangersPage, "Go on").click();
+  for (const tab of [strangersPage, page]) {
+    const status = tab.getByText(/^Computed up to/);
+    await expect(status).not.toHaveText(await status.innerText());
+    await button(tab, "Cancel").click();
+  }
+});
+
+test("a worker that dies is replaced, with the edited scenario and the moment", async ({ page, faults }) => {
+  await visitAtRest(page);
+  await box(page, "Maximum of ml").fill("80");
+  const [text, [worker]] = [await toml(page), page.workers()];
+  await Promise.all([worker?.waitForEvent("close"), worker?.evaluate("setTimeout(() => reportError('boom'))")]);
+  await page.keyboard.press("Escape");
+  await expect(title(page)).toHaveText("This run");
+  await expect(caption(page)).toHaveText(lazyKill);
+  expect(await toml(page)).toBe(text);
+  expect(faults.splice(0).filter((fault) => !fault.includes("boom"))).toEqual([]);
 });
 
 test("a worker that has gone silent is replaced, at the same moment", async ({ page }) => {
