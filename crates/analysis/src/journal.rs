@@ -14,7 +14,7 @@ use crate::view::{Direction, Moment};
 const PAGE_SIZE: usize = if cfg!(test) { 8 } else { 4096 };
 /// The window grows with the run up to this many pages.
 const MOST_PAGES: usize = if cfg!(test) { 8 } else { 32 };
-/// A window that has to move takes this many pages on each side.
+/// A window that has to move takes this many pages on each side. One that jumps takes one, for a quick seek.
 const REACH: usize = 3;
 
 /// A decision, and the moment just after it.
@@ -180,12 +180,16 @@ impl Journal {
         let page = self.pages.partition_point(|page| page.first_at <= moment.at).saturating_sub(1);
         let near = |reach: usize| page.saturating_sub(reach)..self.pages.len().min(page + 1 + reach);
         if near(1).start < self.window.start || near(1).end > self.window.end {
-            let start = self.pages[near(REACH).start].first_at;
             // Play moves it on a little at a time, and need not go back to a checkpoint for what it has.
-            let is_ahead = self.window.start <= near(REACH).start && page < self.window.end;
+            let is_ahead = self.window.start <= near(1).start && page < self.window.end;
+            self.window = match is_ahead {
+                true => near(REACH).start.max(self.window.start)..near(REACH).end,
+                false if self.window.contains(&page) => near(REACH),
+                false => near(1),
+            };
+            let start = self.pages[self.window.start].first_at;
             let from = if is_ahead { moment.at + 1 } else { start };
             self.records.retain(|record| (start..from).contains(&record.moment.at));
-            self.window = near(REACH);
             let until = self.pages.get(self.window.end).map_or(self.latest.at, |next| next.first_at - 1);
             let mut copy = Transcript(std::mem::take(&mut self.records));
             history.replay(from, until, &mut copy);

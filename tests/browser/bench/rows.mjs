@@ -58,15 +58,19 @@ export async function first({ site, open }) {
  * Types sizes for the first nodes, and gives the time from each to the new picture.
  * @param {Tab} tab
  * @param {number} count
+ * @param {number} step in GB, enough to show in the cluster's total
  */
-async function resize(tab, count) {
+async function resize(tab, count, step) {
   const box = tab.page.getByRole("textbox", { name: "Memory in node group 1", exact: true });
+  const before = Number(await box.inputValue());
   await box.focus();
   await tab.longestTask();
   return repeat(count, async (turn) => {
     await tab.page.waitForTimeout(400);
     await box.selectText();
-    return tab.time("input", ".queue-scale .total", () => tab.page.keyboard.insertText(`${96 + 32 * turn}`));
+    return tab.time("input", ".queue-scale .total", () =>
+      tab.page.keyboard.insertText(`${before + step * (turn + 1)}`),
+    );
   });
 }
 
@@ -81,7 +85,7 @@ export async function edit({ visit }) {
     await tab.run("edited.toml", text);
     await tab.seek(0.5);
     await tab.settle();
-    const times = await resize(tab, 11);
+    const times = await resize(tab, 11, 2);
     rows.push([`An edit to the new picture, on ${what}`, `${spread(times)}; ${task(await tab.longestTask())}`, goal]);
   }
   return rows;
@@ -143,12 +147,17 @@ export async function engine({ visit, native, scenarios }) {
     if (outside < 50 || outside > 2000) continue;
     const natively = median([outside, ...(await repeat(2, () => timeOf(native, "run", path)))]);
     const tab = await visit();
-    const times = await repeat(3, async () => {
-      const time = await tab.run(name, readFileSync(path, "utf8"));
+    const run = async () => {
       await tab.run("between.toml", 'duration = "1s"');
-      return time;
-    });
-    const figure = `${(median(times) / natively).toFixed(1)}×: ${ms(median(times))} against ${ms(natively)}`;
+      return tab.run(name, readFileSync(path, "utf8"));
+    };
+    // The first fetches the fast engine, and the second has the browser optimise it.
+    await repeat(2, run);
+    await tab.settle();
+    const busyTime = await tab.watchEngine();
+    const runs = await repeat(3, async () => ({ drawn: await run(), busy: await busyTime() }));
+    const [busy, drawn] = [median(runs.map((it) => it.busy)), median(runs.map((it) => it.drawn))];
+    const figure = `${(busy / natively).toFixed(1)}×: ${ms(busy)} against ${ms(natively)}; read and drawn in ${ms(drawn)}`;
     rows.push([`\`${basename(name, ".toml")}\` against native`, figure, "2×"]);
   }
   return rows;
@@ -180,7 +189,7 @@ export async function day({ visit, native, trace }) {
   rows.push(["The day: a seek", spread(seeks), "100 ms"]);
   rows.push(["The day: the engine's memory", `${whole((await tab.engineMemory()) / 1e6)} MB`, "bounded"]);
   await tab.seek(0.001);
-  const edits = await resize(tab, 3);
+  const edits = await resize(tab, 3, 32);
   rows.push(["The day: an edit to the new picture", `${spread(edits)}; ${task(await tab.longestTask())}`, ""]);
   return rows;
 }

@@ -140,10 +140,30 @@ export class Tab {
     return rate;
   }
 
-  /** The bytes of the largest worker's memory, which never shrinks. */
+  /** At rest, the worker that holds the run is the oldest on the fast engine. */
+  engine() {
+    const worker = this.page.workers().find((worker) => worker.url().endsWith("fast.js"));
+    if (!worker) throw new Error("The page is not on its fast engine.");
+    return worker;
+  }
+
+  /** Gives a function that tells for how long the engine has worked since its last call. */
+  async watchEngine() {
+    const worker = this.engine();
+    await worker.evaluate(`{
+      self.busy = 0;
+      const timed = (work) => (event) => { const start = performance.now(); work(event); busy += performance.now() - start; };
+      const later = setTimeout;
+      self.setTimeout = (work, delay) => later(timed(work), delay);
+      self.onmessage = timed(self.onmessage);
+    }`);
+    return async () => Number(await worker.evaluate("[busy, (busy = 0)][0]"));
+  }
+
+  /** In bytes. It never shrinks. */
   async engineMemory() {
-    const size = "import('./headroom-web.js').then((module) => module.initSync().memory.buffer.byteLength)";
-    const sizes = this.page.workers().map((worker) => worker.evaluate(size).then(Number, () => 0));
-    return Math.max(...(await Promise.all(sizes)));
+    return Number(
+      await this.engine().evaluate("import(location).then((it) => it.initSync().memory.buffer.byteLength)"),
+    );
   }
 }
