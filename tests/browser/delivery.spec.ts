@@ -59,7 +59,7 @@ function forgiveFailedRequests(faults: string[]) {
 }
 
 test("a long run moves to the fast engine, and ends the same without it", async ({ page, strangersPage, faults }) => {
-  const text = "preemption.enabled = true\nnodes = [{ count = 200 }]\nworkloads = [{ load = 1.2 }]";
+  const text = 'nodes = [{ count = 200 }]\napps = [{ name = "big", tasks = [{ count = 30000, duration = "20s" }] }]';
   await strangersPage.route("**/fast_bg.wasm", (route) => route.abort());
   const engines = (tab: Page) => tab.workers().map((worker) => worker.url().split("/").at(-1));
   for (const tab of [page, strangersPage]) {
@@ -68,9 +68,9 @@ test("a long run moves to the fast engine, and ends the same without it", async 
       // A run that is over before the engine has arrived moves at the next edit.
       await button(tab, "One more in node group 1").click();
       await button(tab, "Undo").click();
-      expect(engines(tab)[0]).toBe(tab === page ? "fast.js" : "worker.js");
+      expect(engines(tab).includes("fast.js")).toBe(tab === page);
     }).toPass();
-    await expect(details(tab)).toContainText(/200 nodes, [\d,]+ apps/);
+    await expect(details(tab)).toContainText("200 nodes, 1 app");
   }
   const outcome = (tab: Page) => details(tab).locator(".sum").first().textContent();
   await expect(async () => expect(await outcome(page)).toBe(await outcome(strangersPage))).toPass();

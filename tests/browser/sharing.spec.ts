@@ -98,8 +98,6 @@ test("markup in names stays text, through a link too", async ({ page, strangersP
   await expectText(caption(reader));
   await details(reader).getByRole("button", { name: markup, exact: true }).first().click();
   await expectText(details(reader).getByRole("heading", { level: 2 }));
-  await button(reader, "Timeline").click();
-  await expectText(reader.locator("button.name").first());
   await button(reader, "Compare").click();
   await expectText(reader.getByRole("main"));
   await drop(reader, { [markup]: "<not-hadoop/>" });

@@ -25,7 +25,8 @@ pub fn assign<T: Clone + 'static, E>(state: &UseStateHandle<T>, value: T) -> Cal
 /// A name that loses its middle if it does not fit, since siblings' names mostly differ at the end.
 pub fn clipped(name: &str) -> Html {
     let (head, tail) = name.split_at(name.char_indices().nth_back(3).map_or(0, |(at, _)| at));
-    html! { <span class="clipped"><span>{head}</span>{tail}</span> }
+    // Without the label, a screen reader would take its two pieces for two words.
+    html! { <span class="clipped" role="img" aria-label={name.to_owned()}><span>{head}</span>{tail}</span> }
 }
 
 /// A message in which backticks enclose keys and values.

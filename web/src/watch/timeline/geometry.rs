@@ -7,7 +7,7 @@ use headroom_scheduler::Millis;
 
 const SECOND: Millis = 1000;
 const MINUTE: Millis = 60 * SECOND;
-const HOUR: Millis = 60 * MINUTE;
+pub const HOUR: Millis = 60 * MINUTE;
 /// The height of a lane's own coordinates.
 pub const LANE_UNITS: f32 = 1000.0;
 

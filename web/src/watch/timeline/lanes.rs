@@ -5,7 +5,7 @@ use headroom_analysis::view::{Axis, Burst, Lane, Milestone, Moment, Sample, Time
 use headroom_scheduler::Millis;
 use yew::prelude::*;
 
-use super::geometry::{LANE_UNITS, area, label_step, line, merge, place};
+use super::geometry::{HOUR, LANE_UNITS, area, label_step, line, merge, place};
 use crate::controls::clipped;
 use crate::watch::glyphs::Glyph;
 use crate::watch::percent;
@@ -25,7 +25,7 @@ pub(super) struct LanesProps {
 /// The clock and each queue's use, all on one vertical scale.
 #[component]
 pub(super) fn Lanes(LanesProps { timeline: ByPointer(timeline), ghost, axis, width, act }: &LanesProps) -> Html {
-    let step = label_step(timeline.end, *width, 56.0);
+    let step = label_step(timeline.end, *width, if timeline.end < 10 * HOUR { 56.0 } else { 76.0 });
     let labels = (0..=timeline.end / step).map(|index| index * step);
     let fork = ghost.as_ref().map_or(0, |(at, _)| at / timeline.step);
     // The ghost's use of a lane, at this run's steps from the fork on.
