@@ -269,6 +269,7 @@ impl Observer for Measures {
     fn settled(&mut self, state: State<'_>) {
         if self.is_outdated(state) {
             self.resizes = state.scheduler.resizes();
+            self.rounds.follow(state.scenario, state.scheduler);
             self.apps.ids().for_each(|app| self.recount_demand(state, app));
             for queue in self.queues.ids() {
                 self.tally(state, queue).guarantee = guarantee(state, queue);

@@ -23,21 +23,32 @@ impl Scene<'_> {
         let events = self.words.scenario.events.iter().filter(|event| Moment { at: event.at, decisions: 0 } < moment);
         let latest_event = events.max_by_key(|event| event.at);
         let silent_event = latest_event.filter(|event| Some(event.at) > decided_at);
+        let is_latest = |&(at, _): &(_, _)| Some(at) > decided_at && Some(at) >= latest_event.map(|event| event.at);
+        let expiry = self.scheduler.last_expiry().filter(is_latest);
         // No decision tells of these, so they lead whatever else happens in their millisecond.
         let with_event = |Caption { at, text }| {
             let is_untold = |event: &&Event| matches!(event.action, Action::AddNodes(_) | Action::Refresh(_));
             match latest_event.filter(|event| event.at == at).filter(is_untold) {
-                Some(event) => Caption { at, text: phrase![self.words.event_caption(event), " ", text] },
+                Some(event) => {
+                    Caption { at, text: phrase![self.words.event_caption(event, self.scheduler), " ", text] }
+                }
                 None => Caption { at, text },
             }
         };
 
         if let Some(node) = self.quiet_heartbeat().filter(|_| is_paused) {
             (now(self.quiet_heartbeat_caption(node)), Some(node))
-        } else if is_paused && moment == Moment::end_of(moment.at) && self.is_round_worth_telling() {
+        } else if is_paused
+            && moment == Moment::end_of(moment.at)
+            && expiry.is_none_or(|(at, _)| at < moment.at)
+            && self.is_round_worth_telling()
+        {
             (with_event(now(self.round_caption())), None)
+        } else if let Some((at, queue)) = expiry {
+            let text = phrase!["The created queue ", self.words.queue(queue), " has been idle, and is removed."];
+            (Caption { at, text }, None)
         } else if let Some(event) = silent_event {
-            (Caption { at: event.at, text: self.words.event_caption(event) }, None)
+            (Caption { at: event.at, text: self.words.event_caption(event, self.scheduler) }, None)
         } else if let Some(at) = decided_at {
             (
                 with_event(Caption { at, text: self.decision_caption(beat) }),

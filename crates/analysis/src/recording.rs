@@ -86,6 +86,7 @@ impl Recording {
     pub fn extend(&mut self, steps: u64) -> bool {
         self.is_complete = self.history.extend(steps, &mut self.notes);
         self.notes.sampler.advance(self.history.computed_until());
+        self.timetable.rounds.follow(&self.scenario, self.history.ahead().state().scheduler);
         self.is_complete
     }
 
@@ -123,7 +124,7 @@ impl Recording {
             computed_until,
             step: sampler.step(),
             lanes: own.chain(has_others.then(|| lane(Tint::HUES - 1, "others".into(), None))).collect(),
-            events: words.milestones(computed_until),
+            events: words.milestones(computed_until, self.history.ahead().state().scheduler),
             marks: sampler.marks(),
             kills: sampler.kills(),
             evictions: sampler.evictions(),

@@ -12,7 +12,7 @@ use crate::view::{Direction, Moment};
 
 pub struct Timetable {
     heartbeats: Heartbeats,
-    rounds: Rounds,
+    pub rounds: Rounds,
 }
 
 impl Timetable {

@@ -247,3 +247,29 @@ fn a_node_with_a_line_never_looks_overfull_and_all_on_it_can_be_selected() {
         }
     }
 }
+
+#[test]
+fn created_queues_are_told_of_when_they_stop_a_refresh_and_when_they_expire() {
+    let text = r#"
+        duration = "60s"
+        nodes = [{ count = 1 }]
+        queues.root."auto-queue-creation-v2.enabled" = true
+        queues."root.a".capacity = "1w"
+        scheduler."auto-queue-creation-v2.queue-expiration-time" = 10
+        preemption.enabled = true
+        events = [{ at = "2500ms", set.queues."root.a".capacity = 100 }]
+        apps = [
+          { name = "brief", queue = "root.bo", tasks = [{ duration = "5s" }] },
+          { name = "late", queue = "a", submit = "50s", tasks = [{ duration = "5s" }] },
+        ]
+        hadoop."yarn.resourcemanager.scheduler.monitor.policies" = "#;
+    let mut recording = record(&format!("{text}\"{}\"", headroom_scenario::DELETION_POLICY));
+    let mut caption = |time| recording.frame(at(Moment::end_of(time))).caption.text.to_string();
+    assert!(
+        caption(2500).starts_with("Hadoop refuses a refresh. In legacy mode, root creates queues"),
+        "{}",
+        caption(2500)
+    );
+    assert_eq!(caption(25_000), "The created queue bo has been idle, and is removed.");
+    assert_eq!(recording.timeline().events[0].name, "refresh refused");
+}

@@ -33,6 +33,7 @@ mod verdict;
 pub use advice::advise;
 pub use field::{Field, Section};
 pub use hadoop::monitors::{DELETION_POLICY, MANAGEMENT_POLICY};
+pub use hadoop::refusal_reason;
 pub use load::{EXPECT, LESSON, Loaded, SWEEP, Supplied, check_size, check_syntax, has_lesson, load, load_with_seed};
 pub use model::*;
 pub use order::sort_by_rank;

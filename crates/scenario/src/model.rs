@@ -51,8 +51,15 @@ impl Scenario {
 
     /// Whether it needs no other selectors, at the start or after any refresh.
     pub fn can_run_with(&self, lineup: Lineup) -> bool {
-        let suits = |event: &Event| !matches!(&event.action, Action::Refresh(Ok(settings)) if !lineup.suits(settings));
-        lineup.suits(&self.settings) && self.events.iter().all(suits)
+        let mut files = self.events.iter().filter_map(|event| event.action.file());
+        lineup.suits(&self.settings) && files.all(|file| lineup.suits(file))
+    }
+
+    /// In the order in which they happen, which is that of [`Scheduler::refreshes`].
+    pub fn refreshes(&self) -> Vec<&Event> {
+        let mut events = self.events.iter().filter(|event| matches!(event.action, Action::Refresh(_))).collect();
+        headroom_scheduler::sort::by_key(&mut events, |event: &&Event| event.at);
+        events
     }
 
     /// Whether these tasks get opportunistic containers, for which the ResourceManager must allow them.
@@ -211,6 +218,26 @@ pub enum Action {
     KillApp(AppId),
     RemoveNode(NodeId),
     AddNodes(Vec<NodeId>),
-    /// A queue refresh: all settings as they stand after it, or Hadoop's reason for refusing it.
-    Refresh(Result<Box<Settings>, String>),
+    /// A queue refresh, with all the settings in the file. What is running by then may yet make Hadoop refuse it.
+    Refresh(Result<Box<Settings>, Refused>),
+}
+
+/// A refresh that Hadoop would refuse even on an idle cluster. Later ones do not have its change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refused {
+    pub reason: String,
+    /// The settings in the file, if Hadoop can read them. It then finds the fault only as it applies them.
+    pub file: Option<Box<Settings>>,
+    /// Whether it can read the old file again. Absolute amounts may compare differently once there are nodes.
+    pub reloads: bool,
+}
+
+impl Action {
+    /// The settings that a refresh tries to put in force.
+    pub fn file(&self) -> Option<&Settings> {
+        match self {
+            Self::Refresh(Ok(file) | Err(Refused { file: Some(file), .. })) => Some(file),
+            _ => None,
+        }
+    }
 }

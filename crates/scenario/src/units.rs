@@ -33,6 +33,13 @@ pub fn format_size(megabytes: i64) -> String {
     whole.map_or_else(|| "0MB".into(), |(factor, names)| format!("{}{}", megabytes / factor, names[0]))
 }
 
+/// The same in a sentence: `8 GB`.
+pub fn spell_size(megabytes: i64) -> String {
+    let mut size = format_size(megabytes);
+    size.insert(size.len() - "MB".len(), ' ');
+    size
+}
+
 /// As in `1m 30s`.
 pub fn format_time(mut time: Millis) -> String {
     let mut parts = Vec::new();

@@ -61,7 +61,7 @@ pub use node_load::{NodeLoad, Vacancy};
 pub use node_set::NodeSet;
 pub use observer::{Observer, Subject};
 pub use preemption::{Beneficiaries, Claim, Debt, Ledger, Lineup, trace};
-pub use queue::{Activation, Holding, MasterLimit, Queue, UserLimit};
+pub use queue::{Activation, Holding, MasterLimit, Objection, Queue, UserLimit, Veto};
 pub use resources::{CUSTOM_KINDS, KINDS, Resources};
 pub use scheduler::Scheduler;
 pub use usage::Usage;

@@ -12,7 +12,7 @@ use crate::preemption::{Lineup, Monitor};
 use crate::settings::Settings;
 use crate::{
     App, AppId, Attributes, AttributesId, Container, ContainerEvent, Decision, Node, NodeId, NodeSet, NodeSpec,
-    Observer, Partition, PartitionId, Queue, QueueId, Resources, Slot, Table, UserId,
+    Observer, Partition, PartitionId, Queue, QueueId, Resources, Slot, Table, UserId, Veto,
 };
 
 /// A ResourceManager's Capacity Scheduler and its preemption monitor.
@@ -31,7 +31,8 @@ pub struct Scheduler {
     pub(crate) queues: Table<QueueId, Queue>,
     /// By path and by short name; `None` for a short name that several queues have.
     pub(crate) queue_names: Arc<BTreeMap<String, Option<QueueId>>>,
-    pub(crate) held_up_by: Option<QueueId>,
+    pub(crate) refreshes: Arc<Vec<Option<Veto>>>,
+    pub(crate) is_half_refreshed: bool,
     /// `None` before an app is let in and after it ends.
     pub(crate) apps: Table<AppId, Option<Box<App>>>,
     pub(crate) live_apps: u32,
@@ -87,7 +88,8 @@ impl Scheduler {
             reserved_nodes: NodeSet::new(nodes.len()),
             queues: Table::default(),
             queue_names: Arc::default(),
-            held_up_by: None,
+            refreshes: Arc::default(),
+            is_half_refreshed: false,
             apps: Table::default(),
             live_apps: 0,
             accounts: Table::default(),
@@ -104,7 +106,7 @@ impl Scheduler {
         };
         scheduler.nodes.ids().for_each(|node| scheduler.index_room(node));
         scheduler.count_nodes();
-        scheduler.configure_queues();
+        scheduler.start_queues();
         scheduler.handle_monitor_settings(0);
         scheduler.start_load_monitor();
         scheduler.start_second_round();

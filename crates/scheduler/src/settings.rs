@@ -34,10 +34,8 @@ pub struct Settings {
     pub node_manager: NodeManager,
     pub policy: Policy,
     pub queue_mode: QueueMode,
-    /// The paths of stopped queues that a refresh to these settings may remove or convert only once they have no apps.
-    pub must_drain: Vec<String>,
-    /// What a refresh passes through on its way to these settings, when Hadoop takes a change back.
-    pub detour: Option<Box<Settings>>,
+    /// Where `state = STOPPED` is written, with or without a queue. A refresh may remove those at once.
+    pub stopped_paths: Vec<String>,
     pub root: QueueSettings,
 }
 

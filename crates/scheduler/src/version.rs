@@ -75,6 +75,21 @@ impl Release {
         self == Self::V3_3
     }
 
+    /// Whether Hadoop loads the old file again when it refuses a refresh. Before, its operator had to refresh again.
+    pub(crate) fn reloads_by_itself(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether a refresh may make a parent of a running leaf that would inherit the state `STOPPED`.
+    pub(crate) fn converts_under_stopped_parent(self) -> bool {
+        self >= Self::V3_4
+    }
+
+    /// Whether there is flexible queue creation, and a queue is created for an app that no mapping places.
+    pub(crate) fn creates_flexibly(self) -> bool {
+        self >= Self::V3_4
+    }
+
     /// Whether multi-node placement serves constraints, passes over silent nodes, and both retries and searches.
     #[inline]
     pub(crate) fn has_mature_multi_node(self) -> bool {

@@ -1,9 +1,9 @@
-//! When nodes beat and when preemption rounds fall. Both follow from the scenario alone.
+//! When nodes beat and when preemption rounds fall.
 
 use std::sync::Arc;
 
 use headroom_scenario::{Action, Node, Scenario};
-use headroom_scheduler::{Id, Millis, NodeId, Table};
+use headroom_scheduler::{Id, Millis, NodeId, Scheduler, Table, Veto};
 
 /// The nodes' heartbeats. One interval's worth is a cycle, over which the first nodes are spread evenly.
 #[derive(Clone, Debug)]
@@ -79,7 +79,12 @@ impl Heartbeats {
 
 /// The times of the preemption rounds, as refreshes start, stop and pace them.
 #[derive(Clone, Debug)]
-pub struct Rounds(Vec<Series>);
+pub struct Rounds {
+    series: Arc<Vec<Series>>,
+    /// For each refresh. The first `known` have happened, and the rest are foreseen.
+    is_accepted: Arc<[bool]>,
+    known: usize,
+}
 
 /// Evenly spaced rounds from `first` until just before `end`.
 #[derive(Clone, Copy, Debug)]
@@ -105,15 +110,32 @@ impl Series {
 }
 
 impl Rounds {
+    /// As they fall unless what is running changes Hadoop's verdict on a refresh.
     pub fn of(scenario: &Scenario) -> Self {
-        let refreshes = scenario.events.iter().filter_map(|event| match &event.action {
-            Action::Refresh(Ok(settings)) => Some((event.at, settings.preemption)),
-            _ => None,
-        });
-        let mut changes: Vec<_> = std::iter::once((0, scenario.settings.preemption)).chain(refreshes).collect();
-        headroom_scheduler::sort::by_key(&mut changes, |&(at, _)| at);
+        Self::after(scenario, &[])
+    }
 
-        let (mut rounds, mut is_on) = (Self(Vec::new()), false);
+    /// Takes in the verdicts on a run's refreshes so far, and tells whether any was unforeseen.
+    pub fn follow(&mut self, scenario: &Scenario, scheduler: &Scheduler) -> bool {
+        let (verdicts, known) = (scheduler.refreshes(), self.known);
+        self.known = known.max(verdicts.len());
+        let is_unforeseen = (known..verdicts.len()).any(|it| verdicts[it].is_none() != self.is_accepted[it]);
+        if is_unforeseen {
+            *self = Self::after(scenario, verdicts);
+        }
+        is_unforeseen
+    }
+
+    fn after(scenario: &Scenario, verdicts: &[Option<Veto>]) -> Self {
+        let (mut changes, mut is_accepted) = (vec![(0, scenario.settings.preemption)], Vec::new());
+        for (position, event) in scenario.refreshes().into_iter().enumerate() {
+            let foreseen = matches!(event.action, Action::Refresh(Ok(_)));
+            is_accepted.push(verdicts.get(position).map_or(foreseen, Option::is_none));
+            changes.extend(event.action.file().filter(|_| is_accepted[position]).map(|it| (event.at, it.preemption)));
+        }
+
+        let mut rounds = Self { series: Arc::default(), is_accepted: is_accepted.into(), known: verdicts.len() };
+        let mut is_on = false;
         for (at, settings) in changes {
             let start = match (is_on, settings.enabled) {
                 (false, true) => Some(at),
@@ -121,9 +143,10 @@ impl Rounds {
                 (true, true) => rounds.next(at).and_then(|next| rounds.next(next + 1)),
                 (_, false) => None,
             };
-            rounds.0.iter_mut().for_each(|series| series.end = series.end.min(start.unwrap_or(at)));
-            rounds.0.retain(|series| series.first < series.end);
-            rounds.0.extend(start.map(|first| Series::open(first, settings.interval)));
+            let all = Arc::make_mut(&mut rounds.series);
+            all.iter_mut().for_each(|series| series.end = series.end.min(start.unwrap_or(at)));
+            all.retain(|series| series.first < series.end);
+            all.extend(start.map(|first| Series::open(first, settings.interval)));
             is_on = settings.enabled;
         }
         rounds
@@ -131,20 +154,22 @@ impl Rounds {
 
     /// The first round at or after `time`.
     pub fn next(&self, time: Millis) -> Option<Millis> {
-        self.0[self.0.partition_point(|series| series.end <= time)..].iter().find_map(|series| series.next(time))
+        self.series[self.series.partition_point(|series| series.end <= time)..]
+            .iter()
+            .find_map(|series| series.next(time))
     }
 
     /// How many rounds fall after `after`, up to and including `until`.
     pub fn count(&self, after: Millis, until: Millis) -> u64 {
         let up_to =
             |series: &Series, time| series.previous(time).map_or(0, |at| (at - series.first) / series.interval + 1);
-        let later = &self.0[self.0.partition_point(|series| series.end <= after)..];
+        let later = &self.series[self.series.partition_point(|series| series.end <= after)..];
         let series = later.iter().take_while(|series| series.first <= until);
         series.map(|series| up_to(series, until).saturating_sub(up_to(series, after))).sum()
     }
 
     /// The last round at or before `time`.
     pub fn previous(&self, time: Millis) -> Option<Millis> {
-        self.0.iter().rev().find_map(|series| series.previous(time))
+        self.series.iter().rev().find_map(|series| series.previous(time))
     }
 }

@@ -3,6 +3,7 @@ package headroom;
 import java.util.LinkedHashSet;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,10 @@ public final class Pinned {
     ScheduledFuture<?> never = timer.schedule(task, 1, TimeUnit.DAYS);
     timer.shutdownNow();
     return never;
+  }
+
+  public static Set<String> sorted(Set<String> labels) {
+    return new TreeSet<>(labels);
   }
 
   public static <T> Set<T> newKeySet() {

@@ -39,6 +39,7 @@ final class World implements AutoCloseable {
 
   private final Scenario scenario;
   private final PrintWriter log;
+  private final Set<Scenario.Event> mistakes;
   private final Hadoop hadoop;
   private final PriorityQueue<Step> agenda = new PriorityQueue<>();
   private final Map<String, Node> nodes = new LinkedHashMap<>();
@@ -56,6 +57,7 @@ final class World implements AutoCloseable {
     this.scenario = scenario;
     this.log = log;
     VirtualClock.elapsed = -3_600_000;
+    mistakes = Rehearsal.mistakes(scenario);
     hadoop = new Hadoop(scenario, this::allocated, this::ended);
     long founders = scenario.nodes().stream().filter(spec -> !spec.joinsLater()).count();
     for (Scenario.Node spec : scenario.nodes()) {
@@ -129,7 +131,7 @@ final class World implements AutoCloseable {
       event.addNodes().forEach(spec -> nodes.get(spec.name()).join(now));
     } else {
       boolean wasOff = hadoop.monitor == null;
-      hadoop.refreshQueues(event.set());
+      hadoop.refreshQueues(event.set(), !mistakes.contains(event));
       updateHousekeepers();
       if (hadoop.monitor == null) {
         agenda.removeIf(step -> step.phase() == Phase.MONITOR);

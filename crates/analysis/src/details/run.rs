@@ -80,7 +80,7 @@ impl Scene<'_> {
                 // At rest, the explanation lists them, with their reasons.
                 if self.query.linger > 0 { self.waiting_section("Waiting now") } else { section("", []) },
                 list("Events", &self.words.scenario.events, |event| {
-                    row(self.words.event_name(event), time(Moment::end_of(event.at)))
+                    row(self.words.event_name(event, self.scheduler), time(Moment::end_of(event.at)))
                 }),
             ],
             ..Details::default()

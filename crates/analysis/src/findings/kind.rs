@@ -38,6 +38,7 @@ kinds! {
     StrandedFragments "Stranded fragments",
     ZeroGuarantee "A guarantee that rounds to zero",
     HeldUpRefresh "A draining queue holds up a refresh",
+    HalfRefresh "A refused refresh stays half applied",
     StaleMarks "Stale marks" => REVOKE,
     ReservationShutsGate "A reservation counts as use" => MEND_RESERVATION_GATE,
     NoRoomToReserve "A reservation needs real room" => MEND_RESERVATION_ROOM,

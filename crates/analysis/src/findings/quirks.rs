@@ -2,7 +2,7 @@
 
 use headroom_scenario::Scenario;
 use headroom_scheduler::settings::Capacity;
-use headroom_scheduler::{Container, ContainerEvent, Millis, NodeEvent, ReleaseCause};
+use headroom_scheduler::{Container, ContainerEvent, Millis, NodeEvent, Objection, ReleaseCause, Veto};
 use headroom_sim::State;
 
 use super::Kind;
@@ -135,12 +135,21 @@ fn check_overdraft(state: State<'_>, granted: &Container, found: &mut Found) {
 }
 
 pub(super) fn check_refresh(state: State<'_>, found: &mut Found) {
-    if let Some(queue) = state.scheduler.held_up_by() {
+    let Some(&Some(refusal)) = state.scheduler.refreshes().last() else { return };
+    if let Veto::Queue(queue, Objection::Draining) = refusal {
         found.raise_once(state, Kind::HeldUpRefresh, Subject::Queue(queue.0), &|words| {
             phrase![
                 "Hadoop refused a refresh, since ",
                 words.queue(queue),
                 " still had apps. It takes another once they end."
+            ]
+        });
+    }
+    if state.scheduler.is_half_refreshed() {
+        found.raise_once(state, Kind::HalfRefresh, Subject::Queue(0), &|_| {
+            phrase![
+                "Hadoop refused a refresh partway through the queues, and could not load the old settings again. \
+                 The leaves that it had reached may reject every app."
             ]
         });
     }

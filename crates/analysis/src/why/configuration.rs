@@ -1,6 +1,6 @@
 //! Will this configuration load, and what does each queue come to?
 
-use headroom_scenario::Action;
+use headroom_scenario::{Action, Refused};
 use headroom_scheduler::{PartitionId, QueueId};
 
 use super::case::{Case, many};
@@ -14,27 +14,23 @@ const MOST_QUEUES: usize = 30;
 impl Case<'_> {
     /// Of a long tree, the table has only the queues around `focus`.
     pub fn explain_configuration(self, focus: QueueId) -> Explanation {
-        let refusals = self.words.scenario.events.iter().filter_map(|event| match &event.action {
-            Action::Refresh(Err(reason)) => Some((event.at, reason)),
-            _ => None,
-        });
-        let told = match refusals.min_by_key(|&(at, _)| at) {
-            Some((at, reason)) => {
+        let mut refreshes = self.words.scenario.refreshes().into_iter();
+        let told = match refreshes.find_map(|event| Some((event, self.words.refusal(event, self.scheduler)?))) {
+            Some((event, reason)) => {
                 let answer = phrase![
                     "Hadoop starts with this configuration, but refuses the change at ",
-                    time(Moment::end_of(at)),
+                    time(Moment::end_of(event.at)),
                     ". ",
                     reason.as_str()
                 ];
-                Explanation::new("refused-refresh", answer).note(
-                    "A refused refresh leaves the old queues in force. A restart with the same file would stop the \
-                     ResourceManager. The TOML tab marks the line.",
-                )
-            }
-            None if let Some(queue) = self.scheduler.held_up_by() => {
-                let answer =
-                    phrase!["Hadoop refused the last refresh, since ", self.words.queue(queue), " still had apps."];
-                Explanation::new("refused-refresh", answer).note("The next refresh tries the change again.")
+                Explanation::new("refused-refresh", answer).note(match event.action {
+                    Action::Refresh(Ok(_)) => "An idle cluster would take the change. The next refresh tries it again.",
+                    Action::Refresh(Err(Refused { file: None, .. })) => {
+                        "A refused refresh leaves the old queues in force. A restart with the same file would stop the \
+                         ResourceManager. The TOML tab marks the line."
+                    }
+                    _ => "Hadoop then tries to load the old settings again. The TOML tab marks the line.",
+                })
             }
             None => {
                 let answer =

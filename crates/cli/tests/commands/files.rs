@@ -69,7 +69,7 @@ fn input_that_cannot_be_read_is_not_ok_for_any_command() {
 fn import_merges_files_and_says_what_it_would_supply() {
     let outcome = headroom(&["import", SCHEDULER, SITE], "");
     assert!(outcome.out.contains("[queues.\"root.prod\"]\ncapacity = 70\n") && !outcome.out.contains("[[nodes]]"));
-    assert!(outcome.errors.contains("note: No nodes are given, so there are 10, each with 32GB"));
+    assert!(outcome.errors.contains("note: No nodes are given, so there are 10, each with 32 GB"));
 
     let complete = headroom(&["import", "--complete", "in"], &outcome.out).out;
     let again = headroom(&["import", "in"], &complete);

@@ -61,7 +61,7 @@ pub fn fork(text: &str, at: Millis, act: &Act) -> Result<String, EditError> {
     let text = document.to_string();
     let (after, _) = read(&text)?;
     match after.events.get(before.events.len()).map(|event| &event.action) {
-        Some(Action::Refresh(Err(reason))) => Err(EditError(format!("Hadoop would refuse this refresh. {reason}"))),
+        Some(Action::Refresh(Err(it))) => Err(EditError(format!("Hadoop would refuse this refresh. {}", it.reason))),
         Some(&Action::KillApp(app)) if after.apps[app].submit >= at => {
             Err(EditError(format!("{} has not been submitted by then.", quoted(&after.apps[app].name))))
         }

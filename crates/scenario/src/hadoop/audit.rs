@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use headroom_scheduler::settings::QueueSettings;
 
-use super::{Config, Properties, Property, walk};
+use super::{Config, Properties, Property};
 use crate::catalog::{self, PREEMPTION_PREFIX, Resolved, SCHEDULER_PREFIX, Scope, Support, queue};
 use crate::problem::quoted;
 use crate::{Field, Problem, ProblemKind};
@@ -22,7 +22,7 @@ pub(crate) fn may_be_created(properties: &Properties, path: &str) -> bool {
 }
 
 pub(crate) fn outline(root: &QueueSettings) -> Outline {
-    walk(root).map(|(path, queue)| (path, !queue.is_leaf())).collect()
+    root.walk().map(|(path, queue)| (path, !queue.is_leaf())).collect()
 }
 
 /// Whether a property that is not modelled would change what a real cluster does.

@@ -2,8 +2,8 @@
 
 use headroom_scheduler::settings::{MultiNode, Settings};
 
+use super::Config;
 use super::config::default_of;
-use super::{Config, walk};
 use crate::catalog::{Setting, queue, scheduler};
 use crate::problem::quoted;
 use crate::{Field, ProblemKind};
@@ -57,7 +57,7 @@ fn check_class(config: &mut Config<'_>, name: &str, named_by: Field) {
 
 pub(super) fn warn_of_unsorted_leaves(config: &mut Config<'_>, settings: &Settings) {
     let Some(multi_node) = settings.multi_node else { return };
-    let mut leaves = walk(&settings.root).filter(|(_, queue)| queue.children.is_empty());
+    let mut leaves = settings.root.walk().filter(|(_, queue)| queue.children.is_empty());
     if let Some((path, _)) = leaves.find(|(_, leaf)| !leaf.sorts_nodes || multi_node.sorting_interval.is_none()) {
         let message = format!("No sorting policy runs for {}, so its apps are offered only one node.", quoted(&path));
         let hint = format!(

@@ -33,22 +33,13 @@ pub(super) fn tree<'a>(config: &mut Config<'a>, ground: &Ground<'a>) -> QueueSet
         labels: set_of(["*"]),
         default_label: None,
         state: QueueState::Running,
+        written_state: None,
         preemption_disabled: false,
         intra_queue_preemption_disabled: false,
         child_order: ChildOrder::Utilization,
         maximum_allocation: ground.maximum_allocation,
     };
     builder.queue("root", &above_root, None).0
-}
-
-/// Every queue with its path, parents first.
-pub(crate) fn walk(root: &QueueSettings) -> impl Iterator<Item = (String, &QueueSettings)> {
-    let mut stack = vec![(root.name.clone(), root)];
-    std::iter::from_fn(move || {
-        let (path, queue) = stack.pop()?;
-        stack.extend(queue.children.iter().rev().map(|child| ([&path, ".", &child.name].concat(), child)));
-        Some((path, queue))
-    })
 }
 
 pub(crate) fn is_queue_name(name: &str) -> bool {
@@ -62,6 +53,7 @@ struct Heritage<'a> {
     labels: BTreeSet<&'a str>,
     default_label: Option<&'a str>,
     state: QueueState,
+    written_state: Option<QueueState>,
     preemption_disabled: bool,
     intra_queue_preemption_disabled: bool,
     child_order: ChildOrder,
@@ -138,7 +130,11 @@ impl<'a> Builder<'a, '_> {
             minimum_user_limit_percent: self.minimum_user_limit_percent,
             maximum_am_share: am_share,
             maximum_applications: None,
-            admission: QueueAdmission { creation: creation.map(|(creation, _)| creation), ..Default::default() },
+            admission: QueueAdmission {
+                creation: creation.map(|(creation, _)| creation),
+                written_state: own.written_state,
+                ..Default::default()
+            },
         };
         if is_leaf {
             self.read_leaf(path, &mut settings);
@@ -164,10 +160,7 @@ impl<'a> Builder<'a, '_> {
         for name in names {
             let earlier = std::mem::take(self.config.problems);
             let (mut blueprint, _) = self.queue(&[path, ".", name].concat(), own, Some(capacities));
-            for (share, partition) in blueprint.shares.iter_mut().zip(self.partitions) {
-                let above = Some(capacities.share(&partition.label)).filter(|_| is_absolute);
-                templates::settle(share, creation.kind, above);
-            }
+            blueprint.shares.iter_mut().for_each(|share| templates::settle(share, creation.kind));
             blueprint.admission.is_faulty = templates::excuse(self.config, earlier, creation.kind);
             creation.blueprints.push(blueprint);
         }
@@ -215,6 +208,7 @@ impl<'a> Builder<'a, '_> {
     fn inherit(&mut self, path: &str, parent: &Heritage<'a>, is_leaf: bool) -> Heritage<'a> {
         let labels = self.accessible_labels(path, parent);
         let own_label = self.config.text(&queue::DEFAULT_LABEL.of_queue(path)).map(str::trim);
+        let written_state = self.written_state(path, parent.state);
         let mut flag = |setting, inherited| self.config.of_queue(setting, path, Setting::flag).unwrap_or(inherited);
         Heritage {
             depth: parent.depth + 1,
@@ -222,7 +216,8 @@ impl<'a> Builder<'a, '_> {
             labels,
             preemption_disabled: flag(&queue::DISABLE_PREEMPTION, parent.preemption_disabled),
             intra_queue_preemption_disabled: flag(&queue::DISABLE_INTRA_QUEUE, parent.intra_queue_preemption_disabled),
-            state: self.state(path, parent.state),
+            state: written_state.unwrap_or(parent.state),
+            written_state,
             child_order: if is_leaf { None } else { self.child_order(path) }.unwrap_or(parent.child_order),
             maximum_allocation: maximum_allocation(self.config, self.ground, path, parent.maximum_allocation),
         }
@@ -247,12 +242,13 @@ impl<'a> Builder<'a, '_> {
         labels
     }
 
-    fn state(&mut self, path: &str, of_parent: QueueState) -> QueueState {
-        let Some(state) = written_state(self.config, path) else { return of_parent };
+    fn written_state(&mut self, path: &str, of_parent: QueueState) -> Option<QueueState> {
+        let state = self.config.of_queue(&queue::STATE, path, Setting::choice)?;
+        let state = if state == "STOPPED" { QueueState::Stopped } else { QueueState::Running };
         if state == QueueState::Running && of_parent == QueueState::Stopped {
             self.config.report(queue::STATE.of_queue(path), running_under_stopped(path));
         }
-        state
+        Some(state)
     }
 
     fn child_order(&mut self, path: &str) -> Option<ChildOrder> {
@@ -323,11 +319,6 @@ impl<'a> Builder<'a, '_> {
 
 fn may_use(labels: &BTreeSet<&str>, label: &str) -> bool {
     labels.contains("*") || labels.contains(label)
-}
-
-pub(super) fn written_state(config: &mut Config<'_>, path: &str) -> Option<QueueState> {
-    let state = config.of_queue(&queue::STATE, path, Setting::choice)?;
-    Some(if state == "STOPPED" { QueueState::Stopped } else { QueueState::Running })
 }
 
 pub(super) fn running_under_stopped(path: &str) -> Problem {

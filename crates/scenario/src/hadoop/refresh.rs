@@ -1,20 +1,17 @@
-//! A queue refresh: what it changes, what it keeps, and what Hadoop refuses.
+//! A queue refresh: what it keeps of the running settings, and the words for what Hadoop refuses.
 
-use std::collections::BTreeMap;
+use headroom_scheduler::settings::{MultiNode, Settings};
+use headroom_scheduler::{Objection, Queue, QueueId, Resources, Table, Veto};
 
-use headroom_scheduler::Resources;
-use headroom_scheduler::settings::{CreationKind, MultiNode, QueueSettings, QueueState, Settings};
-
-use super::queues::{running_under_stopped, written_state};
-use super::{Config, allocation, settings, walk};
+use super::queues::running_under_stopped;
+use super::{Config, admission, allocation, settings};
 use crate::catalog::{queue, scheduler, yarn};
-use crate::order::sort_by_rank;
 use crate::problem::quoted;
 use crate::{Partition, ProblemKind};
 
 /// The settings after `config` replaces `old`, on partitions of these sizes. Meaningful only if no error was reported.
 ///
-/// The mappings' targets are left for the caller to check.
+/// Whether the queues can take them is for the scheduler to say.
 pub(crate) fn refresh(
     config: &mut Config<'_>,
     partitions: &[Partition],
@@ -23,13 +20,6 @@ pub(crate) fn refresh(
 ) -> Settings {
     let mut new = settings::read(config, partitions, &old.custom_resources, Some((old, sizes)));
     let skips_reserved = config.flag(&scheduler::SKIP_RESERVED_NODES);
-    if config.problems.errors() > 0 {
-        return new;
-    }
-    // A change that a draining queue held up stays in the file, so this refresh tries it again.
-    let must_drain = old.must_drain.iter().filter(|path| !is_written_stopped(config, path)).cloned().collect();
-    let mut carrier = Carrier { config, must_drain };
-    carrier.carry_over("root", &old.root, &mut new.root, QueueState::Running, false);
     let admission = &mut new.admission;
     (admission.acls_enabled, admission.lifetime_interval) =
         (old.admission.acls_enabled, old.admission.lifetime_interval);
@@ -42,108 +32,61 @@ pub(crate) fn refresh(
         placement: old.placement,
         node_manager: old.node_manager,
         policy: old.policy.clone(),
-        must_drain: carrier.must_drain,
         ..new
     }
 }
 
-fn is_written_stopped(config: &Config<'_>, path: &str) -> bool {
-    config.text(&queue::STATE.of_queue(path)) == Some("STOPPED")
+/// Why a scheduler refused a refresh to `file`. `path_of` names its queues.
+pub fn refusal_reason<'a>(refusal: Veto, file: &Settings, path_of: &dyn Fn(QueueId) -> &'a str) -> String {
+    let (path, objection) = match refusal {
+        Veto::File => return "It cannot read the file.".into(),
+        Veto::Mapping(position, fault) => return admission::bad_target(file, position, fault),
+        Veto::Queue(queue, objection) => (path_of(queue), objection),
+    };
+    let (before, after) = match objection {
+        Objection::Removal => ("A refresh cannot remove ", " until it is STOPPED."),
+        Objection::Conversion => ("A refresh cannot make a parent of ", " until it is STOPPED."),
+        Objection::Draining => ("The stopped queue ", " still has apps."),
+        Objection::CreationSwitch => ("A refresh cannot switch legacy queue creation on or off for the parent ", "."),
+        Objection::StoppedParent => return running_under_stopped(path).message,
+        Objection::LowerAllocation => ("The largest container of ", " cannot be lowered without a restart."),
+        Objection::Template => ("The template does not suit ", "."),
+        Objection::Overcommitted => ("The percentages of the leaves of ", " add up to more than its own."),
+        Objection::ListedChild => ("No refresh works while ", " both lists and creates leaves."),
+        Objection::MixedKinds => {
+            ("In legacy mode, ", " creates queues, so its children must have weights and it no absolute amounts.")
+        }
+    };
+    [before, &quoted(path), after].concat()
 }
 
-struct Carrier<'a, 'b> {
-    config: &'b mut Config<'a>,
-    must_drain: Vec<String>,
+/// Reports a refusal at the property that is most to blame.
+pub(crate) fn report_refusal(config: &mut Config<'_>, refusal: Veto, file: &Settings, queues: &Table<QueueId, Queue>) {
+    let (id, objection) = match refusal {
+        Veto::File => return,
+        Veto::Mapping(position, fault) => return admission::report_target(config, file, queues, position, fault),
+        Veto::Queue(id, objection) => (id, objection),
+    };
+    let path = &*queues[id].path;
+    let field = match objection {
+        Objection::Removal | Objection::Draining => {
+            queue::CHILDREN.of_queue(&queues[queues[id].parent.unwrap_or(id)].path)
+        }
+        Objection::Conversion | Objection::ListedChild => queue::CHILDREN.of_queue(path),
+        Objection::CreationSwitch => queue::AUTO_CREATE.of_queue(path),
+        Objection::StoppedParent => queue::STATE.of_queue(path),
+        Objection::LowerAllocation => allocation::source(config, path).unwrap_or_else(|| {
+            let is_memory = file.maximum_allocation.memory < queues[id].settings.maximum_allocation.memory;
+            if is_memory { &yarn::MAXIMUM_MEMORY } else { &yarn::MAXIMUM_VCORES }.field()
+        }),
+        Objection::Template | Objection::Overcommitted | Objection::MixedKinds => queue::CAPACITY.of_queue(path),
+    };
+    config.report(field, ProblemKind::Refused.because(refusal_reason(refusal, file, &|id| &queues[id].path)));
 }
 
-impl Carrier<'_, '_> {
-    /// A queue that exists already keeps its place among its siblings, and its state unless that is written.
-    fn carry_over(
-        &mut self,
-        path: &str,
-        old: &QueueSettings,
-        new: &mut QueueSettings,
-        of_parent: QueueState,
-        stopped_from_above: bool,
-    ) {
-        let is_managed = |queue: &QueueSettings| {
-            queue.admission.creation.as_ref().is_some_and(|it| it.kind != CreationKind::Flexible)
-        };
-        if !old.is_leaf() && is_managed(old) != is_managed(new) {
-            let message =
-                format!("A refresh cannot change `{}` of the parent {}.", queue::AUTO_CREATE.key, quoted(path));
-            return self.config.report(queue::AUTO_CREATE.of_queue(path), ProblemKind::Refused.because(message));
-        }
-        match (old.is_leaf(), new.is_leaf()) {
-            (true, false) if new.state == QueueState::Stopped => return,
-            (true, false) => return self.require_stopped(path, old, path, "make a parent of"),
-            (false, true) => return old.children.iter().for_each(|child| self.remove(path, child)),
-            (true, true) => self.check_allocation(path, old, new),
-            (false, false) => self.check_childless(path, new),
-        }
-        let previous = if stopped_from_above { QueueState::Stopped } else { old.state };
-        new.state = written_state(self.config, path).unwrap_or(previous);
-        if (previous, new.state, of_parent) == (QueueState::Stopped, QueueState::Running, QueueState::Stopped) {
-            self.config.report(queue::STATE.of_queue(path), running_under_stopped(path));
-        }
-        let stops = stopped_from_above || (old.state, new.state) == (QueueState::Running, QueueState::Stopped);
-        let mut places = BTreeMap::new();
-        places.extend(old.children.iter().enumerate().map(|(place, child)| (child.name.as_str(), place)));
-        sort_by_rank(&mut new.children, |child| (0, places.get(child.name.as_str()).copied().unwrap_or(usize::MAX)));
-        let mut kept = new.children.iter_mut().peekable();
-        for before in &old.children {
-            match kept.next_if(|after| after.name == before.name) {
-                Some(after) => self.carry_over(&[path, ".", &before.name].concat(), before, after, new.state, stops),
-                None => self.remove(path, before),
-            }
-        }
-    }
-
-    fn remove(&mut self, parent: &str, top: &QueueSettings) {
-        for (path, queue) in walk(top) {
-            let path = [parent, ".", &path].concat();
-            if !is_written_stopped(self.config, &path) {
-                self.require_stopped(&path, queue, parent, "remove");
-            }
-        }
-    }
-
-    /// A queue that was told to stop is only draining until its last app ends. `lister` is the queue whose list changed.
-    fn require_stopped(&mut self, path: &str, old: &QueueSettings, lister: &str, verb: &str) {
-        if old.state == QueueState::Stopped {
-            return self.must_drain.push(path.into());
-        }
-        let message = format!("A refresh cannot {verb} {} until it is STOPPED.", quoted(path));
-        self.config.report(queue::CHILDREN.of_queue(lister), ProblemKind::Refused.because(message));
-    }
-
-    /// Created queues count as weighted, and so does the lack of any.
-    fn check_childless(&mut self, path: &str, new: &QueueSettings) {
-        let is_flexible = new.admission.creation.as_ref().is_some_and(|it| it.kind == CreationKind::Flexible);
-        let has_amounts = new.shares.iter().any(|share| share.absolute != Resources::NONE);
-        if is_flexible
-            && has_amounts
-            && new.children.is_empty()
-            && path != "root"
-            && self.config.flag(&scheduler::LEGACY_MODE)
-        {
-            let message = format!(
-                "In legacy mode, no refresh works while {} has absolute amounts and creates queues.",
-                quoted(path)
-            );
-            self.config.report(queue::CAPACITY.of_queue(path), ProblemKind::Refused.because(message));
-        }
-    }
-
-    fn check_allocation(&mut self, path: &str, old: &QueueSettings, new: &QueueSettings) {
-        let (before, after) = (old.maximum_allocation, new.maximum_allocation);
-        if !before.is_within(after) {
-            let global = if after.memory < before.memory { &yarn::MAXIMUM_MEMORY } else { &yarn::MAXIMUM_VCORES };
-            let field = allocation::source(self.config, path).unwrap_or_else(|| global.field());
-            let message = format!("The largest container of {} cannot be lowered without a restart.", quoted(path));
-            if self.config.problems.errors() == 0 {
-                self.config.report(field, ProblemKind::Refused.because(message));
-            }
-        }
-    }
+/// The paths whose own key says `STOPPED`.
+pub(super) fn stopped_paths(config: &Config<'_>) -> Vec<String> {
+    let stopped = config.properties.iter().filter(|property| property.value == "STOPPED");
+    let keys = stopped.filter_map(|property| crate::catalog::resolve(&property.name));
+    keys.filter(|it| it.setting == &queue::STATE).filter_map(|it| it.queue.map(Into::into)).collect()
 }

@@ -3,7 +3,7 @@
 use headroom_scheduler::settings::{Capacity, LoadMeasure, QueueSettings, Settings};
 use headroom_scheduler::{PartitionId, Release};
 
-use super::{Config, Properties, amounts, walk};
+use super::{Config, Properties, amounts};
 use crate::catalog::{queue, releases, scheduler, yarn};
 use crate::edit::maximum_field;
 use crate::problem::quoted;
@@ -43,7 +43,7 @@ pub(super) fn check_values(config: &mut Config<'_>, settings: &Settings, partiti
     if settings.placement.load == LoadMeasure::LengthThenResources {
         config.report(yarn::LOAD_MEASURE.field(), refusal("this measure of load"));
     }
-    for (path, own) in walk(&settings.root) {
+    for (path, own) in settings.root.walk() {
         let percent = queue::MINIMUM_USER_LIMIT.of_queue(&path);
         if own.children.is_empty() && config.text(&percent).is_some_and(|text| text.trim().parse::<i32>().is_err()) {
             config.report(percent, refusal("decimals in this percentage"));
@@ -75,6 +75,10 @@ fn check_maxima(
     }
     for child in &own.children {
         check_maxima(config, (&[path, ".", &child.name].concat(), child), of, (capacity, maximum));
+    }
+    if let Some(template) = own.admission.creation.as_ref().and_then(|creation| creation.blueprint("", true)) {
+        let path = [path, ".", queue::LEGACY_TEMPLATE.key.trim_end_matches(".*")].concat();
+        check_maxima(config, (&path, template), of, (capacity, maximum));
     }
 }
 

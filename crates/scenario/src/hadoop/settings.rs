@@ -77,8 +77,7 @@ pub(super) fn read(
         node_manager: node_manager(config),
         policy: Default::default(),
         queue_mode: QueueMode { is_legacy: ground.is_legacy, was_legacy },
-        must_drain: Vec::new(),
-        detour: None,
+        stopped_paths: super::refresh::stopped_paths(config),
         admission: Default::default(),
         root: queues::tree(&mut Config { properties: config.properties, problems: config.problems }, &ground),
     };

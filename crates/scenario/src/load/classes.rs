@@ -11,7 +11,6 @@ use super::entries::{Entries, Value};
 use super::syntax::parse;
 use crate::catalog::{self, Scope, own, workload};
 use crate::dice::Seed;
-use crate::hadoop::walk;
 use crate::problem::{Problems, quoted};
 use crate::{App, JobClass, ProblemKind, Section, limits};
 
@@ -169,7 +168,7 @@ fn mean_work(class: &mut Entries<'_, '_>) -> f64 {
 impl Workload {
     /// Sends each job whose class names no queue to one of the running leaves.
     pub fn spread_over_leaves(&mut self, settings: &Settings, seed: Seed) {
-        let open = walk(&settings.root).filter(|(_, it)| it.is_leaf() && it.state == QueueState::Running);
+        let open = settings.root.walk().filter(|(_, it)| it.is_leaf() && it.state == QueueState::Running);
         let leaves: Vec<_> = open.map(|(path, _)| path).collect();
         for (_, app) in self.apps.iter_mut().filter(|(_, app)| app.queue.is_empty()) {
             let leaf = seed.of(&app.name).dice().pick(&leaves).map(String::as_str);

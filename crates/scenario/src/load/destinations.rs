@@ -8,7 +8,7 @@ use super::opportunistic;
 use crate::catalog::own;
 use crate::order::set_of;
 use crate::problem::{Problems, quoted};
-use crate::{Action, JobClass, ProblemKind, Scenario, Section, hadoop};
+use crate::{Action, JobClass, ProblemKind, Scenario, Section};
 
 /// The lists that make apps, each `None` if it is absent.
 #[derive(Clone, Copy)]
@@ -60,8 +60,8 @@ fn check_queue_names(
         Action::Refresh(Ok(settings)) => Some(&**settings),
         _ => None,
     });
-    let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| hadoop::walk(&settings.root));
-    let creators = hadoop::walk(&scenario.settings.root).filter(|(_, queue)| queue.admission.creation.is_some());
+    let queues = refreshed.chain([&scenario.settings]).flat_map(|settings| settings.root.walk());
+    let creators = scenario.settings.root.walk().filter(|(_, queue)| queue.admission.creation.is_some());
     let creators = set_of(creators.map(|(path, _)| path));
     let is_creatable = |queue: &str| queue.match_indices('.').any(|(dot, _)| creators.contains(&queue[..dot]));
     let leaves = queues.filter(|(_, queue)| queue.is_leaf());

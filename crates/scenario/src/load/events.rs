@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use headroom_scheduler::policy::Policy;
 use headroom_scheduler::settings::Settings;
-use headroom_scheduler::{AppId, Millis, Release, Resources, Table};
+use headroom_scheduler::{AppId, Lineup, Millis, Release, Resources, Scheduler, Table};
 
 use super::census::Census;
 use super::cluster::Cluster;
@@ -15,7 +15,7 @@ use crate::catalog::{self, Scope, Setting, own, queue, scheduler, yarn};
 use crate::hadoop::{self, Config, Properties};
 use crate::order::sort_by_rank;
 use crate::problem::{Problems, quoted};
-use crate::{Action, App, Event, Problem, ProblemKind, Section, limits};
+use crate::{Action, App, Event, Problem, ProblemKind, Refused, Section, limits};
 
 /// A running ResourceManager or NodeManager keeps the value that it started with.
 static READ_AT_START: &[&Setting] = &[
@@ -108,7 +108,9 @@ pub(super) fn read(
         }
     }
     sort_by_rank(&mut refreshes, |&(at, index, _)| (at, index));
-    if let Some(mut running) = start {
+    if let Some(mut running) = start.filter(|_| !refreshes.is_empty()) {
+        let partitions = cluster.partitions.iter().cloned().collect();
+        let mut idle = Scheduler::new(&running.settings, &partitions, &Table::default(), &[], Lineup::BASIC);
         let (mut work, mut census) = (0, Census::new(cluster, &events));
         for (at, index, changes) in refreshes {
             let Some(mut event) = Entries::of(&values[index], Section::Event(index), problems) else { continue };
@@ -118,7 +120,8 @@ pub(super) fn read(
                 event.report(own::SET.key, ProblemKind::BadInput.because(message));
                 break;
             }
-            let action = Action::Refresh(running.refresh(&changes, cluster, census.before(at, index), &mut event));
+            let action =
+                Action::Refresh(running.refresh(&changes, &mut idle, cluster, census.before(at, index), &mut event));
             events.push((index, Event { at, action }));
         }
     }
@@ -167,18 +170,20 @@ impl Setting {
 impl Running {
     /// What one refresh costs, in the unit of [`limits::QUEUE_SHARES`].
     fn size(&self) -> usize {
-        let shares: usize = hadoop::walk(&self.settings.root).map(|(_, queue)| queue.shares.len()).sum();
+        let shares: usize = self.settings.root.walk().map(|(_, queue)| queue.shares.len()).sum();
         shares
             .max(self.properties.iter().map(|property| property.name.len() + property.value.len()).sum::<usize>() / 256)
     }
 
+    /// `idle` has had the refreshes so far, but no app.
     fn refresh(
         &mut self,
         changes: &Properties,
+        idle: &mut Scheduler,
         cluster: &Cluster,
         sizes: &[Resources],
         event: &mut Entries<'_, '_>,
-    ) -> Result<Box<Settings>, String> {
+    ) -> Result<Box<Settings>, Refused> {
         let mut properties = self.properties.clone();
         for change in changes.iter() {
             properties.set(change.clone());
@@ -186,18 +191,21 @@ impl Running {
         let mut found = Problems::default();
         let mut config = Config { properties: &properties, problems: &mut found };
         let settings = hadoop::refresh(&mut config, &cluster.partitions, sizes, &self.settings);
-        let queues_pass = config.problems.errors() == 0;
-        hadoop::check_targets(&mut config, &cluster.partitions, &settings);
-        let is_halted = queues_pass && config.problems.errors() > 0;
+        let (is_readable, queues) = (config.problems.errors() == 0, idle.queues().len());
+        if is_readable {
+            idle.handle_refresh(&settings);
+            if let Some(&Some(refusal)) = idle.refreshes().last() {
+                hadoop::report_refusal(&mut config, refusal, &settings, idle.queues());
+            }
+        }
+        let leaves_traces = is_readable && (idle.is_half_refreshed() || idle.queues().len() > queues);
         // The state of a queue that this refresh removes is what lets it go.
         let before = hadoop::outline(&self.settings.root);
         let is_state = |name: &str| {
             catalog::resolve(name)
                 .is_some_and(|it| it.setting == &queue::STATE && it.queue.is_some_and(|path| before.contains_key(path)))
         };
-        let after = hadoop::outline(&settings.root);
-        let leaves_traces = is_halted && after != before;
-        hadoop::audit(&mut config, after, changes.iter().filter(|it| !is_state(&it.name)));
+        hadoop::audit(&mut config, hadoop::outline(&settings.root), changes.iter().filter(|it| !is_state(&it.name)));
         for setting in READ_AT_START.iter().filter(|setting| changes.get(&setting.property()).is_some()) {
             config.report(setting.field(), needs_restart(setting));
         }
@@ -229,26 +237,17 @@ impl Running {
         }
         let policy = amend_policy(event, settings.policy.clone());
         let settings = settings.under(policy);
-        if leaves_traces {
-            return Ok(self.take_back(settings, cluster, sizes));
-        }
         if let Some(reason) = refusal {
-            return Err(reason);
+            let reloads = is_readable || self.is_readable(cluster, sizes);
+            return Err(Refused { reason, file: is_readable.then(|| Box::new(settings)), reloads });
         }
         *self = Self { properties, settings: settings.clone() };
         Ok(Box::new(settings))
     }
 
-    /// Hadoop checks the mappings when the new queues are in place, and then refreshes to the old file, if it can.
-    fn take_back(&mut self, refused: Settings, cluster: &Cluster, sizes: &[Resources]) -> Box<Settings> {
-        let halfway = Settings { root: refused.root, must_drain: refused.must_drain, ..self.settings.clone() };
+    fn is_readable(&self, cluster: &Cluster, sizes: &[Resources]) -> bool {
         let mut config = Config { properties: &self.properties, problems: &mut Problems::default() };
-        let back = hadoop::refresh(&mut config, &cluster.partitions, sizes, &halfway);
-        if config.problems.errors() > 0 {
-            self.settings = halfway;
-            return Box::new(self.settings.clone());
-        }
-        self.settings.root = back.root;
-        Box::new(Settings { detour: Some(Box::new(halfway)), ..self.settings.clone() })
+        hadoop::refresh(&mut config, &cluster.partitions, sizes, &self.settings);
+        config.problems.errors() == 0
     }
 }

@@ -8,9 +8,9 @@ use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::submitters::{Gate, Submitter};
 use crate::catalog::{Setting, own, yarn};
-use crate::hadoop::{Config, is_queue_name, walk};
+use crate::hadoop::{Config, is_queue_name};
 use crate::problem::Problems;
-use crate::units::format_size;
+use crate::units::{format_size, spell_size};
 use crate::{Field, Node, ProblemKind, Section, limits};
 
 /// More apps than this would crowd the picture.
@@ -41,10 +41,11 @@ pub(super) fn nodes(config: &mut Config<'_>) -> String {
     // A NodeManager takes -1 to mean that it should look at its hardware.
     let mut written =
         |setting: &Setting| config.read(setting, setting.field(), Setting::whole).filter(|&size| size > 0);
-    let memory = format_size(written(&yarn::NODE_MEMORY).unwrap_or(Supplied::NODE_MEMORY));
+    let size = written(&yarn::NODE_MEMORY).unwrap_or(Supplied::NODE_MEMORY);
+    let (memory, spelt) = (format_size(size), spell_size(size));
     let vcores = written(&yarn::NODE_VCORES).unwrap_or(Supplied::NODE_VCORES);
     let count = Supplied::NODES;
-    let message = format!("No nodes are given, so there are {count}, each with {memory} and {vcores} vcores.");
+    let message = format!("No nodes are given, so there are {count}, each with {spelt} and {vcores} vcores.");
     notice(config.problems, "nodes", message);
     format!("[[nodes]]\ncount = {count}\nmemory = \"{memory}\"\nvcores = {vcores}\n")
 }
@@ -86,7 +87,7 @@ pub(super) fn queues<'a>(named: impl Iterator<Item = &'a str>, problems: &mut Pr
 /// An app for each leaf, one after another. The first asks for the whole cluster, so that the rest must contend.
 pub(super) fn apps(settings: &Settings, nodes: &[Node], problems: &mut Problems) -> String {
     let mut leaves = Vec::new();
-    for (path, queue) in walk(&settings.root).filter(|(_, queue)| queue.state == QueueState::Running) {
+    for (path, queue) in settings.root.walk().filter(|(_, queue)| queue.state == QueueState::Running) {
         // A parent that creates queues gets two, so that they share it.
         let count = if queue.admission.creation.is_some() { 2 } else { usize::from(queue.is_leaf()) };
         leaves.extend(std::iter::repeat_n((path, queue), count));

@@ -118,7 +118,7 @@ fn what_is_missing_is_supplied_and_said() {
     assert_eq!(
         notes,
         [
-            "No nodes are given, so there are 10, each with 32GB and 16 vcores.",
+            "No nodes are given, so there are 10, each with 32 GB and 16 vcores.",
             "No queues are given, so there is one, `root.default`.",
             "No apps are given, so one is made up.",
         ]

@@ -10,6 +10,7 @@ pub(crate) struct Chores {
     expiry: Option<Timer>,
     /// The queues that the last look found empty, in order.
     pub(super) marked_queues: Vec<QueueId>,
+    pub(super) last_expiry: Option<(Millis, QueueId)>,
 }
 
 /// A monitor keeps the interval with which it was started.
@@ -56,6 +57,11 @@ impl Scheduler {
         let mut apps = overdue.map(|&(_, app)| app).collect();
         crate::sort::by(&mut apps, Ord::cmp);
         apps
+    }
+
+    /// The created queue that was last removed for being idle, and when.
+    pub fn last_expiry(&self) -> Option<(Millis, QueueId)> {
+        self.chores.last_expiry
     }
 
     /// Starts and stops the monitors of created queues, as the settings now say.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::settings::{Capacity, Creation, CreationKind, QueueSettings, QueueState};
+use crate::settings::{Capacity, Creation, CreationKind, QueueSettings};
 use crate::{Millis, Obstacle, QueueId, Rejection, Scheduler};
 
 impl Creation {
@@ -35,11 +35,14 @@ impl Scheduler {
 
     pub(super) fn plan<'a>(&'a self, path: &'a str) -> Result<Plan<'a>, Rejection> {
         let is_path = path.starts_with("root.") && !path.split('.').any(str::is_empty);
-        let mut dots = path.rmatch_indices('.').filter(|_| is_path);
+        let longest = self.split_path(path).0.map_or(0, str::len);
+        let mut dots = path.rmatch_indices('.').filter(|&(dot, _)| is_path && dot <= longest);
         let deepest = dots.find_map(|(dot, _)| Some((self.find_queue(&path[..dot]).ok()?, &path[dot + 1..])));
         let (parent, rest) = deepest.filter(|it| self.creation(it.0).is_some()).ok_or(Rejection::UnknownQueue)?;
 
-        let (mut steps, mut creation, mut names) = (Vec::new(), self.creation(parent), rest.split('.').peekable());
+        let levels = if self.settings.release.creates_flexibly() { usize::MAX } else { 1 };
+        let (mut steps, mut creation) = (Vec::new(), self.creation(parent));
+        let mut names = rest.splitn(levels, '.').peekable();
         while let Some(name) = names.next() {
             let blueprint = creation.and_then(|creation| creation.blueprint(name, names.peek().is_none()));
             let blueprint = blueprint.ok_or(Rejection::NotCreated(parent, Obstacle::TooDeep))?;
@@ -62,10 +65,10 @@ impl Scheduler {
         for blueprint in steps {
             let parent = queue;
             let kind = self.check_creation(parent, &blueprint).map_err(|it| Rejection::NotCreated(parent, it))?;
-            let settings = self.instantiate(blueprint, parent, QueueState::Running);
-            queue = self.add_queue([&self.queues[parent].path, ".", &settings.name].concat(), Some(parent), &settings);
+            let state = blueprint.admission.written_state.unwrap_or(self.queues[parent].settings.state);
+            queue = self.add_queue(Some(parent), QueueSettings { state, ..self.with_weights(blueprint, parent) });
             self.queues[queue].desk.registered = self.last_registered(&self.queues[queue].path).cloned();
-            self.queues[queue].created = Some(kind);
+            (self.queues[queue].created, self.queues[queue].is_removed) = (Some(kind), self.queues[parent].is_removed);
             self.queues[parent].children.push(queue);
             self.queues[parent].desk.last_submission = Some(now);
             self.name_queue(queue);
@@ -83,8 +86,8 @@ impl Scheduler {
     fn check_creation(&self, parent: QueueId, blueprint: &QueueSettings) -> Result<CreationKind, Obstacle> {
         let (creation, children) = (self.creation(parent).ok_or(Obstacle::TooDeep)?, &self.queues[parent].children);
         let has_weight = |&child: &QueueId| self.queues[child].settings.shares.iter().any(|it| it.weight().is_some());
-        let is_unweighted =
-            self.settings.queue_mode.is_legacy && !children.is_empty() && !children.iter().any(has_weight);
+        let is_weighted = children.iter().any(has_weight) && !children.iter().any(|&child| self.is_unweighted(child));
+        let is_unweighted = self.settings.queue_mode.is_legacy && !children.is_empty() && !is_weighted;
         match creation.kind {
             _ if children.len() as i64 >= creation.most_queues.into() => Err(Obstacle::TooMany(creation.most_queues)),
             CreationKind::Flexible if is_unweighted => Err(Obstacle::Unweighted),
@@ -94,11 +97,8 @@ impl Scheduler {
         }
     }
 
-    /// `state` is the one that the queue has had so far.
-    fn instantiate(&self, mut settings: QueueSettings, parent: QueueId, state: QueueState) -> Arc<QueueSettings> {
+    fn with_weights(&self, mut settings: QueueSettings, parent: QueueId) -> QueueSettings {
         let above = &self.queues[parent].settings;
-        let inherited = if above.state == QueueState::Stopped { above.state } else { state };
-        settings.state = settings.admission.written_state.unwrap_or(inherited);
         if self.settings.queue_mode.is_legacy
             && self.creation(parent).is_some_and(|it| it.kind == CreationKind::Flexible)
         {
@@ -109,23 +109,20 @@ impl Scheduler {
                 }
             }
         }
-        Arc::new(settings)
+        settings
     }
 
-    /// A refresh applies the templates again, to a created queue and all below it.
-    pub(crate) fn reconfigure_created(&mut self, id: QueueId, parent: QueueId) {
-        let queue = &self.queues[id];
+    /// What a created queue's template now says.
+    pub(crate) fn settings_by_template(&self, id: QueueId) -> QueueSettings {
+        let (queue, parent) = (&self.queues[id], self.queues[id].parent.unwrap_or(id));
         let blueprint = self.creation(parent).and_then(|creation| creation.blueprint(queue.name(), queue.is_leaf()));
-        let blueprint = blueprint.filter(|it| !it.admission.is_faulty).unwrap_or(&queue.settings);
-        let settings = QueueSettings { name: queue.name().into(), ..blueprint.clone() };
-        self.queues[id].settings = self.instantiate(settings, parent, queue.settings.state);
-        self.apply_to_apps(id);
-        self.queues[id].children.clone().into_iter().for_each(|child| self.reconfigure_created(child, id));
+        let blueprint = blueprint.unwrap_or(&queue.settings);
+        self.with_weights(QueueSettings { name: queue.name().into(), ..blueprint.clone() }, parent)
     }
 
     /// What a refresh registered outlives its queue, and serves the next one of that path.
     pub(super) fn last_registered(&self, path: &str) -> Option<&Arc<QueueSettings>> {
-        let mut removed = self.queues.iter().rev().filter(|queue| queue.is_removed && *queue.path == *path);
+        let mut removed = self.queues.iter().rev().filter(|queue| !queue.is_named && *queue.path == *path);
         removed.next()?.desk.registered.as_ref()
     }
 
@@ -149,9 +146,12 @@ impl Scheduler {
             if marked.binary_search(&id).is_err() {
                 self.chores.marked_queues.push(id);
             } else if self.queues[id].desk.last_submission.is_none_or(is_idle) {
-                self.remove_queue(id);
+                let parent = self.queues[id].parent.unwrap_or(QueueId::ROOT);
+                crate::node::remove(&mut self.queues[parent].children, id);
+                (self.queues[id].is_removed, self.queues[id].is_named) = (true, false);
+                self.chores.last_expiry = Some((now, id));
                 self.name_queues();
-                self.resize_under(self.queues[id].parent.unwrap_or(QueueId::ROOT));
+                self.resize_under(parent);
             }
         }
         !empty.is_empty()

@@ -15,8 +15,10 @@ pub(crate) use chores::Chores;
 pub use mapping::{BadTarget, RuleOutcome};
 pub use parallel::ParallelLimit;
 
+use entitlement::Template;
+
 use crate::settings::QueueSettings;
-use crate::{AppId, Millis, QueueId, Scheduler, UserId};
+use crate::{AppId, Millis, PartitionId, QueueId, Scheduler, Table, UserId};
 
 /// The attempts of one queue or user that limits on parallel apps have let run, and those that they have not.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,10 @@ pub(crate) struct Desk {
     pub registered: Option<Arc<QueueSettings>>,
     /// Of an app to a leaf, or of one that made a child of a parent.
     pub last_submission: Option<Millis>,
+    /// Whether its capacity was absolute when it was last set up.
+    pub is_absolute: bool,
+    /// A legacy parent's, for each partition.
+    pub templates: Table<PartitionId, Template>,
 }
 
 impl Scheduler {
@@ -53,13 +59,10 @@ impl Scheduler {
         }
     }
 
-    /// Puts the queues' ACLs and their users' weights into force.
+    /// Puts the queues' ACLs into force.
     pub(crate) fn register_queues(&mut self) {
-        for id in self.subtree(QueueId::ROOT) {
-            self.queues[id].desk.registered = Some(Arc::clone(&self.queues[id].settings));
-            for user in self.queues[id].leaf.users.present().map(|user| user.id).collect::<Vec<_>>() {
-                self.join_leaf(id, user);
-            }
+        for queue in self.queues.iter_mut().filter(|queue| queue.is_named) {
+            queue.desk.registered = Some(Arc::clone(&queue.settings));
         }
     }
 

@@ -30,7 +30,8 @@ impl Scheduler {
             let outcome = self.apply_old_rule(rule, submission);
             told(position, &outcome);
             decided[list] = outcome != RuleOutcome::NoMatch;
-            let applies = |path| settings.mappings_override || [UNSPECIFIED, split(path).1].contains(&submission.queue);
+            let applies =
+                |path| settings.mappings_override || [UNSPECIFIED, self.split_path(path).1].contains(&submission.queue);
             match &outcome {
                 RuleOutcome::Rejects => return Err(Rejection::ByMapping(position as u32)),
                 RuleOutcome::Places(path) if applies(path) => return Ok(Some((position, path.clone()))),
@@ -38,6 +39,13 @@ impl Scheduler {
             }
         }
         Ok(None)
+    }
+
+    /// A path's parent and short name. In Hadoop 3.3, the name of a created leaf may hold dots.
+    pub(crate) fn split_path<'a>(&self, path: &'a str) -> (Option<&'a str>, &'a str) {
+        let is_creator = |dot: usize| self.find_queue(&path[..dot]).is_ok_and(|it| self.is_managed_parent(it));
+        let mut dots = path.match_indices('.').filter(|_| !self.settings.release.has_mapping_rules());
+        dots.find(|&(dot, _)| is_creator(dot)).map_or(split(path), |(dot, _)| (Some(&path[..dot]), &path[dot + 1..]))
     }
 
     fn apply_old_rule(&self, rule: &Mapping, submission: &Submission<'_>) -> RuleOutcome {

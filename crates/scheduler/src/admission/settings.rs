@@ -45,9 +45,10 @@ pub struct QueueAdmission {
     pub has_weights: bool,
     /// With this it is a parent, even without children.
     pub creation: Option<Creation>,
-    /// This and the rest count in a blueprint only. Hadoop can make no queue of a faulty one.
-    pub is_faulty: bool,
+    /// Without one, a refresh leaves a queue in the state that it has.
     pub written_state: Option<QueueState>,
+    /// This and the next count in a blueprint only. Hadoop can make no queue of a faulty one.
+    pub is_faulty: bool,
     pub expires: bool,
 }
 

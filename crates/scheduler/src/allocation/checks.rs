@@ -178,14 +178,19 @@ impl Scheduler {
         };
         let used =
             if queue.is_leaf() { holding.used } else { holding.used - self.killable_credit(id, offer.partition) };
-        let tradable = self.tradable(reserved);
+        let tradable = self.tradable(id, reserved);
         QueueLimit { limit, used, tradable, passes: scale.less(used - tradable, limit) }
     }
 
     /// What of `reserved` may be given up for a container on another node.
     #[cfg_attr(for_speed, inline(always))]
-    fn tradable(&self, reserved: Resources) -> Resources {
-        if self.settings.continue_looking { reserved } else { Resources::NONE }
+    fn tradable(&self, queue: QueueId, reserved: Resources) -> Resources {
+        if self.continues_looking(queue) { reserved } else { Resources::NONE }
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn continues_looking(&self, queue: QueueId) -> bool {
+        self.queues[queue].configured_by.continue_looking
     }
 
     /// It changes nothing but a note of the comparison, which a leaf full of waiting apps would repeat most.
@@ -202,7 +207,7 @@ impl Scheduler {
         }
         // Hadoop looks at the default partition here, whichever is on offer.
         let unreserved = user.holdings[PartitionId::DEFAULT].used - app.attempt.holdings[PartitionId::DEFAULT].reserved;
-        let passes = self.settings.continue_looking && unreserved != used && !scale.greater(unreserved, limit);
+        let passes = self.continues_looking(app.queue) && unreserved != used && !scale.greater(unreserved, limit);
         UserRoom { limit, used, to_unreserve: used - limit, passes }
     }
 
@@ -232,7 +237,7 @@ impl Scheduler {
         offer: &Offer,
         headroom: Resources,
     ) -> Headroom {
-        let (size, tradable) = (request.size, self.tradable(app.attempt.holdings[offer.partition].reserved));
+        let (size, tradable) = (request.size, self.tradable(app.queue, app.attempt.holdings[offer.partition].reserved));
         Headroom { size, headroom, tradable, passes: self.is_enough::<C>(headroom + tradable, size) }
     }
 
@@ -309,7 +314,7 @@ impl Scheduler {
         request: &Request,
         allowance: Allowance,
     ) -> Option<Resources> {
-        if !self.settings.continue_looking {
+        if !self.continues_looking(leaf) {
             return None;
         }
         let excess = C::cluster_scale(self).max(request.size - allowance.headroom, allowance.to_unreserve);

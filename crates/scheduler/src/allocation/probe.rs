@@ -128,7 +128,7 @@ impl Scheduler {
             barred: path.into_iter().find(|&queue| !self.has_access(queue, offer)),
             queues,
             user,
-            quota: (!self.settings.continue_looking).then(|| self.check_reservation_quota(leaf, request)),
+            quota: (!self.continues_looking(leaf)).then(|| self.check_reservation_quota(leaf, request)),
             loan: self.check_loan(leaf, partition, request.size),
             headroom: self.check_headroom::<AsSet>(app, request, offer, room),
             borrowing: (offer.mode == Mode::Borrowed).then(|| self.check_borrowing(request)),

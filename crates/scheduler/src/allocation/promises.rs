@@ -82,7 +82,7 @@ impl Scheduler {
         if let Fit::Grant { trade: Some(traded), .. } = proposal.fit {
             self.drop_reservation(traded, observer);
         }
-        if self.restarts_wait(proposal.proximity) {
+        if self.restarts_wait(proposal.app, proposal.proximity) {
             self.live_app_mut(proposal.app).attempt.requests[proposal.request].missed = 0;
         }
         let slot = self.create_container(now, &self.offer(node, Sight::Node), proposal);

@@ -39,7 +39,7 @@ impl Scheduler {
         let (turn, before) = (Turn { app, position, allowance }, counts(self));
         let answer = self.take_request_turn::<C>(turn, offer, observer);
         if let (Ok(proposal), Some(_)) = (&answer, allowance) {
-            let restarts_wait = self.restarts_wait(proposal.proximity);
+            let restarts_wait = self.restarts_wait(app, proposal.proximity);
             let request = &mut self.live_app_mut(app).attempt.requests[position];
             request.missed = if restarts_wait { 0 } else { request.missed };
             request.missed_anywhere = if offer.partition == PartitionId::DEFAULT { 0 } else { request.missed_anywhere };
@@ -108,7 +108,7 @@ impl Scheduler {
         let (Some(allowance), app) = (turn.allowance, self.live_app(turn.app)) else { return Ok(()) };
         let request = &app.attempt.requests[turn.position];
         let subject = Subject::Request(turn.app, request.key);
-        if !self.settings.continue_looking {
+        if !self.continues_looking(app.queue) {
             let quota = self.check_reservation_quota(app.queue, request);
             require(quota.passes, observer, subject, Verdict::Reservations(quota), Next::Request)?;
         }

@@ -51,12 +51,13 @@ impl Scheduler {
         let mapped = self.map_app(&submission, &mut |_, _| {})?;
         let path = mapped.as_ref().map_or(submission.queue, |(_, path)| path);
         // An app that names the mapped queue's short name keeps that for its first checks, whichever queue it finds.
-        let keeps_name = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(submission.queue));
+        let (mapped_parent, short_name) = self.split_path(path);
+        let keeps_name = short_name.eq_ignore_ascii_case(submission.queue);
         let whole_path = path;
         let path = match self.settings.release.has_mapping_rules() || mapped.is_none() {
             true => path,
             false if keeps_name => submission.queue,
-            false => path.rsplit('.').next().unwrap_or(path),
+            false => short_name,
         };
         let named = self.find_queue(if keeps_name { submission.queue } else { path });
         let target = if self.settings.release.has_mapping_rules() { self.find_queue(path) } else { named };
@@ -74,16 +75,16 @@ impl Scheduler {
         if self.live_apps as i32 >= limit {
             return Err(Rejection::QueueFull { queue: QueueId::ROOT, limit });
         }
+        let may_create = mapped.is_some() || self.settings.release.creates_flexibly();
         let queue = match target {
-            Err(Rejection::UnknownQueue) => self.find_or_create_queue(now, whole_path)?,
+            Err(Rejection::UnknownQueue) if may_create => self.find_or_create_queue(now, whole_path)?,
             _ => target?,
         };
         if !self.queues[queue].is_leaf() {
             return Err(Rejection::ParentQueue);
         }
         let parent = self.queues[queue].parent.map(|parent| &*self.queues[parent].path);
-        let mapped_parent = mapped.as_ref().and_then(|(_, path)| Some(path.rsplit_once('.')?.0));
-        if self.queues[queue].is_managed_leaf() && parent != mapped_parent {
+        if self.queues[queue].is_managed_leaf() && (mapped.is_none() || parent != mapped_parent) {
             return Err(Rejection::Unmapped(queue));
         }
         if named.is_err() && master.is_managed {
@@ -172,7 +173,7 @@ impl Scheduler {
     /// The same for one leaf, which may have a lower maximum of its own.
     pub fn maximum_container_in(&self, leaf: QueueId) -> Resources {
         let (queue, largest) = (&self.queues[leaf], self.maximum_container());
-        if queue.is_removed || !queue.is_leaf() { largest } else { largest.each_min(queue.settings.maximum_allocation) }
+        if !queue.is_named || !queue.is_leaf() { largest } else { largest.each_min(queue.settings.maximum_allocation) }
     }
 
     /// The size of the container that a request for `asked` gets. Rounding may take it past its queue's maximum.

@@ -90,8 +90,8 @@ impl Scheduler {
     pub(super) fn place_request(&mut self, app: AppId, ask: Ask<'_>, partition: PartitionId) {
         if let Err(at) = self.live_app(app).attempt.search(ask.key) {
             let hosts: Vec<_> = ask.hosts.iter().map(|&host| (host, self.nodes[host].spec.rack)).collect();
-            let request =
-                Request::new(ask.key, Places::new(&hosts, ask.racks, ask.relax_locality), ask.constraints.to_vec());
+            let places = Places::new(&hosts, ask.racks, ask.relax_locality);
+            let request = Request::new(ask.key, self.live_app(app).queue, places, ask.constraints.to_vec());
             self.live_app_mut(app).attempt.requests.insert(at, request);
         }
         let attempt = &mut self.live_app_mut(app).attempt;

@@ -39,10 +39,10 @@ impl Scheduler {
         for rack in ask.hosts.iter().map(|&host| self.nodes[host].spec.rack) {
             racks.extend((!racks.contains(&rack)).then_some(rack));
         }
-        let attempt = &mut self.live_app_mut(app).attempt;
+        let (leaf, attempt) = (self.live_app(app).queue, &mut self.live_app_mut(app).attempt);
         if let Err(at) = attempt.search(ask.key) {
             // It keeps the request's containers, and is never offered a node.
-            attempt.requests.insert(at, Request::new(ask.key, Places::new(&[], &[], false), Vec::new()));
+            attempt.requests.insert(at, Request::new(ask.key, leaf, Places::new(&[], &[], false), Vec::new()));
         }
         let mut unplaced = self.take_unplaced(app);
         unplaced.retain(|other| other.key != ask.key);

@@ -1,11 +1,13 @@
 //! One request: so many containers of one size, and where they are wanted.
 
 use crate::containers::Containers;
-use crate::{Constraint, ContainerId, NodeId, PartitionId, Proximity, RackId, RequestKey, Resources, Slot};
+use crate::{Constraint, ContainerId, NodeId, PartitionId, Proximity, QueueId, RackId, RequestKey, Resources, Slot};
 
 #[derive(Clone, Debug)]
 pub struct Request {
     pub key: RequestKey,
+    /// Its app's.
+    pub(crate) leaf: QueueId,
     /// As rounded.
     pub size: Resources,
     pub partition: PartitionId,
@@ -131,9 +133,10 @@ fn find<P: Ord + Copy>(wishes: &[Wish<P>], place: P) -> Option<usize> {
 }
 
 impl Request {
-    pub(super) fn new(key: RequestKey, places: Places, constraints: Vec<Constraint>) -> Self {
+    pub(super) fn new(key: RequestKey, leaf: QueueId, places: Places, constraints: Vec<Constraint>) -> Self {
         Self {
             key,
+            leaf,
             size: Resources::NONE,
             partition: PartitionId::DEFAULT,
             pending: 0,

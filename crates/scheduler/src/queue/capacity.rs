@@ -16,8 +16,9 @@ impl Scheduler {
 
     /// The same for a parent whose children have changed. No limit from further up reaches it then.
     pub(crate) fn resize_under(&mut self, parent: QueueId) {
-        let top = self.queues[parent].parent.filter(|_| !self.settings.queue_mode.is_legacy).unwrap_or(parent);
-        self.partitions.ids().for_each(|partition| self.divide_under(top, partition));
+        let reaches_up = !self.settings.queue_mode.is_legacy && !self.queues[parent].is_removed;
+        let top = self.queues[parent].parent.filter(|_| reaches_up).unwrap_or(parent);
+        self.partitions.ids().for_each(|partition| self.divide_again(top, partition));
         self.hand_down_limit(top, self.totals.cluster);
         (self.changes, self.resizes) = (self.changes + 1, self.resizes + 1);
     }
@@ -92,6 +93,17 @@ impl Scheduler {
         }
     }
 
+    /// Since Hadoop 3.4 a leaf's share of the apps is worked out only as it is sized. Until then it takes none.
+    pub(super) fn maximum_apps_before_sizing(&self, id: QueueId) -> i32 {
+        let (settings, capacity) = (&self.settings, self.holding(id, PartitionId::DEFAULT).capacity);
+        match self.queues[id].settings.maximum_applications {
+            Some(own) if own >= 0 => own,
+            _ if settings.global_queue_maximum_applications > 0 => settings.global_queue_maximum_applications,
+            _ if settings.release.shares_apps_by_any_label() => 0,
+            _ => (settings.maximum_applications as f32 * capacity) as i32,
+        }
+    }
+
     fn maximum_apps(&self, id: QueueId) -> i32 {
         let queue = &self.queues[id];
         let (system, global) = (self.settings.maximum_applications, self.settings.global_queue_maximum_applications);
@@ -103,11 +115,7 @@ impl Scheduler {
                 let base = if global > 0 { global } else { system };
                 (base as f32 * queue.holdings[self.last_label_above(id)].capacity) as i32
             }
-            _ if is_plain && global > 0 => global,
-            _ if is_plain => {
-                let fraction = self.template_capacity(id, PartitionId::DEFAULT);
-                (system as f32 * fraction.unwrap_or(queue.holdings[PartitionId::DEFAULT].capacity)) as i32
-            }
+            _ if is_plain => queue.leaf.maximum_apps,
             _ if !mode.is_legacy && self.totals.cluster == Resources::NONE => base,
             _ if global > 0 && !self.share(id, PartitionId::DEFAULT).is_absolute(mode) => base,
             _ => {

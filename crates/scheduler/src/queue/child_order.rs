@@ -149,7 +149,7 @@ impl Scheduler {
                 replace_in_order(&mut holding.ranked_children, old, new);
             }
             holding.used += amount;
-            holding.stale_utilization = None;
+            (holding.stale_utilization, holding.is_booked) = (None, true);
             next = queue.parent;
             moved = (next.is_some() && !queue.is_removed).then(|| {
                 let has_basis = holding.rank_basis.memory != 0 || holding.rank_basis != Resources::NONE;

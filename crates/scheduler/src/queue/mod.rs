@@ -5,10 +5,12 @@ mod capacity;
 mod child_order;
 mod line;
 mod master_limit;
-mod sizes;
+mod refresh;
+pub(crate) mod sizes;
 mod tree;
 mod user_limit;
 mod users;
+mod veto;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,10 +22,11 @@ pub use master_limit::{Activation, MasterLimit};
 pub(crate) use user_limit::LimitKind;
 pub use user_limit::UserLimit;
 pub(crate) use users::{Member, Users};
+pub use veto::{Objection, Veto};
 
 use crate::admission::Desk;
 use crate::calculator::{Counting, by_calculator};
-use crate::settings::{CreationKind, QueueSettings};
+use crate::settings::{CreationKind, QueueSettings, Settings};
 use crate::{AppId, Container, ContainerId, Millis, PartitionId, QueueId, Resources, Scheduler, Table, UserId};
 
 #[derive(Clone, Debug)]
@@ -33,8 +36,12 @@ pub struct Queue {
     pub children: Vec<QueueId>,
     /// Its own settings; their `children` are left out.
     pub settings: Arc<QueueSettings>,
-    /// It has left the tree. Apps that were still in it keep what they have, at its old parent's cost, and get no more.
+    /// Each queue keeps its own copy of the scheduler's delays and switches, which a refresh may have failed to reach.
+    pub(crate) configured_by: Arc<Settings>,
+    /// It is outside the tree. Apps that are in it keep what they have, at its old parent's cost, and get no more.
     pub is_removed: bool,
+    /// Whether its path leads to it. Only a refresh that goes wrong parts this from being in the tree.
+    pub(crate) is_named: bool,
     /// How an app brought it about, unless it is configured.
     pub created: Option<CreationKind>,
 
@@ -61,6 +68,10 @@ pub struct Holding {
     pub capacity: f32,
     /// The same for the maximum.
     pub(crate) maximum_fraction: f32,
+    /// The guarantee as a fraction of the parent's, unless it is a weight in legacy mode.
+    pub(crate) part: f32,
+    /// Whether anything was ever asked for or used here.
+    pub(crate) is_booked: bool,
     /// Whether a leaf of a legacy parent has its template's guarantee, and the fraction that such a parent has given out.
     pub is_entitled: bool,
     pub(crate) entitled_below: f32,
@@ -192,7 +203,9 @@ impl Scheduler {
         let mut next = Some(leaf);
         while let Some(queue) = next {
             let queue = &mut self.queues[queue];
-            change(&mut queue.holdings[partition]);
+            let holding = &mut queue.holdings[partition];
+            holding.is_booked = true;
+            change(holding);
             next = queue.parent;
         }
     }

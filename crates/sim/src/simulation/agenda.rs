@@ -47,7 +47,7 @@ pub(super) struct Agenda {
     pub skips: bool,
     pub masters: MasterRing,
     pub heartbeats: Heartbeats,
-    rounds: Arc<Rounds>,
+    rounds: Rounds,
     /// The events and submissions in order, and how many have been taken.
     script: Arc<[(Millis, Step)]>,
     taken: usize,
@@ -84,7 +84,7 @@ impl Agenda {
             masters: MasterRing::default(),
             heartbeats: Heartbeats::of(scenario),
             next_round: rounds.next(0),
-            rounds: Arc::new(rounds),
+            rounds,
             script: script.into(),
             taken: 0,
             next_ranking: scenario.settings.placement.enabled.then_some(0),
@@ -209,6 +209,12 @@ impl Simulation {
             cycles /= 2;
         }
         cycle + cycles * interval
+    }
+
+    pub(super) fn retime_rounds(&mut self) {
+        if self.agenda.rounds.follow(&self.scenario, &self.scheduler) {
+            self.agenda.next_round = self.agenda.rounds.next(self.now);
+        }
     }
 
     /// Whether the nodes' reports are of other ages at each ranking, so that ties may fall differently.

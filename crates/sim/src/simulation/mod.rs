@@ -152,9 +152,13 @@ impl Simulation {
                     self.nodes.reporting.set(node, true);
                 }
             }
-            Action::Refresh(Ok(settings)) => self.scheduler.handle_refresh(settings),
-            // Hadoop takes a refused refresh back by loading the old settings again. In 3.3 its operator does.
-            Action::Refresh(Err(_)) => self.scheduler.handle_refresh(&self.scheduler.settings().clone()),
+            action @ Action::Refresh(verdict) => {
+                match action.file() {
+                    Some(file) => self.scheduler.handle_refresh(file),
+                    None => self.scheduler.handle_bad_refresh(verdict.as_ref().is_err_and(|it| it.reloads)),
+                }
+                self.retime_rounds();
+            }
             Action::KillApp(_) => {}
         }
         self.scheduler.handle_monitor_settings(self.now);

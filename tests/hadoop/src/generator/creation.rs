@@ -136,10 +136,6 @@ impl Generator {
             child.set("capacity", self.dice.pick(&["1w", "2w"]));
         }
         table_in(table_in(root, "queues"), parent).set(&format!("{FLEXIBLE}enabled"), true);
-        // Hadoop would refuse percentages beside a created queue, which a scenario cannot know ahead of its run.
-        for set in tables(root, "events").filter_map(|event| event.get_mut("set")?.get_mut("queues")?.as_table_mut()) {
-            set.retain(|path, _| path != parent && !is_child(path));
-        }
         self.send_apps(root, parent, false);
     }
 
@@ -185,17 +181,7 @@ impl Generator {
 /// The last word on a scenario that creates queues, once its other queues' capacities are rewritten.
 pub(super) fn adapt(seed: u64, scenario: &mut Table) {
     let mut dice = Dice::new(seed ^ 0xC4EA_0000_0000);
-    let mut is_fragile = false;
-    let queues = table_in(scenario, "queues");
-    let creates = |queue: &Value| [LEGACY, FLEXIBLE].iter().any(|it| queue.get(format!("{it}enabled")).is_some());
-    let creators: Vec<String> =
-        queues.iter().filter(|(_, queue)| creates(queue)).map(|(path, _)| path.clone()).collect();
-    for queue in queues.iter_mut().filter_map(|(_, queue)| queue.as_table_mut()) {
-        let has_amounts = queue
-            .iter()
-            .any(|(key, value)| key.ends_with("capacity") && value.as_str().is_some_and(|it| it.starts_with('[')));
-        is_fragile |= has_amounts && queue.contains_key(&format!("{FLEXIBLE}enabled"));
-        is_fragile |= queue.contains_key(&format!("{LEGACY}fail-on-exceeding-parent-capacity"));
+    for queue in table_in(scenario, "queues").iter_mut().filter_map(|(_, queue)| queue.as_table_mut()) {
         for key in queue.keys().filter(|key| key.ends_with("capacity")).cloned().collect::<Vec<_>>() {
             let of_parent = key.strip_prefix(LEGACY_TEMPLATE).filter(|key| !key.ends_with("maximum-capacity"));
             if let Some(amounts) = of_parent.and_then(|key| share_of(queue.get(key)?.as_str()?, dice.pick(&[2, 3, 4])))
@@ -203,18 +189,6 @@ pub(super) fn adapt(seed: u64, scenario: &mut Table) {
                 queue.set(&key, amounts);
             }
         }
-    }
-    // What these refreshes do depends on the queues that have been created; see docs/admission.md.
-    let reshapes = |(path, keys): (&String, &Value)| {
-        keys.get("queues").is_some() && creators.iter().any(|creator| creator.starts_with(path))
-    };
-    let is_safe = |set: &Value| {
-        !is_fragile
-            && set.get("scheduler").is_none_or(|it| it.get("legacy-queue-mode.enabled").is_none())
-            && set.get("queues").and_then(Value::as_table).is_none_or(|queues| !queues.iter().any(reshapes))
-    };
-    if let Some(events) = scenario.get_mut("events").and_then(Value::as_array_mut).filter(|_| !creators.is_empty()) {
-        events.retain(|event| event.get("set").is_none_or(is_safe));
     }
 }
 

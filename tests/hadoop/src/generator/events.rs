@@ -37,6 +37,7 @@ impl Generator {
                 let mut settings = self.leaf_settings();
                 settings.extend(self.shared_settings());
                 self.maybe(&mut settings, 15, "state", &["STOPPED", "RUNNING"]);
+                self.maybe(&mut settings, 12, "maximum-allocation-mb", &[4096, 6000]);
                 queues.set(&self.dice.pick(&self.leaves).0, settings);
             }
             5..=8 => {

@@ -34,12 +34,9 @@ pub fn of_any_release(seed: u64) -> String {
 
 /// The same for one release, with only what that has.
 pub fn scenario_for(release: Release, seed: u64) -> String {
-    // Maxima, mappings and templates are drawn by the rules of 3.4. 3.3 refuses more, and one kind is not modelled.
-    let is_modelled = |text: &str| !(text.contains("leaf-queue-template") && text.contains("\"["));
+    // Maxima, mappings and templates are drawn by the rules of 3.4, and 3.3 starts with fewer of them.
     let mut drawn = (0..).map(|attempt: u64| draw(release, seed ^ attempt << 48));
-    drawn
-        .find(|text| release > Release::V3_3 || is_modelled(text) && crate::load(text).is_ok())
-        .expect("the search is endless")
+    drawn.find(|text| release > Release::V3_3 || crate::load(text).is_ok()).expect("the search is endless")
 }
 
 fn draw(release: Release, seed: u64) -> String {

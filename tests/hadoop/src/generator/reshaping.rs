@@ -82,21 +82,10 @@ pub(super) fn reshape(seed: u64, scenario: &mut Table) {
         changed.set("queues", "");
         (vec![(path.clone(), changed)], path.clone())
     };
-    keep_rounds_after(scenario, at);
     add_refresh(scenario, at, of_queues(changes));
     let (submit, count) = (at + dice.between(0..=10_000), dice.between(1..=20));
     let app = toml::toml! { name = "newcomer" queue = newcomer submit = submit tasks = [{ count = count, duration = 20000 }] };
     scenario["apps"].as_array_mut().expect("there are apps").push(app.into());
-}
-
-/// Headroom times the rounds anew even in a refresh that a draining queue holds up; see docs/fidelity.md.
-fn keep_rounds_after(scenario: &mut Table, at: i64) {
-    let events = scenario.get_mut("events").and_then(Value::as_array_mut).into_iter().flatten();
-    for event in events.filter(|event| number(event.get("at")) >= at as f64) {
-        if let Some(preemption) = event.get_mut("set").and_then(|set| set.get_mut("preemption")?.as_table_mut()) {
-            preemption.retain(|key, _| !matches!(key, "enabled" | "monitoring_interval"));
-        }
-    }
 }
 
 /// Root first.

@@ -27,6 +27,7 @@ fn having(kind: Kind) -> String {
         Kind::IdleRoom => file("web/examples/user-limits"),
         Kind::ZeroGuarantee => own("zero-guarantee"),
         Kind::HeldUpRefresh => file("tests/hadoop/corners/still-draining"),
+        Kind::HalfRefresh => file("tests/hadoop/corners/half-refreshed"),
         Kind::StaleMarks => debate("4108-stale-mark", &[]),
         Kind::ReservationShutsGate => debate(
             "4108-scattered-lazy",

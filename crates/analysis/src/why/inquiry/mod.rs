@@ -38,7 +38,9 @@ impl Inquiry<'_> {
     }
 
     pub(super) fn last_round(&self, moment: Moment) -> Option<Millis> {
-        Rounds::of(self.words.scenario).previous(moment.at)
+        let mut rounds = Rounds::of(self.words.scenario);
+        rounds.follow(self.words.scenario, self.history.ahead().state().scheduler);
+        rounds.previous(moment.at)
     }
 
     /// The case is the cluster as that round found it.

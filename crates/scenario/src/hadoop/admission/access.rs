@@ -4,7 +4,7 @@ use headroom_scheduler::settings::{Acl, ByName, QueueAdmission, Settings};
 
 use crate::ProblemKind;
 use crate::catalog::{Setting, queue, yarn};
-use crate::hadoop::{Config, walk};
+use crate::hadoop::Config;
 use crate::problem::quoted;
 
 fn tokens(text: &str, separator: char) -> impl Iterator<Item = &str> {
@@ -87,7 +87,7 @@ pub(super) fn warn_of_idle_lists(config: &mut Config<'_>, settings: &Settings) {
         let message = format!("The ACLs keep nobody out, since `{}` is not true.", yarn::ACLS_ENABLED.key);
         config.report(queue::SUBMIT_ACL.of_queue("root"), ProblemKind::Doubtful.because(message));
     } else if settings.admission.acls_enabled && is_open {
-        let restricted = walk(&settings.root).filter(|(_, queue)| !queue.admission.submitters.is_open);
+        let restricted = settings.root.walk().filter(|(_, queue)| !queue.admission.submitters.is_open);
         let written =
             restricted.map(|(path, _)| queue::SUBMIT_ACL.of_queue(&path)).find(|it| config.text(it).is_some());
         let Some(field) = written else { return };

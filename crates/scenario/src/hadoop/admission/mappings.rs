@@ -1,7 +1,7 @@
 //! Queue mappings, in the legacy notation or in JSON.
 
 use headroom_scheduler::settings::{Fallback, Mapping, MappingAction, Matcher, Settings};
-use headroom_scheduler::{BadTarget, Lineup, Scheduler, Table};
+use headroom_scheduler::{BadTarget, Lineup, Queue, QueueId, Scheduler, Table};
 
 use super::access::list;
 use super::json::Json;
@@ -158,12 +158,29 @@ pub(crate) fn check_targets(config: &mut Config<'_>, partitions: &[Partition], s
     let partitions = partitions.iter().cloned().collect();
     let queues = Scheduler::new(settings, &partitions, &Table::default(), &[], Lineup::BASIC);
     for (position, rule) in settings.admission.mappings.iter().enumerate() {
-        let Err(fault) = queues.check_mapping(rule) else { continue };
-        let paths = queues.queues().iter().flat_map(|queue| [&*queue.path, queue.name()]);
-        let hint = (fault == BadTarget::Missing).then(|| config.problems.suggest(&rule.target, paths)).flatten();
-        let message = format!("Mapping rule {} sends apps to {}, which {fault}.", position + 1, quoted(&rule.target));
-        config.report(source_of(settings, rule).field(), ProblemKind::Refused.because(message).with_hint(hint));
+        if let Err(fault) = queues.check_mapping(rule) {
+            report_target(config, settings, queues.queues(), position, fault);
+        }
     }
+}
+
+pub(crate) fn report_target(
+    config: &mut Config<'_>,
+    settings: &Settings,
+    queues: &Table<QueueId, Queue>,
+    position: usize,
+    fault: BadTarget,
+) {
+    let rule = &settings.admission.mappings[position];
+    let paths = queues.iter().flat_map(|queue| [&*queue.path, queue.name()]).filter(|path| **path != rule.target);
+    let hint = (fault == BadTarget::Missing).then(|| config.problems.suggest(&rule.target, paths)).flatten();
+    let problem = ProblemKind::Refused.because(bad_target(settings, position, fault));
+    config.report(source_of(settings, rule).field(), problem.with_hint(hint));
+}
+
+pub(crate) fn bad_target(settings: &Settings, position: usize, fault: BadTarget) -> String {
+    let target = quoted(&settings.admission.mappings[position].target);
+    format!("Mapping rule {} sends apps to {target}, which {fault}.", position + 1)
 }
 
 fn source_of(settings: &Settings, rule: &Mapping) -> &'static Setting {

@@ -9,7 +9,7 @@ pub(super) mod templates;
 
 use headroom_scheduler::settings::{Admission, Settings};
 
-pub(crate) use mappings::check_targets;
+pub(super) use mappings::{bad_target, check_targets, report_target};
 
 use super::Config;
 use crate::catalog::{scheduler, yarn};

@@ -3,8 +3,8 @@
 //! Such a blueprint is then read like any queue. Its name ends in a mark, after a real name if there are settings for
 //! that name, so that `root.users.ann (new leaf)` serves Ann and `root.users.(new leaf)` everyone else.
 
+use headroom_scheduler::Release;
 use headroom_scheduler::settings::{Capacity, Creation, CreationKind, QueueSettings, Share};
-use headroom_scheduler::{Release, Resources};
 
 use crate::catalog::{self, SCHEDULER_PREFIX, Setting, queue, scheduler};
 use crate::edit::capacity_field;
@@ -156,7 +156,11 @@ impl<'a> Speller<'a> {
         for is_template in [is_legacy, !is_legacy] {
             for &(key, property) in if is_template { &templates } else { &explicit } {
                 if counts(key, is_template) {
-                    give(key, &property.value, property.value_span.clone());
+                    give(
+                        key,
+                        if is_alone { without_amounts(key, &property.value) } else { &property.value },
+                        property.value_span.clone(),
+                    );
                 }
             }
         }
@@ -172,6 +176,15 @@ impl<'a> Speller<'a> {
     }
 }
 
+/// Hadoop 3.3 does not read a template's absolute amounts.
+fn without_amounts<'a>(key: &str, value: &'a str) -> &'a str {
+    match key.ends_with(queue::CAPACITY.key) && amounts::is_absolute(value) {
+        true if key.ends_with(queue::MAXIMUM_CAPACITY.key) => "100",
+        true => "0",
+        false => value,
+    }
+}
+
 /// How a queue creates others, without the blueprints, and the names of those.
 pub(in crate::hadoop) fn creation<'a>(config: &mut Config<'a>, path: &str) -> Option<(Creation, Vec<&'a str>)> {
     let kind = kind_of(config, path)?;
@@ -182,18 +195,13 @@ pub(in crate::hadoop) fn creation<'a>(config: &mut Config<'a>, path: &str) -> Op
     Some((Creation { kind, most_queues, blueprints: Vec::new() }, names.split_terminator('.').collect()))
 }
 
-/// What a blueprint's share is where its template is silent or overruled. `above` is the parent's, if that is absolute.
-pub(in crate::hadoop) fn settle(share: &mut Share, kind: CreationKind, above: Option<Share>) {
+/// What a blueprint's share is where its template is silent.
+pub(in crate::hadoop) fn settle(share: &mut Share, kind: CreationKind) {
     if !share.is_written || share.capacity == Capacity::Absolute {
         return;
     }
     if kind != CreationKind::Flexible {
         share.vector = share.vector.or(Share::of(Capacity::Percent(0.0)).vector);
-        // Hadoop works out both fractions from amounts, even where there are none.
-        if let Some(above) = above {
-            share.capacity = Capacity::Percent(0.0);
-            share.maximum_percent = if above.absolute_maximum == Resources::NONE { 0.0 } else { 100.0 };
-        }
     } else if share.vector.is_none() {
         // Outside legacy mode, the default weight brings the default maximum with it.
         share.capacity = Capacity::Weight(1.0);
@@ -220,9 +228,16 @@ pub(in crate::hadoop) fn excuse(config: &mut Config<'_>, earlier: Problems, kind
                 .with_hint("Hadoop starts, but can create no such queue.".to_owned()),
             false => problem,
         };
-        config.problems.push(Problem { field, ..problem });
+        let message = without_marks(&problem.message);
+        config.problems.push(Problem { field, message, ..problem });
     }
     is_faulty
+}
+
+/// A blueprint's path reads `root.users.*`, or `root.users.ann`.
+fn without_marks(message: &str) -> String {
+    let unmark = |text: String, mark| text.replace(&[" ", mark].concat(), "").replace(mark, "*");
+    [LEAF, PARENT].into_iter().fold(message.into(), unmark)
 }
 
 /// A legacy template may size only labels that its parent has, and absolute amounts only under a parent with such.
@@ -238,11 +253,12 @@ pub(in crate::hadoop) fn check_legacy(
         let field = capacity_field(&template, label);
         let amounts = config.text(&field).and_then(|text| amounts::absolute(text, ground.resources).ok());
         let has_amounts = amounts.is_some_and(|amounts| amounts != Default::default());
-        if config.release() == Release::V3_3 && (has_amounts || is_absolute) {
-            let message = "Not modelled: created leaves with absolute amounts in Hadoop 3.3. This run follows 3.4.";
-            config.report(field.clone(), ProblemKind::Unmodelled.because(message));
+        let is_old = config.release() == Release::V3_3;
+        if is_old && has_amounts {
+            let message = "Hadoop 3.3 does not read a template’s absolute amounts, so its leaves have no guarantee.";
+            config.report(field.clone(), ProblemKind::Doubtful.because(message));
         }
-        let message = match has_amounts && !is_absolute {
+        let message = match has_amounts && !is_absolute && !is_old {
             true => format!("The template has absolute amounts, so {} must have them too.", quoted(parent)),
             false if label.is_empty() || has_label(label) => continue,
             false => format!("The template names the label {}, which {} lacks.", quoted(label), quoted(parent)),
@@ -259,7 +275,6 @@ pub(super) fn finish(config: &mut Config<'_>, path: &str, blueprint: &mut QueueS
         let message = format!("In legacy mode, {} must have a weight, such as `2w`.", quoted(path));
         config.report(queue::CAPACITY.of_queue(path), ProblemKind::Refused.because(message));
     }
-    blueprint.admission.written_state = crate::hadoop::queues::written_state(config, path);
     blueprint.admission.expires = config.of_queue(&queue::EXPIRES, path, Setting::flag) != Some(false);
     blueprint.name = blueprint.name.trim_end_matches(LEAF).trim_end_matches(PARENT).trim_end().into();
 }

@@ -6,7 +6,7 @@ mod shipped;
 
 use crate::policy::LocalityRules;
 use crate::settings::Settings;
-use crate::{NodeId, Proximity, Request, Scheduler};
+use crate::{AppId, NodeId, Proximity, Request, Scheduler};
 
 trait LocalityRule {
     /// `computed` is the request's containers times the share of the cluster's `nodes` that it names.
@@ -57,7 +57,7 @@ impl Scheduler {
         }
         let (nodes, policy) = (self.totals.nodes, &self.settings.policy.locality);
         let computed = request.pending as f32 * (request.places.open() as f32 / nodes as f32).min(1.0);
-        let delays = policy.rules.rule().delays(&self.settings, nodes, computed);
+        let delays = policy.rules.rule().delays(&self.queues[request.leaf].configured_by, nodes, computed);
         match policy.keeps_node_delay {
             true => LocalityDelays { off_switch: delays.off_switch.max(delays.rack_local as f32), ..delays },
             false => delays,
@@ -110,10 +110,13 @@ impl Scheduler {
 
     /// Whether a new container or reservation at this proximity starts the wait afresh.
     #[inline]
-    pub(super) fn restarts_wait(&self, proximity: Proximity) -> bool {
+    pub(super) fn restarts_wait(&self, app: AppId, proximity: Proximity) -> bool {
         match proximity {
             Proximity::NodeLocal => true,
-            Proximity::RackLocal => self.settings.policy.locality.rules.rule().restarts_after_rack(&self.settings),
+            Proximity::RackLocal => {
+                let settings = &self.queues[self.live_app(app).queue].configured_by;
+                self.settings.policy.locality.rules.rule().restarts_after_rack(settings)
+            }
             Proximity::OffSwitch => false,
         }
     }

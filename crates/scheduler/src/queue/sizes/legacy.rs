@@ -1,13 +1,14 @@
 //! Legacy queue mode, in which a queue has a percentage, a weight or absolute amounts.
 
+use super::part_of;
 use crate::settings::Capacity;
 use crate::{PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {
-    /// Sizes all below a parent.
+    /// Sizes all below a parent, or `only` one child and all below that.
     ///
     /// Fractions are multiplied down the tree as `f32`, and only then applied to the partition.
-    pub(super) fn divide_by_kind(&mut self, parent: QueueId, partition: PartitionId) {
+    pub(super) fn divide_by_kind(&mut self, parent: QueueId, partition: PartitionId, only: Option<QueueId>) {
         let (children, whole) = (self.queues[parent].children.clone(), self.totals.partitions[partition]);
         let shares = || children.iter().map(|&child| self.share(child, partition));
         let weights: f32 = shares().filter_map(|share| share.weight()).sum();
@@ -23,15 +24,21 @@ impl Scheduler {
         let above = self.queues[parent].parent.filter(|_| !is_own).map(|above| self.holding(above, partition).maximum);
         let ceiling = ceiling.filter(|_| is_own || parent != QueueId::ROOT).or(above).unwrap_or(maximum);
 
-        for &child in &children {
+        for &child in children.iter().filter(|&&child| only.is_none_or(|only| only == child)) {
             let share = *self.share(child, partition);
             let mut weighted_share = self.holding(child, partition).weighted_share;
-            if weights > 1e-6 {
+            if weights > 1e-6 && only.is_none() {
                 weighted_share = share.weight().map_or(0.0, |weight| weight / weights);
             }
+            let mut part = share.fraction();
             let (amounts, fractions);
             if !is_own && !self.share(parent, partition).is_written {
                 (amounts, fractions) = Default::default();
+            } else if !is_own && self.queues[child].is_managed_leaf() {
+                // It keeps the fractions that it was given.
+                let holding = self.holding(child, partition);
+                fractions = (holding.capacity, holding.maximum_fraction);
+                amounts = (whole.scaled(fractions.0), whole.scaled(fractions.1));
             } else if share.capacity == Capacity::Absolute {
                 let least = if is_short { scale_to_fit(share.absolute, asked, guarantee) } else { share.absolute };
                 let most = match share.absolute_maximum {
@@ -42,19 +49,18 @@ impl Scheduler {
                     true => super::fraction(self.cluster_scale(), own, of_parent),
                     false => self.cluster_scale().divide(own, of_parent),
                 };
-                amounts = (least, most);
-                fractions = (fraction(least, guarantee) * of_capacity, fraction(most, maximum) * of_maximum);
+                (amounts, part) = ((least, most), fraction(least, guarantee));
+                fractions = (part * of_capacity, fraction(most, maximum) * of_maximum);
             } else {
-                let part = |own: f32, of_parent: f32| if own > 0.0 { own * of_parent } else { 0.0 };
-                let own = weighted_share.max(share.fraction());
-                fractions = (part(own, of_capacity), part(share.maximum_percent / 100.0, of_maximum));
+                let own = weighted_share.max(part);
+                fractions = (part_of(own, of_capacity), part_of(share.maximum_percent / 100.0, of_maximum));
                 amounts = (whole.scaled(if share.is_written { fractions.0 } else { 0.0 }), whole.scaled(fractions.1));
             }
             let holding = &mut self.queues[child].holdings[partition];
             (holding.guarantee, holding.maximum) = amounts;
-            (holding.capacity, holding.weighted_share) = (fractions.0, weighted_share);
+            (holding.capacity, holding.part, holding.weighted_share) = (fractions.0, part, weighted_share);
             (holding.maximum_fraction, holding.stale_utilization) = (fractions.1, None);
-            self.divide_by_kind(child, partition);
+            self.divide_by_kind(child, partition, None);
         }
         self.rank_children(parent, partition);
     }

@@ -21,8 +21,16 @@ impl Scheduler {
 
     pub(super) fn divide_under(&mut self, parent: QueueId, partition: PartitionId) {
         match self.settings.queue_mode.is_legacy {
-            true => self.divide_by_kind(parent, partition),
+            true => self.divide_by_kind(parent, partition, None),
             false => self.divide_by_vectors(parent, partition),
+        }
+    }
+
+    /// In legacy mode a parent works out its own size again too, which tells after a refresh that went wrong.
+    pub(super) fn divide_again(&mut self, top: QueueId, partition: PartitionId) {
+        match self.queues[top].parent.filter(|_| self.settings.queue_mode.is_legacy && !self.queues[top].is_removed) {
+            Some(parent) => self.divide_by_kind(parent, partition, Some(top)),
+            None => self.divide_under(top, partition),
         }
     }
 
@@ -30,6 +38,11 @@ impl Scheduler {
     pub(crate) fn share(&self, queue: QueueId, partition: PartitionId) -> &Share {
         &self.queues[queue].settings.shares[partition]
     }
+}
+
+/// A fraction of a fraction. Nothing of NaN is nothing.
+pub(crate) fn part_of(own: f32, of_parent: f32) -> f32 {
+    if own > 0.0 { own * of_parent } else { 0.0 }
 }
 
 /// A child's amount as a fraction of its parent's. Under the dominant calculator, nothing of nothing is NaN.

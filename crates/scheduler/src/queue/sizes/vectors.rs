@@ -70,7 +70,7 @@ impl Scheduler {
             let most =
                 super::fraction(self.partition_scale(partition), self.holding(child, partition).maximum, maximum);
             let holding = &mut self.queues[child].holdings[partition];
-            (holding.maximum_fraction, holding.stale_utilization) = (most * of_maximum, None);
+            (holding.part, holding.maximum_fraction, holding.stale_utilization) = (fraction, most * of_maximum, None);
             self.divide_by_vectors(child, partition);
         }
         self.rank_children(parent, partition);
