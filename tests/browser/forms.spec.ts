@@ -128,13 +128,14 @@ test("all three kinds of event are made from the forms", async ({ page }) => {
   await page.getByRole("combobox", { name: "Queue" }).selectOption({ label: "root.default" });
   await page.getByRole("combobox", { name: "Setting to change" }).selectOption({ label: "User limit factor" });
   await box(page, "default: User limit factor").fill("2");
-  await button(page, "Leave Preemption unchanged").click();
+  await page.getByRole("combobox", { name: "Setting to change" }).selectOption({ label: "Priority" });
+  await button(page, "Leave default: Priority unchanged").click();
 
   const text = await toml(page);
   expect(text).toContain('at = "50s"\nkill-app = "app1"');
   expect(text).toContain('at = "20s"\nremove-node = "n1"');
   expect(text).toContain('at = "30s"\nset.queues."root.default".user-limit-factor = 2');
-  expect(text).not.toContain("enabled");
+  expect(text).not.toMatch(/enabled|priority/);
 });
 
 test("the policy's dials write Hadoop's units", async ({ page }) => {

@@ -154,7 +154,7 @@ test("events are searched, and each leads to its moment", async ({ page }) => {
 test("each format is saved whole", async ({ page }) => {
   await visit(page);
   await openTimeline(page);
-  await part(page, "Timeline").getByRole("button", { name: "Export" }).click();
+  await part(page, "Timeline").getByRole("button", { name: "Save the run" }).click();
   const save = async (name: string) => {
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
     return readFileSync(await download.path(), "utf8");
@@ -176,7 +176,7 @@ test("on 3,000 nodes only the lanes on screen exist, and an export can be cancel
   await expect(button(page, "Hide the containers of n3000")).toBeVisible();
   expect(await lanes(page).getByRole("listitem").count()).toBeLessThan(25);
 
-  await part(page, "Timeline").getByRole("button", { name: "Export" }).click();
+  await part(page, "Timeline").getByRole("button", { name: "Save the run" }).click();
   // Both in one turn of the page, since the export could otherwise finish in between.
   await button(page, "CSV").evaluate(async (start: HTMLElement) => {
     start.click();

@@ -47,7 +47,8 @@ impl<'a> File<'a> {
                 key.starts_with(char::is_alphabetic) && !key.contains([' ', '=', ',', '\t', ';'])
             })
         };
-        !self.is_xml() && !self.is_json() && !self.has_table_of_scenario() && self.text.lines().any(opens)
+        let is_fenced = self.text.trim_start().starts_with("```");
+        !self.is_xml() && !self.is_json() && !is_fenced && !self.has_table_of_scenario() && self.text.lines().any(opens)
     }
 
     pub fn has_table_of_scenario(&self) -> bool {

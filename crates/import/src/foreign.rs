@@ -7,6 +7,11 @@ use crate::tree::Tree;
 
 const KNOWN: &str = "Headroom reads scenarios, YARN's configuration, the ResourceManager's replies and job traces.";
 
+fn is_commented_json(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    text.starts_with('#') && lines.next().is_some_and(|line| line.starts_with('{'))
+}
+
 /// `Ok` for what may be a scenario with a mistake in it.
 pub(crate) fn refuse(file: &File<'_>) -> Result<(), Problem> {
     let refusal = |message: &str, hint: &str| Err(ProblemKind::BadInput.because(message).with_hint(hint.to_owned()));
@@ -32,7 +37,7 @@ pub(crate) fn refuse(file: &File<'_>) -> Result<(), Problem> {
             "This text starts with a line of backticks, which belongs to Markdown.",
             "Remove that line, and the last.",
         )
-    } else if opening.starts_with("//") || opening.starts_with("/*") {
+    } else if opening.starts_with("//") || opening.starts_with("/*") || is_commented_json(opening) {
         refusal("This text starts with a comment, which JSON does not have.", "Remove it.")
     } else if opening.starts_with("HTTP/") {
         refusal("This file starts with the headers of an HTTP reply.", "Fetch it again without curl's `-i`.")

@@ -54,7 +54,7 @@ static FORMATS: &[Format] = &[
 /// `None` for a scenario.
 pub(crate) fn of(file: &File<'_>) -> Result<Option<&'static Format>, Problem> {
     if file.text.trim().is_empty()
-        && ["xml", "json", "yaml", "yml", "txt", "properties"].iter().any(|it| file.has_extension(it))
+        && "xml json jsonl yaml yml txt properties csv tsv".split(' ').any(|it| file.has_extension(it))
     {
         // An empty scenario is valid, but an empty XML file stops a ResourceManager, and an empty reply failed.
         return Err(ProblemKind::BadInput.because("This file is empty."));

@@ -95,6 +95,13 @@ pub fn is_scenario(source: &Source) -> bool {
 ///
 /// All files that are not scenarios make one cluster, which takes its turn where the last of them stands.
 pub fn import(sources: &[Source], options: &Options) -> Imported {
+    let has_old_line_ends = |source: &Source| !source.text.contains('\n') && source.text.contains('\r');
+    if sources.iter().any(has_old_line_ends) {
+        // Classic Mac files end their lines with a carriage return alone.
+        let mut sources = sources.to_vec();
+        sources.iter_mut().filter(|it| has_old_line_ends(it)).for_each(|it| it.text = it.text.replace('\r', "\n"));
+        return import(&sources, options);
+    }
     let mut merged = Merged::of(sources);
     let (mut scenarios, mut foreign) = (Vec::new(), Vec::new());
     for (index, source) in sources.iter().enumerate() {

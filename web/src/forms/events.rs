@@ -1,5 +1,5 @@
 use headroom_analysis::units::count;
-use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, own, preemption, queue};
+use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support, own, queue};
 use headroom_scenario::edit::{List, NewEvent, added_nodes_field};
 use headroom_scenario::{Field, Section};
 use headroom_scheduler::Millis;
@@ -46,12 +46,11 @@ pub fn Events(Props { form, now }: &Props) -> Html {
         listing.opening(Some(count), add)
     };
     let first_app = form.written(&own::APP_NAME.of(Section::App(0)));
-    let toggle = (form.value(&preemption::ENABLED, &preemption::ENABLED.field()) != "true").to_string();
     let kinds = [
         first_app.map(|app| ("Kill an app", add(Part::Apps, NewEvent::KillApp(app)))),
         Some(("Add a node", add(Part::Nodes, NewEvent::AddNode))),
         Some(("Remove a node", add(Part::Other, NewEvent::RemoveNode("n1".into())))),
-        Some(("Change settings", add(Part::Other, NewEvent::Set(preemption::ENABLED.field(), toggle)))),
+        Some(("Change settings", add(Part::Other, NewEvent::Refresh))),
         Some(("Add a queue", assign(&step, Some(Step::NamingQueue)))),
     ];
     let on_added = listing.opening(Some(count), assign(&step, None));
@@ -110,6 +109,7 @@ fn summary(form: &Form, index: usize) -> String {
             format!("Add {}", number.parse().map_or("nodes".into(), |number| count(number, "node")))
         }
         _ if written(&own::SET).is_none() => "No action".to_owned(),
+        _ if changes(form, index).is_empty() => "Change nothing".to_owned(),
         _ => {
             let changes = changes(form, index);
             let titles = || changes.iter().map(|(field, _)| title(field)).collect::<Vec<_>>().join(", ");
@@ -176,6 +176,7 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
     let change = form.on(move |form, (field, text, gesture): (Field, String, Option<Gesture>)| {
         form.edit(Part::Other, gesture, move |document| document.set_change(index, &field, &text));
     });
+    let is_empty = changes(form, index).is_empty();
     let rows = changes(form, index).into_iter().map(|(field, value)| {
         let (title, setting) = (title(&field), catalog::describe(&field).unwrap_or(&own::SET));
         let on_edit = change.reform(move |(text, gesture)| (field.clone(), text, gesture));
@@ -210,7 +211,7 @@ fn Changes(ChangesProps { form, index }: &ChangesProps) -> Html {
         <>
             {for rows}
             <div class="task-group">
-                {labelled("Also change, in", "", queue_picker(&tree, &queue, Some("the cluster")))}
+                {labelled(if is_empty { "Change, in" } else { "Also change, in" }, "", queue_picker(&tree, &queue, Some("the cluster")))}
                 {labelled("the setting", "", picker)}
             </div>
         </>

@@ -87,6 +87,6 @@ pub fn details(report: &Report) -> Html {
 }
 
 fn remark(Remark { message: text, file, line, .. }: &Remark) -> Html {
-    let place = file.iter().cloned().chain(line.map(|line| format!("line {line}"))).collect::<Vec<_>>().join(", ");
+    let place = file.iter().cloned().chain(line.map(|line| format!("line\u{a0}{line}"))).collect::<Vec<_>>().join(", ");
     html! { <li><span class="whence">{place}</span><span>{message(text)}</span></li> }
 }

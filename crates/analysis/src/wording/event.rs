@@ -70,8 +70,8 @@ impl Wording<'_> {
 
     fn settings_before(&self, event: &Event, scheduler: &Scheduler) -> &Settings {
         let earlier = self.scenario.refreshes().into_iter().zip(scheduler.refreshes());
-        let accepted = earlier.take(self.refreshes_before(event).count()).filter(|(_, refusal)| refusal.is_none());
-        accepted.last().and_then(|(other, _)| other.action.file()).unwrap_or(&self.scenario.settings)
+        let mut accepted = earlier.take(self.refreshes_before(event).count()).filter(|(_, refusal)| refusal.is_none());
+        accepted.next_back().and_then(|(other, _)| other.action.file()).unwrap_or(&self.scenario.settings)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Nodes for a cluster of which only the size is known, or only what runs on it.
 
 use headroom_scenario::limits;
-use headroom_scenario::units::format_size;
+use headroom_scenario::units::spell_size;
 
 use super::{Live, Size, counted};
 use crate::found::Found;
@@ -41,7 +41,7 @@ pub(super) fn supply(apps: &[App], live: &[Live], found: &mut Found) {
         let most = (size.memory / largest).min(limits::NODES as i64 / partitions.len() as i64).max(1);
         found.nodes.extend(spread(label, size, (size.memory / NODE_MEMORY).max(FEWEST_NODES).min(most)));
     }
-    let (nodes, total) = (counted(found.nodes.len(), "node"), format_size(total));
+    let (nodes, total) = (counted(found.nodes.len(), "node"), spell_size(total));
     found.assume(format!(
         "No nodes are given, so there are {nodes} with {total}, {source}. Add the nodes reply to have yours."
     ));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use headroom_scenario::units::format_size;
+use headroom_scenario::units::spell_size;
 use headroom_scenario::{Problem, ProblemKind, limits};
 
 use super::{Size, counted, is_reply, listed};
@@ -62,7 +62,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
         "{} on {}, with {} and {} vcores{}.",
         counted(nodes.len(), "node"),
         counted(racks.len(), "rack"),
-        format_size(nodes.iter().map(|node| node.kind.memory).sum()),
+        spell_size(nodes.iter().map(|node| node.kind.memory).sum()),
         nodes.iter().map(|node| node.kind.vcores).sum::<i64>(),
         if labels.is_empty() { String::new() } else { format!(", under {}", counted(labels.len(), "label")) },
     );

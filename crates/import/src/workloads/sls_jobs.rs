@@ -87,7 +87,7 @@ fn read(file: &crate::file::File<'_>, found: &mut Found) -> Result<String, Probl
     reader.mistyped.report(found, ProblemKind::Doubtful, mistyped);
     reader.labelled.report(found, ProblemKind::Unmodelled, "The AM's label, in {}: only the tasks ask for the label.");
     if found.setting(CONTAINER[0].0).is_none() {
-        let message = "Tasks have no size in {}, so they get SLS's default of 1GB. Add sls-runner.xml for another.";
+        let message = "Tasks have no size in {}, so they get SLS's default of 1 GB. Add sls-runner.xml for another.";
         reader.unsized_jobs.report(found, ProblemKind::Supplied, message);
     }
     reader.nodes.keep(found)?;

@@ -153,7 +153,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     }
     if unsized_nodes > 0 && found.setting(NODE[0].0).is_none() {
         found.assume(format!(
-            "No size is given for {}, so each has SLS's default of 10GB and 10 vcores. Add sls-runner.xml for another.",
+            "No size is given for {}, so each has SLS's default of 10 GB and 10 vcores. Add sls-runner.xml for another.",
             counted(unsized_nodes, "node")
         ));
     }

@@ -123,7 +123,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
     };
     let apps = jobs(file.text)?.into_iter().zip(0..).map(app).collect();
     found.assume(
-        "SWIM gives only bytes. A job has a 2GB map for each 256 MB read, up to 20,000, and then a 4GB reduce for each \
+        "SWIM gives only bytes. A job has a 2 GB map for each 256 MB read, up to 20,000, and then a 4 GB reduce for each \
          GB shuffled, up to 2,000. Its maps take 20 to 90 s, its reduces 1 to 5 minutes, and it has one of five users.",
     );
     super::add(found, apps)

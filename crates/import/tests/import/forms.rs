@@ -18,9 +18,9 @@ const FORMS: [(&str, &str); 13] = [
     ("Settings in JSON", include_str!("../forms/prefixed.json")),
 ];
 
-/// Each with the name of its format, and with either kind of line end.
+/// Each with the name of its format, and with each kind of line end.
 pub fn forms() -> Vec<(&'static str, String)> {
-    FORMS.iter().flat_map(|&(format, text)| [(format, text.into()), (format, text.replace('\n', "\r\n"))]).collect()
+    FORMS.iter().flat_map(|&(format, text)| ["\n", "\r\n", "\r"].map(|end| (format, text.replace('\n', end)))).collect()
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn every_form_gives_the_same_scenario() {
 fn a_mistake_is_placed_on_its_line_in_every_form() {
     for (_, text) in forms() {
         let text = text.replace("75", "lots");
-        let line = 1 + text[..text.find("lots").unwrap()].matches('\n').count();
+        let line = 1 + text[..text.find("lots").unwrap()].replace("\r\n", "\n").matches(['\n', '\r']).count();
         let found = problems(&merged(&[&text]));
         assert!(found[0].starts_with(&format!("file0:{line} ")) && found[0].contains("lots"), "{found:?}\n{text}");
     }
@@ -51,6 +51,13 @@ fn an_overlay_builds_on_the_queue_that_hadoop_ships() {
 }
 
 #[test]
+fn turning_asynchronous_scheduling_off_is_kept_for_the_release_that_has_it_on() {
+    let text = merged(&["release = \"3.5\"", "yarn.scheduler.capacity.schedule-asynchronously.enable=false"]).text;
+    let problems = headroom_scenario::load(&text.unwrap()).problems;
+    assert!(problems.iter().all(|problem| !problem.message.contains("asynchronous")), "{problems:?}");
+}
+
+#[test]
 fn what_is_foreign_or_past_a_limit_is_named() {
     let attributes: String = (0..101).map(|index| format!(" a{index}=''")).collect();
     for (text, cause) in [
@@ -60,6 +67,8 @@ fn what_is_foreign_or_past_a_limit_is_named() {
         (r#"{"scheduler": {"schedulerInfo": {"type": "fairScheduler"}}}"#.into(), "runs the Fair Scheduler"),
         (r#"{"nodes": {"node": [{"rack": "/a", "#.into(), "cut short"),
         (r#"{"name": "left-pad"}"#.into(), "none of the kinds"),
+        ("```yaml\nyarn.scheduler.capacity.root.queues: a\n```".into(), "backticks"),
+        ("# From the active one\n{\"apps\": null}".into(), "starts with a comment"),
         ("Dear all,\nthe cluster is full.".into(), "neither a scenario"),
         ("dfs.namenode.name.dir=/data".into(), "no setting of YARN"),
         (format!("<configuration>{}", "<a b='/>'>".repeat(100_000)), "more than 120 levels"),

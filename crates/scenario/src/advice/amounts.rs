@@ -9,7 +9,7 @@ use crate::edit::{capacity_field, maximum_field};
 use crate::hadoop::amounts::{self, in_mebibytes, kind_of};
 use crate::hadoop::of_label;
 use crate::problem::{did_you_mean, quoted};
-use crate::units::format_size;
+use crate::units::spell_size;
 
 /// What is wrong, and what to do about it.
 type Fault = (String, String);
@@ -103,7 +103,7 @@ impl Adviser<'_> {
             let (basis, message, hint) = if self.scheduler.partition_size(partition) == Resources::NONE {
                 continue;
             } else if asked > has && is_whole {
-                let (asked, has, percent) = (format_size(asked), format_size(has), has * 100 / asked);
+                let (asked, has, percent) = (spell_size(asked), spell_size(has), has * 100 / asked);
                 let hint = format!("Hadoop cuts each down to {percent}% of its memory.");
                 (Basis::Absolute, format!("The amounts{place} add up to {asked}, and there is {has}."), hint)
             } else if sum(Basis::Percent) > 100.05 {

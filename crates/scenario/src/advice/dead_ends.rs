@@ -8,7 +8,7 @@ use crate::Field;
 use crate::catalog::{Setting, queue, scheduler};
 use crate::edit::{capacity_field, maximum_field};
 use crate::problem::quoted;
-use crate::units::format_size;
+use crate::units::spell_size;
 
 /// The key at fault, the cause, and what to do about it.
 type DeadEnd = (Field, String, String);
@@ -62,11 +62,9 @@ impl Adviser<'_> {
         }
         let least = settings.minimum_allocation;
         let cause = match most.memory < least.memory {
-            true => format!(
-                "its maximum of {} holds no container of {}",
-                format_size(most.memory),
-                format_size(least.memory)
-            ),
+            true => {
+                format!("its maximum of {} holds no container of {}", spell_size(most.memory), spell_size(least.memory))
+            }
             false => format!("its maximum has {} vcores, and a container needs {}", most.vcores, least.vcores),
         };
         let hint = match share.capacity {

@@ -18,6 +18,8 @@ pub enum NewEvent {
     RemoveNode(String),
     /// One more like those of the first node group.
     AddNode,
+    /// A refresh that changes nothing yet.
+    Refresh,
     /// A Hadoop property or a key of `[policy]`, and its value as a user types it.
     Set(Field, String),
 }
@@ -33,11 +35,12 @@ impl Document {
         let entry = match event {
             NewEvent::KillApp(name) => entry([at, (&own::KILL_APP, name)]),
             NewEvent::RemoveNode(name) => entry([at, (&own::REMOVE_NODE, name)]),
-            NewEvent::AddNode | NewEvent::Set(..) => entry([at]),
+            NewEvent::AddNode | NewEvent::Refresh | NewEvent::Set(..) => entry([at]),
         };
         let index = self.append(List::Events, entry);
         // These fail only for an event that does not exist.
         _ = match event {
+            NewEvent::Refresh => self.set_changes(&Section::Event(index), ""),
             NewEvent::Set(field, text) => self.set_change(index, field, text),
             NewEvent::AddNode => catalog::in_scope(Scope::Nodes).try_for_each(|setting| {
                 let like = if setting == &own::NODE_COUNT {
@@ -116,7 +119,7 @@ impl Document {
 
     /// Replaces what an event sets by `KEY = VALUE, KEY = VALUE`.
     pub(super) fn set_changes(&mut self, event: &Section, text: &str) -> Result<(), EditError> {
-        let changes = format!("{{ {text} }}").parse::<Value>();
+        let changes = if text.is_empty() { "{}".into() } else { format!("{{ {text} }}") }.parse::<Value>();
         let example = "queues.\"root.a\".capacity = 60, preemption.enabled = true";
         let changes = changes.map_err(|_| EditError(format!("Write the changes as in {example}.")))?;
         self.set_value(&own::SET.of(event.clone()), changes)

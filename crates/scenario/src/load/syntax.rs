@@ -29,8 +29,22 @@ pub(crate) fn check_toml_size(text: &str) -> Result<(), Problem> {
 }
 
 pub(crate) fn syntax_error(text: &str, message: &str, span: Option<Range<usize>>) -> Problem {
+    if is_json(text) {
+        let hint = "Import it as a file that ends in .json, without any comments or lines of backticks.";
+        return ProblemKind::BadInput
+            .because("This is JSON, and a scenario is TOML.")
+            .with_hint(hint.to_owned())
+            .at(span);
+    }
     let problem = ProblemKind::BadInput.because(format!("This is not valid TOML: {}.", message.trim_end()));
     problem.with_hint(span.clone().and_then(|span| likely_cause(text, span))).at(span)
+}
+
+/// Whether it opens as JSON does, after any comments and Markdown fence.
+fn is_json(text: &str) -> bool {
+    let is_aside = |line: &&str| ["```", "#", "//", "/*", "*"].iter().any(|mark| line.starts_with(mark));
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start).filter(|line| !is_aside(line));
+    lines.flat_map(str::chars).find(|&next| !next.is_whitespace() && next != '[') == Some('{')
 }
 
 fn likely_cause(text: &str, span: Range<usize>) -> Option<String> {
@@ -38,9 +52,7 @@ fn likely_cause(text: &str, span: Range<usize>) -> Option<String> {
     let (line, culprit) = (text[line_start..].lines().next()?, text.get(span)?);
     let opening = text.trim_start_matches(|next: char| next.is_whitespace() || matches!(next, '[' | '\u{feff}'));
     let is_quantity = units::parse_size(culprit).is_ok() || units::parse_time(culprit).is_ok();
-    if opening.starts_with('{') {
-        Some("It looks like JSON. Headroom reads scenarios in TOML, and Hadoop's XML files.".into())
-    } else if opening.starts_with("yarn.") {
+    if opening.starts_with("yarn.") {
         Some("It looks like a list of properties. In a scenario, those go under [hadoop], with text in quotes.".into())
     } else if line.trim_start().starts_with("```") {
         Some("Remove the lines of backticks, which belong to Markdown.".into())

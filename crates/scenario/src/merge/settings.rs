@@ -43,6 +43,10 @@ impl Document {
                 Some(known) if known.setting.support == Support::Modelled || hadoop::restricts(known, value) => {
                     self.set_property(name, tree::typed(Some(known.setting), value));
                 }
+                // Its default depends on the release.
+                Some(known) if known.setting == &scheduler::ASYNCHRONOUS => {
+                    self.set_property(name, tree::typed(Some(known.setting), value));
+                }
                 Some(known) if known.setting == &queue::DEFAULT_PRIORITY && known.setting.whole(value).is_err() => {
                     self.set_property(name, value.into());
                 }

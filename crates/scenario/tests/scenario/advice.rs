@@ -44,7 +44,7 @@ fn a_queue_that_can_never_run_a_job_is_named_with_the_cause() {
             "",
             "capacity = 100",
             "capacity = 0, maximum-capacity = 0.1",
-            "its maximum of 655MB holds no container of 1GB",
+            "its maximum of 655 MB holds no container of 1 GB",
         ),
         (
             "",
@@ -76,7 +76,7 @@ fn a_value_that_does_not_say_what_it_seems_to_is_named() {
         ("", amounts, "capacity = '[memory=1Gi]', maximum-capacity = 50", "is a percentage, and has no effect"),
         ("", "capacity = 50", "capacity = 50, maximum-capacity = '[memory=1Gi]'", "is absolute, and has no effect"),
         ("", "capacity = 50", "capacity = 50, maximum-capacity = 30", "is below its guarantee"),
-        ("", amounts, "capacity = '[memory=1Ti,vcores=8]'", "under `root` add up to 1088GB, and there is 640GB"),
+        ("", amounts, "capacity = '[memory=1Ti,vcores=8]'", "under `root` add up to 1088 GB, and there is 640 GB"),
         (MIXED, "capacity = 70", "capacity = 50", "The percentages under `root` add up to 120"),
     ] {
         let found = advice(top, a, b);

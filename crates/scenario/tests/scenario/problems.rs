@@ -42,6 +42,7 @@ fn all_problems_come_at_once_each_on_its_field() {
 #[test]
 fn slips_are_named() {
     check("[[nodes]]\nmemory = 8GB", "2 BadInput: This is not valid TOML");
+    check("```json\n// nodes\n{\"nodes\": 2}\n```", "1 BadInput: This is JSON");
     check("[nodes]\ncount = 2", "1 BadInput: `nodes` must be a list of tables. Start each with [[nodes]]");
     check(
         "[queues.root.a]\ncapacity = 100\n[queues.\"root.b\"]\ncapacity = 100",
@@ -77,7 +78,7 @@ fn a_syntax_error_names_its_likely_cause() {
         ("duration = “5m”", "Use straight quotes."),
         ("version =\u{a0}1", "Retype its spaces."),
         ("```toml\nversion = 1\n```", "belong to Markdown."),
-        ("[{ \"Classification\": \"yarn-site\" }]", "Hadoop's XML files."),
+        ("[{ \"Classification\": \"yarn-site\" }]", "lines of backticks."),
     ] {
         assert!(problems(text)[0].ends_with(cause), "{:?}", problems(text));
     }
@@ -135,4 +136,12 @@ fn nonsense_and_excess_are_bad_input() {
 fn a_flood_of_problems_is_cut_short() {
     let found = problems(&"[[nodes]]\nx = 1\n".repeat(500));
     assert_eq!((found.len(), &*found[100]), (101, "0 Doubtful: 400 more problems are not shown."));
+}
+
+#[test]
+fn a_queue_that_is_yet_to_be_created_goes_by_a_wildcard() {
+    let text = "[queues.\"root.a\"]\ncapacity = 100\n\"auto-queue-creation-v2.enabled\" = true\n\
+                \"auto-queue-creation-v2.leaf-template.capacity\" = 50";
+    let found = crate::problems(text);
+    assert!(found.iter().any(|it| it.contains("`root.a.*` must have a weight")), "{found:?}");
 }

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use headroom_scenario::catalog::{Setting, own, yarn};
 use headroom_scenario::edit::Document;
 use headroom_scenario::merge::Placed;
-use headroom_scenario::units::{count as counted, format_size, format_time};
+use headroom_scenario::units::{count as counted, format_time, spell_size};
 use headroom_scenario::{Loaded, ProblemKind, Scenario, limits, load};
 
 use self::demand::Demand;
@@ -133,7 +133,7 @@ fn check_room(found: &mut Found, cluster: &Scenario, demand: &Demand) {
     let is_oversized = |job: &&mut App| job.tasks.iter().any(|tasks| tasks.memory > largest);
     let oversized = jobs(found).filter(is_oversized).count() as u64;
     if oversized > 0 {
-        let (jobs, largest) = (counted(oversized, "job"), format_size(largest));
+        let (jobs, largest) = (counted(oversized, "job"), spell_size(largest));
         say(
             found,
             ProblemKind::Doubtful,

@@ -2,7 +2,7 @@
 
 use headroom_scenario::catalog::own;
 use headroom_scenario::edit::{Document, List};
-use headroom_scenario::units::{count as counted, format_size};
+use headroom_scenario::units::{count as counted, spell_size};
 use headroom_scenario::{ProblemKind, limits};
 
 use super::{Demand, cluster, say};
@@ -28,7 +28,7 @@ pub(super) fn make(found: &mut Found, document: &mut Document, wanted: Option<us
         if wanted.is_none() && !found.nodes.is_empty() {
             let (nodes, NodeKind { memory, vcores, .. }) =
                 (counted(found.nodes.len() as u64, "node"), &found.nodes[0].kind);
-            let size = format!("{} and {vcores} vcores", format_size(*memory));
+            let size = format!("{} and {vcores} vcores", spell_size(*memory));
             return say(
                 found,
                 ProblemKind::Supplied,
@@ -61,7 +61,7 @@ pub(super) fn make(found: &mut Found, document: &mut Document, wanted: Option<us
     let mut message = format!(
         "The cluster has {}, each with {} and {vcores} vcores.",
         counted(count as u64, "node"),
-        format_size(memory)
+        spell_size(memory)
     );
     if wanted.is_none() && count > FEWEST_NODES {
         message += " The jobs keep about half of them busy.";

@@ -79,7 +79,7 @@ pub(super) fn read(body: &[Row], readers: &[Reader<'_>], found: &mut Found) -> R
 
     for reader in [Role::Count, Role::Memory, Role::Vcores].into_iter().filter_map(column) {
         if let Some(row) = body.iter().find(|row| row.cell(reader.position).is_empty()) {
-            let default = if reader.meaning.role == Role::Memory { "1GB" } else { "1" };
+            let default = if reader.meaning.role == Role::Memory { "1 GB" } else { "1" };
             let message = format!("Empty cells under {} count as {default}. This is the first.", quoted(reader.header));
             found.report(ProblemKind::Doubtful.because(message).at(row.span.clone()));
         }

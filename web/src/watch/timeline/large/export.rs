@@ -119,9 +119,9 @@ pub fn Exports(Props { cluster, end }: &Props) -> Html {
     };
     html! {
         <>
-            <button type="button" class="button" aria-expanded={is_open.to_string()} onclick={assign(&is_open, !*is_open)}>{"Export"}</button>
+            <button type="button" class="button" aria-expanded={is_open.to_string()} onclick={assign(&is_open, !*is_open)}>{"Save the run"}</button>
             if *is_open {
-                <Popover title="Export the run" class="end below" on_close={assign(&is_open, false)}>
+                <Popover title="Save the run" class="end below" on_close={assign(&is_open, false)}>
                     <ul class="formats">{for FORMATS.map(choice)}</ul>
                     {match &*state {
                         Ok(None) => Html::default(),
