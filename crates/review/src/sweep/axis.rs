@@ -32,7 +32,7 @@ struct Notation {
 /// In `1m..5m` the unit is minutes, so times come before sizes.
 const NOTATIONS: [Notation; 4] = [
     Notation {
-        read: |text| text.parse().ok().filter(|it: &i64| it.abs() < 1 << 50),
+        read: |text| text.parse().ok().filter(|it: &i64| it.unsigned_abs() < 1 << 50),
         write: |it| it.to_string(),
         steps: decimal_steps,
     },
@@ -165,9 +165,18 @@ mod tests {
 
     #[test]
     fn what_is_no_range_is_refused() {
-        for text in
-            ["k", "=1..2", "k=1", "k=2..1", "k=1..9 by 0", "k=1..1000000 by 1", "k=a..b", "k=1s..2GB", "k=1..inf"]
-        {
+        for text in [
+            "k",
+            "=1..2",
+            "k=1",
+            "k=2..1",
+            "k=1..9 by 0",
+            "k=1..1000000 by 1",
+            "k=a..b",
+            "k=1s..2GB",
+            "k=1..inf",
+            "k=-9223372036854775808..0",
+        ] {
             assert!(text.parse::<Axis>().is_err(), "{text}");
         }
     }
