@@ -1,5 +1,6 @@
 //! What the readers have found so far, in all files.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use headroom_scenario::merge::Placed;
@@ -23,8 +24,8 @@ pub(crate) struct Found {
     pub settings: Configuration,
     pub nodes: Vec<Node>,
     pub apps: Vec<App>,
-    /// Any other tables of the scenario, as TOML.
-    pub extra: String,
+    /// The labels that are not exclusive.
+    pub shared_labels: BTreeSet<String>,
     /// How long the run must be, in ms, if the default will not do.
     pub duration: Option<u64>,
     pub traces: Traces,

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use headroom_scenario::catalog::own;
 use headroom_scenario::edit::Document;
 use headroom_scenario::units::{format_size, format_time};
-use toml_writer::ToTomlValue;
+use toml_writer::{ToTomlKey, ToTomlValue};
 
 use crate::found::Found;
 use crate::rows::{self, Rows};
@@ -103,7 +103,10 @@ pub(crate) fn write(found: &Found, document: &mut Document) -> Lists {
         out.app(&name, app);
         app.tasks.iter().for_each(|tasks| out.tasks(tasks, &hosts));
     }
-    Lists { text: out.0 + &found.extra + &rows.toml(), node_places, app_places }
+    for label in &found.shared_labels {
+        _ = writeln!(out.0, "\n[labels.{}]\nexclusive = false", label.to_toml_key());
+    }
+    Lists { text: out.0 + &rows.toml(), node_places, app_places }
 }
 
 struct Toml(String);

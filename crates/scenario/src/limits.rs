@@ -27,6 +27,7 @@ limits! {
     "Any file" {
         FILE_BYTES: usize = 16 << 20, bytes, "Its size, and that of the scenario which several files make";
         TABLE_MARKS: usize = 800_000, grouped, "The `[`, `{` and `.` of TOML, or the `{` of a trace in JSON: each may open a table";
+        FILE_VALUES: usize = 2_000_000, grouped, "Its lines; in TOML, with the commas; and the elements or values of any other format";
         PROPERTIES: usize = 250_000, grouped, "Hadoop properties";
         NAME_BYTES: usize = 255, grouped, "Bytes of a name";
         PROBLEMS: usize = 100, grouped, "Errors that are reported, and as many warnings";
@@ -65,7 +66,7 @@ limits! {
     }
     "A run" {
         TIME_MS: i64 = 3650 * 24 * 3_600_000, days, "Any time";
-        FRUITLESS_STEPS: u64 = 1_000_000_000, grouped, "Steps that it [would take with no task ending](#runs-that-never-end)";
+        FRUITLESS_STEPS: u64 = 100_000_000, grouped, "Steps that it [would take with no task ending](#runs-that-never-end)";
     }
     "Many runs" {
         VARIANTS: usize = 100, grouped, "Variants";
@@ -78,7 +79,6 @@ limits! {
     }
     "An imported file" {
         FILE_DEPTH: usize = 120, grouped, "Levels of elements or brackets";
-        FILE_VALUES: usize = 2_000_000, grouped, "Elements or values";
         ATTRIBUTES: usize = 100, grouped, "Attributes of an XML element";
         TABLE_ROWS: usize = 400_000, grouped, "Rows of a table of jobs";
         TABLE_COLUMNS: usize = 200, grouped, "Its columns";

@@ -17,8 +17,9 @@ const FEWEST_HEARTBEATS: u64 = 1000;
 pub fn check_pace(scenario: &Arc<Scenario>) -> Result<(), Problem> {
     let preemption = &scenario.settings.preemption;
     let interval = scenario.heartbeat_interval.min(if preemption.enabled { preemption.interval } else { Millis::MAX });
-    let most_steps = (scenario.duration / interval.clamp(1, 1000)).saturating_mul(scenario.nodes.len() as u64 + 1);
-    if most_steps <= limits::FRUITLESS_STEPS {
+    // ApplicationMasters beat every second.
+    let interval = interval.clamp(1, 1000);
+    if scenario.duration / interval * (TRIAL_STEPS / FEWEST_HEARTBEATS) <= limits::FRUITLESS_STEPS {
         return Ok(());
     }
     let mut simulation = Simulation::new(Arc::clone(scenario));
@@ -26,7 +27,7 @@ pub fn check_pace(scenario: &Arc<Scenario>) -> Result<(), Problem> {
         _ = (0..TRIAL_STEPS).all(|_| simulation.step_relayed(Millis::MAX, &mut ()));
         (simulation.now(), achievements(simulation.state()))
     });
-    let is_stuck = !simulation.is_over() && before == after && to - from >= FEWEST_HEARTBEATS * interval.min(1000);
+    let is_stuck = !simulation.is_over() && before == after && to - from >= FEWEST_HEARTBEATS * interval;
     if !is_stuck || (scenario.duration - to) / (to - from).max(1) * TRIAL_STEPS <= limits::FRUITLESS_STEPS {
         return Ok(());
     }

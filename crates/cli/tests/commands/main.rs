@@ -2,6 +2,7 @@
 
 mod completions;
 mod files;
+mod limits;
 mod reviews;
 mod runs;
 mod why;

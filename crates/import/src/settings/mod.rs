@@ -67,6 +67,9 @@ fn add(file: &File<'_>, entries: Vec<Entry>, found: &mut Found) -> Result<String
         if setting == Some(&queue::CHILDREN) {
             queues += entry.value.iter().flat_map(|list| list.split(',')).filter(|it| !it.trim().is_empty()).count();
         }
+        if queues > limits::QUEUES {
+            return Err(limits::too_many(limits::QUEUES, "queues").at(entry.name_span.clone()));
+        }
     }
     let read = format!("Settings that bear on scheduling: {taken} of {}.", entries.len());
     found.settings.unsettled.push((is_scheduler_file(file.name, &entries), found.source, entries));

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 
 use headroom_scenario::catalog::yarn;
 use headroom_scenario::{Problem, ProblemKind, limits, quoted};
-use toml_writer::ToTomlKey;
 
 use super::counted;
 use super::json::{self, Object};
@@ -162,7 +161,7 @@ fn read(file: &File<'_>, found: &mut Found) -> Result<String, Problem> {
         let message = format!("Hadoop refuses more than one label on a node, so the labels of {nodes} are left out.");
         found.report(ProblemKind::Doubtful.because(message));
     }
-    shared.iter().for_each(|label| found.extra += &format!("\n[labels.{}]\nexclusive = false\n", label.to_toml_key()));
+    found.shared_labels.append(&mut shared);
     let read = format!("{} in {}.", counted(nodes.len() as u64, "node"), counted(racks.len() as u64, "rack"));
     found.nodes.extend(nodes);
     Ok(read)

@@ -24,6 +24,8 @@ fn what_a_file_multiplies_is_refused() {
             replies::SCHEDULER.replace(r#""numActiveApplications": 1"#, r#""numActiveApplications": 49000"#),
             "makes is too large",
         ),
+        ("\n".repeat(2_000_001) + "x", "at most 2,000,000 lines"),
+        (format!("yarn.scheduler.capacity.root.queues={}", "q,".repeat(20_001)), "at most 20,000 queues"),
         (entities.into(), "declares entities"),
     ] {
         let merged = merged(&[&text]);

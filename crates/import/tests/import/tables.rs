@@ -64,3 +64,9 @@ fn a_bad_row_is_named() {
         assert!(found[0].starts_with(expected), "{expected}\n{found:#?}");
     }
 }
+
+#[test]
+fn a_scenario_that_opens_with_its_rows_is_no_table() {
+    let text = "[[traces]]\njobs = '''\nname|count\na|1\n'''\n";
+    assert_eq!(crate::merged(&[text]).text.as_deref(), Some(text));
+}

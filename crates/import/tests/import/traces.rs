@@ -204,3 +204,12 @@ fn a_broken_trace_is_named_with_its_cause_and_line() {
         assert!(found.iter().any(|problem| problem.starts_with(expected)), "{expected}\n{found:#?}");
     }
 }
+
+#[test]
+fn two_files_may_share_a_label() {
+    let scenario = valid(&crate::merged(&[SLS_NODES, SLS_NODES]).text.unwrap());
+    assert_eq!(
+        scenario.partitions.iter().map(|it| (&*it.label, it.exclusive)).collect::<Vec<_>>(),
+        [("", true), ("ssd", false)]
+    );
+}

@@ -162,8 +162,8 @@ pub fn resolve(property: &str) -> Option<Resolved<'_>> {
         if !rest.starts_with("root.") {
             return find(scheduler::ALL, None, rest);
         }
-        let mut dots = rest.match_indices('.').take(limits::QUEUE_DEPTH + 2);
-        dots.find_map(|(dot, _)| find(queue::ALL, Some(&rest[..dot]), &rest[dot + 1..]))
+        let mut dots = (0..rest.len()).filter(|&at| rest.as_bytes()[at] == b'.').take(limits::QUEUE_DEPTH + 2);
+        dots.find_map(|dot| find(queue::ALL, Some(&rest[..dot]), &rest[dot + 1..]))
     } else {
         find(yarn::ALL, None, property)
     }
@@ -244,8 +244,11 @@ impl Setting {
             || self.default.is_some_and(|default| value.eq_ignore_ascii_case(default) || same_number(default))
     }
 
+    #[inline]
     fn matches(&self, key: &str) -> bool {
-        if self.key.as_bytes().first() != key.as_bytes().first() {
+        // Each property is tried against many settings, and nearly all differ from it at one end.
+        let (own, other) = (self.key.as_bytes(), key.as_bytes());
+        if own.first() != other.first() || own.last() != other.last() && own.last() != Some(&b'*') {
             return false;
         }
         match self.key.split_once('*') {

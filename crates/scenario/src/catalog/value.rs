@@ -8,7 +8,9 @@ use crate::{Problem, ProblemKind, limits, units};
 
 impl Setting {
     pub(crate) fn flag(&self, text: &str) -> Result<bool, Problem> {
-        text.trim().to_ascii_lowercase().parse().map_err(|_| {
+        let spelt =
+            [("false", false), ("true", true)].into_iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
+        spelt.map(|(_, flag)| flag).ok_or_else(|| {
             let problem = self.unreadable(text, "`true` or `false`");
             match problem.kind {
                 ProblemKind::Refused => Problem { kind: ProblemKind::Doubtful, ..problem }

@@ -18,7 +18,7 @@ pub(crate) struct Property {
 #[derive(Clone, Default)]
 pub(crate) struct Properties {
     list: Vec<Property>,
-    positions: HashMap<String, usize>,
+    positions: HashMap<String, usize, foldhash::fast::RandomState>,
     /// Who reads them.
     pub release: Release,
 }

@@ -166,8 +166,8 @@ impl Workload {
 }
 
 fn profile(group: &mut Entries<'_, '_>, setting: &Setting) -> Profile {
-    let is_number = |value: &Value<'_>| value.get_ref().is_integer() || value.get_ref().is_float();
-    let profile = match group.get(setting.key).is_some_and(is_number) {
+    let Some(value) = group.get(setting.key).map(Value::get_ref) else { return Profile::default() };
+    let profile = match value.is_integer() || value.is_float() {
         true => Err("write a percentage in quotes, as in \"40%\"".to_owned()),
         false => Profile::parse(&group.names(setting)),
     };
@@ -207,9 +207,11 @@ fn master_kind(app: &mut Entries<'_, '_>) -> MasterKind {
 
 fn constraints(group: &mut Entries<'_, '_>, cluster: &mut Cluster) -> Vec<Constraint> {
     let constraints = group.terms(&own::TASK_CONSTRAINTS);
+    if constraints.is_empty() {
+        return constraints;
+    }
     let places = [&own::TASK_HOSTS, &own::TASK_RACKS, &own::TASK_RELAX_LOCALITY, &own::TASK_LABEL];
     let problem = match places.iter().find(|place| group.get(place.key).is_some()) {
-        _ if constraints.is_empty() => return constraints,
         Some(place) => {
             ProblemKind::BadInput.because(format!("Tasks with `constraints` cannot have `{}` too.", place.key))
         }

@@ -84,9 +84,9 @@ impl<'a, 'p> Entries<'a, 'p> {
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Value<'a>> {
-        let top = |key: &str| self.table.get(key).or_else(|| self.preset?.get(key));
-        match key.split_once('.') {
-            Some((outer, inner)) => top(outer)?.get_ref().as_table()?.get(inner),
+        let top = |key: &str| look_up(self.table, key).or_else(|| look_up(self.preset?, key));
+        match key.as_bytes().contains(&b'.').then(|| key.split_once('.')).flatten() {
+            Some((outer, inner)) => look_up(top(outer)?.get_ref().as_table()?, inner),
             None => top(key),
         }
     }
@@ -143,7 +143,8 @@ impl<'a, 'p> Entries<'a, 'p> {
 
     /// A list of `name=value`, or a table of the same.
     pub fn terms(&mut self, setting: &Setting) -> Vec<Constraint> {
-        let written = match self.get(setting.key).and_then(|value| value.get_ref().as_table()) {
+        let Some(value) = self.get(setting.key) else { return Vec::new() };
+        let written = match value.get_ref().as_table() {
             Some(table) => (table.iter())
                 .map(|(key, value)| format!("{}={}", key.get_ref(), scalar(value.get_ref()).unwrap_or_default()).into())
                 .collect(),
@@ -185,6 +186,14 @@ impl<'a, 'p> Entries<'a, 'p> {
         };
         self.report(key, problem);
         Some(&[])
+    }
+}
+
+/// Most tables have a few keys, and are asked for many that they lack. Comparing lengths is then cheaper than hashing.
+fn look_up<'a>(table: &'a DeTable<'a>, key: &str) -> Option<&'a Value<'a>> {
+    match table.len() {
+        ..12 => table.iter().find(|(its, _)| its.get_ref() == key).map(|(_, value)| value),
+        _ => table.get(key),
     }
 }
 

@@ -112,10 +112,11 @@ pub(super) fn read(
         let partitions = cluster.partitions.iter().cloned().collect();
         let mut idle = Scheduler::new(&running.settings, &partitions, &Table::default(), &[], Lineup::BASIC);
         let (mut work, mut census) = (0, Census::new(cluster, &events));
-        for (at, index, changes) in refreshes {
+        for (later, (at, index, changes)) in (0..refreshes.len()).rev().zip(refreshes) {
             let Some(mut event) = Entries::of(&values[index], Section::Event(index), problems) else { continue };
-            work += running.size() + changes.iter().len();
-            if work > limits::QUEUE_SHARES {
+            let size = running.size();
+            work += size + changes.iter().len();
+            if work.saturating_add(later.saturating_mul(size)) > limits::QUEUE_SHARES {
                 let message = "There are too many `set` events for a configuration of this size.";
                 event.report(own::SET.key, ProblemKind::BadInput.because(message));
                 break;

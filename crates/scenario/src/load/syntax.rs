@@ -16,14 +16,24 @@ pub fn check_size(text: &str) -> Result<(), Problem> {
     if text.len() > limits::FILE_BYTES {
         return Err(limits::too_many_in("A file", limits::FILE_BYTES >> 20, "MB"));
     }
+    if text.len() > limits::FILE_VALUES && text.bytes().filter(|&byte| byte == b'\n').count() > limits::FILE_VALUES {
+        return Err(limits::too_many_in("A file", limits::FILE_VALUES, "lines"));
+    }
     Ok(())
 }
 
 pub(crate) fn check_toml_size(text: &str) -> Result<(), Problem> {
     check_size(text)?;
-    let marks = || text.bytes().filter(|byte| matches!(byte, b'[' | b'{' | b'.')).count();
-    if text.len() > limits::TABLE_MARKS && marks() > limits::TABLE_MARKS {
-        return Err(limits::too_many(limits::TABLE_MARKS, "of `[`, `{` and `.`, which open tables"));
+    // The parser needs hundreds of bytes for each of these, so they are counted before it starts.
+    let kinds = [
+        (&b"[{."[..], limits::TABLE_MARKS, "of `[`, `{` and `.`, which open tables"),
+        (b",\n", limits::FILE_VALUES, "commas and line breaks"),
+    ];
+    for (marks, most, things) in kinds {
+        let count = |mark: &u8| text.bytes().filter(|byte| byte == mark).count();
+        if text.len() > most && marks.iter().map(count).sum::<usize>() > most {
+            return Err(limits::too_many(most, things));
+        }
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ pub struct Merged {
 /// Whether a text is a scenario by its first line that says anything. For any other, the importer decides.
 pub fn opens_as_scenario(text: &str) -> bool {
     const OPENINGS: &str = "version duration release nodes apps events queues labels workloads variants policy";
-    const TABLES: &str = "hadoop scheduler preemption expect sweep lesson ghost";
+    const TABLES: &str = "hadoop scheduler preemption traces expect sweep lesson ghost";
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
     lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_none_or(|line| {
         let key = line.trim_start_matches('[').split(['.', ']', '=']).next().unwrap_or_default().trim();

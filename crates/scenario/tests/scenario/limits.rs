@@ -51,6 +51,12 @@ fn what_is_too_large_or_too_deep_is_refused() {
         (labels.clone() + "[[nodes]]\nlabel = 'more'", "at most 100 labels"),
         (children(limits::QUEUES + 1), "at most 20,000 queues"),
         (labels + &children(2500), "queues × partitions"),
+        (format!("a = [{}]", "1,".repeat(limits::FILE_VALUES + 1)), "commas and line breaks"),
+        (
+            "[[events]]\nset.policy.revoke = true\n".repeat(300)
+                + &numbered(1000, |queue| format!("[queues.\"root.q{queue}\"]\ncapacity = '1w'\n")),
+            "too many `set` events",
+        ),
         (rows, "at most 500,000 task groups"),
         (format!("apps = [{users}]"), "users with groups"),
         (

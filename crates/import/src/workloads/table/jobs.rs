@@ -8,6 +8,7 @@ use super::rows::Row;
 use super::values::Reader;
 use crate::found::Found;
 use crate::parts::{App, Tasks};
+use crate::workloads::Size;
 
 /// In MB.
 const DEFAULT_MEMORY: i64 = 1024;
@@ -62,6 +63,7 @@ pub(super) fn read(body: &[Row], readers: &[Reader<'_>], found: &mut Found) -> R
             job.tasks.push(tasks);
             continue;
         }
+        Size { jobs: jobs.len() + 1, ..Size::default() }.check()?;
         jobs.push(App {
             name: name.unwrap_or_default(),
             queue,

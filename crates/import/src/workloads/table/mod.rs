@@ -194,7 +194,10 @@ fn settle_units(
     }
     let chosen =
         meanings.iter().find_map(|it| it.unit.filter(|unit| matches!(unit, Unit::DayFirst | Unit::MonthFirst)));
-    let cells = || body.iter().flat_map(|row| dated.iter().map(|&position| row.cell(position)));
+    let cells = || {
+        let all = body.iter().flat_map(|row| dated.iter().map(|&position| row.cell(position)));
+        all.filter(|cell| cell.starts_with(char::is_numeric) && !times::is_year_first(cell))
+    };
     let Some(order) = chosen.or_else(|| times::order(cells())) else {
         let header = &headers[dated[0]];
         let message = format!("The dates under {} could have the day or the month first.", quoted(header));

@@ -12,7 +12,7 @@ const SPELT: [&str; 5] = ["%d/%b/%y", "%d/%b/%Y", "%d %B %Y", "%B %d, %Y", "%B %
 
 /// As `1:02:03` is, which may be a length of time or a time of day.
 pub(super) fn clock(cell: &str) -> Option<f64> {
-    let parts: Vec<_> = cell.split(':').map(|part| part.replace(',', ".").parse::<f64>().ok()).collect();
+    let parts: Vec<_> = cell.splitn(4, ':').map(|part| part.replace(',', ".").parse::<f64>().ok()).collect();
     match parts[..] {
         [Some(hours), Some(minutes), Some(seconds)] => Some(((hours * 60.0 + minutes) * 60.0 + seconds) * 1e3),
         _ => None,
@@ -26,6 +26,11 @@ pub(super) fn time_of_day(cell: &str) -> Option<f64> {
     Some(f64::from(time.num_seconds_from_midnight()) * 1e3 + f64::from(time.nanosecond()) / 1e6)
 }
 
+/// Such a date has only one order.
+pub(super) fn is_year_first(cell: &str) -> bool {
+    cell.find(['/', '-', '.']) == Some(4)
+}
+
 /// In ms since 1970. Without a zone it counts as UTC, which is right for the gaps between jobs.
 pub(super) fn date(cell: &str, order: Unit) -> Option<f64> {
     if let Ok(zoned) = DateTime::parse_from_rfc3339(cell) {
@@ -36,9 +41,8 @@ pub(super) fn date(cell: &str, order: Unit) -> Option<f64> {
     let split =
         cell.find(':').map_or(cell.len(), |colon| cell[..colon].trim_end_matches(|it: char| it.is_ascii_digit()).len());
     let (day, time) = (cell[..split].trim_end_matches([' ', ',', 'T']).replace(['-', '.'], "/"), &cell[split..]);
-    let is_year_first = day.find('/') == Some(4);
     let numeric: &[_] = match order {
-        _ if is_year_first => &["%Y/%m/%d"],
+        _ if is_year_first(cell) => &["%Y/%m/%d"],
         Unit::MonthFirst => &MONTH_FIRST,
         _ => &DAY_FIRST,
     };

@@ -69,8 +69,12 @@ impl Reader<'_> {
             Role::Duration => (scaled.or_else(written), "is not a length of time, such as 90s or 0:01:30"),
             Role::Memory | Role::MasterMemory => (scaled, "is not a size, such as 2GB"),
             _ if role.is_moment() => {
-                let moment = || times::time_of_day(cell).or_else(|| times::date(cell, unit_or_day(self.meaning.unit)));
-                (scaled.or_else(written).or_else(moment), "is not a time, such as 90s or 2024-03-01 09:30:00")
+                let date = || times::date(cell, self.meaning.unit.unwrap_or(Unit::DayFirst));
+                // Dates are the most usual, and no other form looks like one.
+                (
+                    scaled.or_else(date).or_else(written).or_else(|| times::time_of_day(cell)),
+                    "is not a time, such as 90s or 2024-03-01 09:30:00",
+                )
             }
             _ => (scaled.filter(|number| number.fract() == 0.0), "is not a whole number"),
         };
@@ -82,8 +86,4 @@ impl Reader<'_> {
             value => Ok(Some(value.round() as i64)),
         }
     }
-}
-
-fn unit_or_day(unit: Option<Unit>) -> Unit {
-    unit.unwrap_or(Unit::DayFirst)
 }
