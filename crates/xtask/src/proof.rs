@@ -5,7 +5,7 @@ use std::env::consts::EXE_SUFFIX;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::{test, tools};
 
 pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
     Ok(cmd!(shell, "cargo run --locked --profile proof --package headroom-proof -- {arguments...}").quiet().run()?)
@@ -13,6 +13,12 @@ pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
 
 pub fn study(shell: &Shell, options: &[&str]) -> Result<()> {
     Ok(cmd!(shell, "cargo run --locked --release --package headroom-study -- {options...}").quiet().run()?)
+}
+
+/// The benchmark's last table, which it asks for once it has written its scenarios.
+pub fn bench_page(shell: &Shell, options: &[&str]) -> Result<()> {
+    test::prepare_browser(shell)?;
+    Ok(cmd!(shell, "node tests/browser/bench/main.mjs {options...}").quiet().run()?)
 }
 
 pub fn bench(shell: &Shell, options: &[&str]) -> Result<()> {

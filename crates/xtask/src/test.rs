@@ -20,12 +20,18 @@ pub fn rust(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-pub fn browser(shell: &Shell) -> Result<()> {
+/// Builds the page, and installs what drives it.
+pub fn prepare_browser(shell: &Shell) -> Result<()> {
     tools::node(shell)?;
     dist::run(shell, &[])?;
     let _in_tests = shell.push_dir("tests/browser");
     cmd!(shell, "{NPM} ci --no-audit --no-fund").run()?;
-    tools::chromium(shell)?;
+    tools::chromium(shell)
+}
+
+pub fn browser(shell: &Shell) -> Result<()> {
+    prepare_browser(shell)?;
+    let _in_tests = shell.push_dir("tests/browser");
     cmd!(shell, "{NPM} run check").run()?;
     cmd!(shell, "{NPM} test").run()?;
     Ok(())

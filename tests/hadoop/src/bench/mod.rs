@@ -8,6 +8,7 @@ mod process;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -41,11 +42,12 @@ pub struct Bench {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Table {
     Shapes,
-    /// Takes Hadoop half an hour
+    /// Takes Hadoop 20 minutes
     Day,
     Growth,
     Commands,
     Imports,
+    Page,
 }
 
 impl Bench {
@@ -74,10 +76,22 @@ impl Bench {
         if self.wants(Table::Imports) {
             print_imports(headroom, folder)?;
         }
+        if self.wants(Table::Page) {
+            self.print_page()?;
+        }
         if let Some(trace) = trace.filter(|_| self.wants(Table::Day)) {
             let day = write(folder, vec![("day", workloads::swim(self.seed, &trace, 24)?)])?;
             peer::print_day(headroom, &day[0].1)?;
         }
+        Ok(())
+    }
+
+    fn print_page(&self) -> Result<()> {
+        let mut command = Command::new(env!("CARGO"));
+        command.args(["xtask", "bench-page", "--native"]).arg(&self.binary);
+        command.args(self.trace.iter().flat_map(|trace| [Path::new("--trace"), trace]));
+        println!();
+        ensure!(command.status()?.success(), "the page could not be timed");
         Ok(())
     }
 
