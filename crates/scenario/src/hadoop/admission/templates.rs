@@ -203,9 +203,10 @@ pub(in crate::hadoop) fn settle(share: &mut Share, kind: CreationKind) {
     if kind != CreationKind::Flexible {
         share.vector = share.vector.or(Share::of(Capacity::Percent(0.0)).vector);
     } else if share.vector.is_none() {
-        // Outside legacy mode, the default weight brings the default maximum with it.
+        // Outside legacy mode, the default weight brings a maximum of 100% with it, which may round down.
         share.capacity = Capacity::Weight(1.0);
-        (share.vector, share.maximum_vector) = (Share::of(share.capacity).vector, None);
+        share.vector = Share::of(share.capacity).vector;
+        share.maximum_vector = Share::of(Capacity::Percent(100.0)).vector;
     }
 }
 
