@@ -120,11 +120,10 @@ impl Reader<'_, '_> {
         let mut read = |setting| self.config.of_queue(setting, path, Setting::whole).filter(|&seconds| seconds >= 0);
         let (maximum, own) = (read(&queue::MAXIMUM_LIFETIME), read(&queue::DEFAULT_LIFETIME));
         let Some(above) = above else {
-            return Lifetimes {
-                maximum: maximum.unwrap_or(-1),
-                default: own.unwrap_or(-1),
-                has_default: own.is_some(),
-            };
+            let (maximum, default) = (maximum.unwrap_or(-1), own.unwrap_or(-1));
+            // In Hadoop 3.3 root too takes its maximum for want of a default.
+            let default = if default <= 0 && self.config.release() == Release::V3_3 { maximum } else { default };
+            return Lifetimes { maximum, default, has_default: own.is_some() };
         };
         let maximum = maximum.unwrap_or(above.maximum);
         // Without a maximum, this loses the parent's default.
