@@ -69,6 +69,8 @@ impl Scheduler {
         let (mut tally, mut dropped, before) = (super::Tally::default(), 0, self.changes);
         self.sorted.now = now;
         for pass in 0.. {
+            // A reservation that is dropped now makes room only for the next heartbeat.
+            let is_full = self.is_given_up_as_full(partition);
             if self.retries_reservations(partition) {
                 for node in self.reserved_in(partition) {
                     self.nodes[node]
@@ -77,7 +79,8 @@ impl Scheduler {
                         .for_each(|slot| self.retry_reservation::<AsSet>(now, slot, observer));
                 }
             }
-            let Some(proposal) = self.place_once(now, partition, &mut dropped, observer) else {
+            let proposal = if is_full { None } else { self.place_once(now, partition, &mut dropped, observer) };
+            let Some(proposal) = proposal else {
                 return self.note_idle_partition(partition, pass == 0 && self.changes == before);
             };
             let is_in_vain = self.changes == before && self.reserved_in(partition).is_empty();
