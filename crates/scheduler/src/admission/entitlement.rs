@@ -160,7 +160,8 @@ impl Scheduler {
             if partition == default {
                 (share.maximum_percent, most) = (last.share.maximum_percent, last.parts.1);
             }
-            share.vector = share.vector.and(Share::of(Capacity::Percent(0.0)).vector);
+            share.vector =
+                Share::of(Capacity::Percent(0.0)).vector.filter(|_| share.is_written || share.vector.is_some());
             share.maximum_vector = Share::of(Capacity::Percent(most * 100.0)).vector;
             if let Capacity::Percent(percent) = &mut share.capacity {
                 *percent = 0.0;
