@@ -73,7 +73,7 @@ test("XML pasted into the TOML tab is imported", async ({ page }) => {
 test("a file that cannot be read leaves the scenario as it was", async ({ page }) => {
   await visit(page);
   await drop(page, { "cut.xml": queues.slice(0, 300) });
-  await expect(importing(page)).toContainText(/Nothing was opened.*cut.xml, line \d/);
+  await expect(importing(page)).toContainText(/Nothing was opened.*cut.xml, line\s\d/);
   await drop(page, { "fair.xml": "<allocations/>" });
   await expect(importing(page)).toContainText("This is a Fair Scheduler allocation file");
   await page.keyboard.press("Escape");

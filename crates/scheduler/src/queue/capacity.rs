@@ -63,11 +63,11 @@ impl Scheduler {
         spare: Resources,
     ) -> Resources {
         let holding = self.holding(child, partition);
-        let limit = self.round_down::<C>(spare + holding.used);
-        match self.settings.release.limits_child_by_its_maximum() {
-            true => C::cluster_scale(self).min(limit, self.round_down::<C>(holding.maximum)),
-            false => limit,
+        let mut limit = spare + holding.used;
+        if self.settings.release.limits_child_by_its_maximum() {
+            limit = C::cluster_scale(self).min(limit, self.round_down::<C>(holding.maximum));
         }
+        self.round_down::<C>(limit)
     }
 
     #[cfg_attr(for_speed, inline(always))]

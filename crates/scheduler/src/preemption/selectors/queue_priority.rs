@@ -74,11 +74,11 @@ impl Scheduler {
         }
     }
 
-    /// Compares the priorities of the two siblings under which two leaves part ways.
+    /// Compares the priorities of the two siblings under which two leaves part ways. A removed leaf has none.
     fn compare_priority(&self, mut a: QueueId, mut b: QueueId) -> Ordering {
         let depth = |queue| self.ancestry(queue).count();
         let up = |queue: QueueId| self.queues[queue].parent.unwrap_or(queue);
-        if a == b {
+        if a == b || self.queues[a].is_removed || self.queues[b].is_removed {
             return Ordering::Equal;
         }
         while up(a) != up(b) {
@@ -88,7 +88,7 @@ impl Scheduler {
     }
 
     fn outranks_any(&self, leaf: QueueId) -> bool {
-        self.ancestry(leaf).any(|queue| {
+        self.ancestry(leaf).take_while(|&queue| !self.queues[queue].is_removed).any(|queue| {
             let siblings = self.queues[queue].parent.map_or(&[][..], |parent| &self.queues[parent].children);
             siblings.iter().any(|&sibling| self.priority_among_siblings(sibling) < self.priority_among_siblings(queue))
         })
