@@ -8,7 +8,7 @@ use crate::preemption::selectors::AppDue;
 use crate::queue::LimitKind;
 use crate::settings::{AppOrder, IntraQueueOrder};
 use crate::tie_order::{self, Heap};
-use crate::{App, AppId, PartitionId, QueueId, Resources, Scheduler, UserId};
+use crate::{App, AppId, Attempt, PartitionId, QueueId, Resources, Scheduler, UserId};
 
 #[derive(Default)]
 pub(in crate::preemption::selectors) struct LeafShares {
@@ -70,8 +70,10 @@ impl Scheduler {
         partition: PartitionId,
     ) -> LeafShares {
         let queue = &self.queues[leaf];
-        let activated = queue.active_apps().filter(|&app| self.live_app(app).attempt.is_active);
-        let apps: Vec<AppId> = queue.held_back_apps().iter().copied().chain(activated).collect();
+        // Under size-based weight, an app can be served although it is held back or parked.
+        let is_held_back = |attempt: &Attempt| !attempt.is_active && !attempt.is_parked;
+        let served = queue.active_apps().filter(|&app| !is_held_back(&self.live_app(app).attempt));
+        let apps: Vec<AppId> = queue.held_back_apps().iter().copied().chain(served).collect();
         if apps.len() < 2 {
             return LeafShares::default();
         }
