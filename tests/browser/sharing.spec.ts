@@ -127,13 +127,13 @@ test("every example in the menu plays", async ({ page }) => {
   for (const [name, title] of examples.reverse()) {
     await chooseExample(page, name, title);
     await expect(page).toHaveTitle(`${title} · Headroom`);
-    const text = texts.find((text) => text.startsWith(`# ${title}\n`));
-    expect(text, title).toBeDefined();
-    if (text?.includes("\n# Opens at ")) {
+    // A recorded debate gets its title in the page's source, and simply plays.
+    const text = texts.find((text) => text.startsWith(`# ${title}\n`)) ?? "";
+    if (text.includes("\n# Opens at ")) {
       await expect(page.locator(".why").first()).toBeVisible();
       continue;
     }
-    if (/^(\[\[variants\]\]|\[sweep\])/m.test(`${text}`)) {
+    if (/^(\[\[variants\]\]|\[sweep\])/m.test(text)) {
       await expect(button(page, "Compare")).toHaveAttribute("aria-pressed", "true");
       await button(page, "Workbench").click();
       continue;
