@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::containers::Stage;
+use crate::store::Stage;
 use crate::{AttributesId, Millis, NodeId, PartitionId, Promise, RackId, Resources, Scheduler, Slot};
 
 /// What a node registers with.

@@ -1,7 +1,7 @@
 //! How containers and reservations end.
 
-use crate::containers::Stage;
 use crate::node::remove;
+use crate::store::Stage;
 use crate::{
     AppId, Container, ContainerEvent, NodeId, Observer, PartitionId, ReleaseCause, Resources, Scheduler, Slot,
 };
@@ -52,7 +52,7 @@ impl Scheduler {
         }
         self.set_promises(node, Vec::new());
         self.index_room(node);
-        self.count_nodes();
+        self.count_out(node);
         self.resize_queues();
     }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use crate::admission::{Account, Chores};
 use crate::allocation::{FruitlessOffers, SecondRound, SortedNodes};
 use crate::calculator::{AsSet, Counting, Scale};
-use crate::containers::{Containers, Stage};
 use crate::node_load::LoadMonitor;
 use crate::preemption::{Lineup, Monitor};
 use crate::settings::Settings;
+use crate::store::{Stage, Store};
 use crate::{
     App, AppId, Attributes, AttributesId, Container, ContainerEvent, Decision, Node, NodeId, NodeSet, NodeSpec,
     Observer, Partition, PartitionId, Queue, QueueId, Resources, Slot, Table, UserId, Veto,
@@ -38,7 +38,7 @@ pub struct Scheduler {
     pub(crate) live_apps: u32,
     pub(crate) accounts: Table<UserId, Account>,
     pub(crate) chores: Chores,
-    pub(crate) containers: Containers,
+    pub(crate) containers: Store,
     pub(crate) monitor: Monitor,
     pub(crate) lineup: Lineup,
     pub(crate) loads: LoadMonitor,
@@ -94,7 +94,7 @@ impl Scheduler {
             live_apps: 0,
             accounts: Table::default(),
             chores: Chores::default(),
-            containers: Containers::default(),
+            containers: Store::default(),
             monitor: Monitor::default(),
             lineup,
             loads: LoadMonitor::default(),
@@ -113,7 +113,7 @@ impl Scheduler {
         scheduler
     }
 
-    pub(crate) fn count_nodes(&mut self) {
+    fn count_nodes(&mut self) {
         let mut totals = Totals {
             partitions: self.partitions.iter().map(|_| Resources::NONE).collect(),
             has_shared_partition: self.partitions.iter().skip(1).any(|partition| !partition.exclusive),
@@ -121,6 +121,24 @@ impl Scheduler {
         };
         self.nodes.iter().filter(|node| node.is_up()).for_each(|node| totals.add(node.spec));
         self.totals = totals;
+    }
+
+    /// Takes a node that has just been lost out of the totals.
+    pub(crate) fn count_out(&mut self, lost: NodeId) {
+        let (spec, totals) = (self.nodes[lost].spec, &mut self.totals);
+        totals.nodes -= 1;
+        totals.cluster -= spec.size;
+        totals.partitions[spec.partition] -= spec.size;
+        // Its neighbours are likely to be as large, which ends the search.
+        let (before, (earlier, later)) = (totals.largest.take(), self.nodes.split_at(lost.0 as usize));
+        for node in later.iter().chain(earlier.iter().rev()).filter(|node| node.is_up()) {
+            let largest = node.spec.size.each_max(totals.largest.unwrap_or_default());
+            totals.largest = Some(largest);
+            if spec.size.is_within(largest) {
+                totals.largest = before;
+                break;
+            }
+        }
     }
 
     /// The settings in force, which a refresh replaces.

@@ -3,10 +3,9 @@
 use super::checks::{Fit, Verdict, Veto};
 use super::{Account, Mode, Offer, Proposal};
 use crate::calculator::{Counting, by_calculator};
-use crate::containers::{Record, Stage};
+use crate::store::Stage;
 use crate::{
-    Container, ContainerEvent, ContainerId, Execution, KillCause, Millis, Observer, Occasion, PartitionId, RequestKey,
-    Resources, Scheduler, Slot, Subject,
+    Container, ContainerEvent, KillCause, Millis, Observer, Occasion, PartitionId, Resources, Scheduler, Slot, Subject,
 };
 
 impl Scheduler {
@@ -127,38 +126,13 @@ impl Scheduler {
     /// Numbers a container and charges it to its user and queues, as a reservation until it is granted.
     #[inline]
     pub(super) fn create_container(&mut self, now: Millis, offer: &Offer, proposal: Proposal) -> Slot {
-        let has_ambiguous_queue = self.queues[self.live_app(proposal.app).queue].shares_name;
-        let app = self.live_app_mut(proposal.app);
-        app.attempt.last_container += 1;
-        let request = &app.attempt.requests[proposal.request];
-        let container = Container {
-            id: ContainerId { app: app.id, attempt: app.attempt.number, number: app.attempt.last_container },
-            slot: Slot::default(),
-            node: offer.node,
-            queue: app.queue,
-            partition: offer.partition,
-            size: request.size,
-            request: request.key,
-            execution: Execution::Guaranteed,
-            is_promoted: false,
-            is_of_second_round: false,
-            is_master: request.key == RequestKey::MASTER,
-            has_ambiguous_queue,
-            is_reservation: matches!(proposal.fit, Fit::Reserve { .. }),
-            since: now,
-            marked_at: None,
-            marked_by: None,
-            killable_at: None,
-        };
-        let (asked_partition, proximity) = (request.partition, proposal.proximity);
-        let record = Record {
-            container,
-            stage: Stage::Reserved,
-            asked_partition,
-            proximity,
-            has_moved: false,
-            is_announced: false,
-        };
+        let request = &self.live_app(proposal.app).attempt.requests[proposal.request];
+        let (key, size, asked_partition) = (request.key, request.size, request.partition);
+        let mut record = self.new_record(now, proposal.app, key, size, offer.node);
+        (record.asked_partition, record.proximity) = (asked_partition, proposal.proximity);
+        record.container.has_ambiguous_queue = self.queues[record.container.queue].shares_name;
+        record.container.is_reservation = matches!(proposal.fit, Fit::Reserve { .. });
+        let container = record.container;
         let slot = self.containers.insert(record);
         self.charge(proposal.app, offer.partition, container.size);
         if offer.mode == Mode::Borrowed {

@@ -174,8 +174,11 @@ impl Scheduler {
             return Outcome::Declined;
         }
         let allowance = Allowance { headroom, to_unreserve: user.to_unreserve };
-        for position in 0..self.live_app(id).attempt.requests.len() {
-            if self.live_app(id).attempt.requests[position].pending == 0 {
+        let attempt = &self.live_app(id).attempt;
+        for position in attempt.served..attempt.requests.len() {
+            let attempt = &mut self.live_app_mut(id).attempt;
+            if attempt.requests[position].pending == 0 {
+                attempt.served += usize::from(position == attempt.served);
                 continue;
             }
             match self.offer_to_request::<C>(id, position, offer, Some(allowance), observer) {

@@ -3,8 +3,8 @@
 //! The bound is that of the YARN-1011 branch, which has no such round for the Capacity Scheduler. The round is our own:
 //! it goes in the usual order of queues and apps, and its containers are opportunistic and charged to no queue.
 
-use crate::containers::Stage;
 use crate::settings::Oversubscription;
+use crate::store::Stage;
 use crate::{
     AppId, ContainerEvent, Millis, NodeId, NodeSet, Observer, Proximity, QueueId, Request, Resources, Scheduler, Usage,
 };

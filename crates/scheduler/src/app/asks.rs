@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Blacklist, Places, Request};
-use crate::containers::Stage;
 use crate::queue::LimitKind;
 use crate::settings::AppOrder;
+use crate::store::Stage;
 use crate::{AppId, Constraint, InvalidRequest, NodeId, PartitionId, RackId, RequestKey, Resources, Scheduler, Slot};
 
 /// A request as an ApplicationMaster sends it. It replaces the last one with its key.
@@ -129,7 +129,9 @@ impl Scheduler {
         count: impl FnOnce(u32) -> u32,
     ) {
         let attempt = &mut self.live_app_mut(id).attempt;
-        let request = attempt.request_mut(key);
+        let position = attempt.position(key);
+        attempt.served = attempt.served.min(position);
+        let request = &mut attempt.requests[position];
         let (old_partition, old_count, old_amount) =
             (request.partition, request.pending, request.size * request.pending);
         let count = count(old_count);

@@ -67,7 +67,7 @@ impl Scheduler {
         }
         let attempt = &mut self.live_app_mut(id).attempt;
         attempt.requests.clear();
-        attempt.open_requests = 0;
+        (attempt.open_requests, attempt.served) = (0, 0);
         self.take_unplaced(id);
         self.withdraw(id);
         self.pass_turn(id);

@@ -65,6 +65,8 @@ pub struct Attempt {
     pub sorts_nodes: bool,
     /// Every request that it has made, in the order in which they are served.
     pub requests: Vec<Request>,
+    /// So many of the first requests are known to have nothing pending.
+    pub(crate) served: usize,
     pub holdings: Table<PartitionId, AppHolding>,
     /// In the order of their keys.
     pub unplaced: Vec<Unplaced>,
@@ -130,6 +132,7 @@ impl Attempt {
     }
 
     /// What it uses and asks for, in all partitions.
+    #[inline]
     pub fn demand(&self) -> Resources {
         self.total(|holding| holding.used + holding.pending)
     }

@@ -3,11 +3,11 @@
 //! It happens at an ApplicationMaster's heartbeat, and heeds no queue, limit or label: only how loaded nodes seem.
 
 use super::{Ask, Places, Request};
-use crate::containers::{Record, Stage};
 use crate::settings::Calculator;
+use crate::store::Stage;
 use crate::{
-    AppId, Container, ContainerEvent, ContainerId, Execution, Millis, NodeId, Observer, PartitionId, Proximity, RackId,
-    RequestKey, Resources, Scheduler, Slot,
+    AppId, ContainerEvent, Execution, Millis, NodeId, Observer, Proximity, RackId, RequestKey, Resources, Scheduler,
+    Slot,
 };
 
 /// Opportunistic containers that have yet to be placed.
@@ -130,39 +130,11 @@ impl Scheduler {
         size: Resources,
         node: NodeId,
     ) -> Slot {
-        let partition = self.nodes[node].spec.partition;
-        let app = self.live_app_mut(id);
-        app.attempt.last_container += 1;
-        let container = Container {
-            id: ContainerId { app: id, attempt: app.attempt.number, number: app.attempt.last_container },
-            slot: Slot::default(),
-            node,
-            queue: app.queue,
-            partition,
-            size,
-            request,
-            execution: Execution::Opportunistic,
-            is_promoted: false,
-            is_of_second_round: false,
-            is_master: false,
-            has_ambiguous_queue: false,
-            is_reservation: false,
-            since: now,
-            marked_at: None,
-            marked_by: None,
-            killable_at: None,
-        };
-        let (asked_partition, proximity) = (PartitionId::DEFAULT, Proximity::OffSwitch);
-        let record = Record {
-            container,
-            stage: Stage::Collected,
-            asked_partition,
-            proximity,
-            has_moved: false,
-            is_announced: true,
-        };
+        let mut record = self.new_record(now, id, request, size, node);
+        (record.container.execution, record.stage, record.is_announced) =
+            (Execution::Opportunistic, Stage::Collected, true);
         let slot = self.containers.insert(record);
-        self.live_app_mut(id).attempt.request_mut(request).add_container(container.id, slot);
+        self.live_app_mut(id).attempt.request_mut(request).add_container(record.container.id, slot);
         self.put_on_node(slot);
         slot
     }

@@ -52,7 +52,9 @@ impl Scheduler {
             if is_live {
                 self.complete_container(stand_in.slot, ContainerEvent::Release(ReleaseCause::StoodIn), observer);
             }
-            self.live_app_mut(app).attempt.requests.retain(|request| request.key != stand_in.request);
+            let attempt = &mut self.live_app_mut(app).attempt;
+            attempt.requests.retain(|request| request.key != stand_in.request);
+            attempt.served = 0;
             self.changes += 1;
         }
     }

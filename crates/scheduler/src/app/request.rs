@@ -1,6 +1,6 @@
 //! One request: so many containers of one size, and where they are wanted.
 
-use crate::containers::Containers;
+use crate::store::Store;
 use crate::{Constraint, ContainerId, NodeId, PartitionId, Proximity, QueueId, RackId, RequestKey, Resources, Slot};
 
 #[derive(Clone, Debug)]
@@ -164,7 +164,7 @@ impl Request {
     }
 
     /// Its live containers, by number.
-    pub(crate) fn containers(&self, all: &Containers) -> impl DoubleEndedIterator<Item = Slot> {
+    pub(crate) fn containers(&self, all: &Store) -> impl DoubleEndedIterator<Item = Slot> {
         self.granted.iter().filter(|&&(id, slot)| all.stage_of(id, slot).is_live()).map(|&(_, slot)| slot)
     }
 
@@ -182,7 +182,7 @@ impl Request {
     }
 
     #[inline]
-    pub(crate) fn count_ended_container(&mut self, all: &Containers) {
+    pub(crate) fn count_ended_container(&mut self, all: &Store) {
         self.live -= 1;
         if self.granted.len() > 4 * self.live + 16 {
             self.granted.retain(|&(id, slot)| all.stage_of(id, slot).is_live());

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::round::Victim;
-use crate::containers::Stage;
 use crate::policy::Selection;
+use crate::store::Stage;
 use crate::{Container, ContainerEvent, KillCause, Millis, Observer, PartitionId, QueueId, Resources, Scheduler};
 
 impl Scheduler {

@@ -1,9 +1,9 @@
 //! Withdrawing the marks that are no longer needed, which Hadoop never does.
 
 use super::round::{Purpose, Round};
-use crate::containers::Stage;
 use crate::node::remove;
 use crate::policy::Selection;
+use crate::store::Stage;
 use crate::{Container, ContainerEvent, Observer, Scheduler};
 
 impl Scheduler {

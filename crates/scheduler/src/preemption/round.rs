@@ -36,16 +36,38 @@ pub(super) struct Round {
     pub has_failed: bool,
     pub trace: Tracer,
     victims: Vec<Victim>,
-    /// The last victim seen in each slot, as its position from 1. A borrower may be listed with another's slot.
-    last_in_slot: Vec<u32>,
-    /// The same for the one before each victim.
-    earlier_in_slot: Vec<u32>,
+    by_slot: SlotIndex,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Victim {
     pub container: Container,
     pub selector: Selector,
+}
+
+/// Finds victims by their slot, as positions from 1. A borrower may be listed with another's slot, so each has a chain.
+#[derive(Default)]
+struct SlotIndex {
+    last: Vec<u32>,
+    /// By victim, the one before it in its slot.
+    earlier: Vec<u32>,
+}
+
+impl SlotIndex {
+    fn push(&mut self, slot: Slot) {
+        if self.last.len() <= slot.index() {
+            self.last.resize(slot.index() + 1, 0);
+        }
+        self.earlier.push(std::mem::replace(&mut self.last[slot.index()], self.earlier.len() as u32 + 1));
+    }
+
+    /// From 0.
+    #[inline]
+    fn positions(&self, slot: Slot) -> impl Iterator<Item = usize> {
+        let position = |link: u32| (link as usize).checked_sub(1);
+        let last = self.last.get(slot.index()).and_then(|&link| position(link));
+        std::iter::successors(last, move |&later| position(self.earlier[later]))
+    }
 }
 
 /// What a selector has yet to take from one leaf, for each partition in which there is something.
@@ -91,18 +113,13 @@ impl Round {
             has_failed: false,
             trace: Tracer::default(),
             victims: Vec::new(),
-            last_in_slot: Vec::new(),
-            earlier_in_slot: Vec::new(),
+            by_slot: SlotIndex::default(),
         }
     }
 
     #[inline]
     pub fn has_chosen(&self, container: &Container) -> bool {
-        let mut next = self.last_in_slot.get(container.slot.index()).map_or(0, |&last| last as usize);
-        while next > 0 && self.victims[next - 1].container.id != container.id {
-            next = self.earlier_in_slot[next - 1] as usize;
-        }
-        next > 0
+        self.by_slot.positions(container.slot).any(|at| self.victims[at].container.id == container.id)
     }
 
     pub fn choose(&mut self, container: Container, selector: Selector) {
@@ -112,11 +129,7 @@ impl Round {
     fn choose_towards(&mut self, container: Container, selector: Selector, owed: Option<Resources>) {
         self.trace.candidate(&container, selector, Candidacy::Chosen, owed);
         self.victims.push(Victim { container, selector });
-        let slot = container.slot.index();
-        if self.last_in_slot.len() <= slot {
-            self.last_in_slot.resize(slot + 1, 0);
-        }
-        self.earlier_in_slot.push(std::mem::replace(&mut self.last_in_slot[slot], self.victims.len() as u32));
+        self.by_slot.push(container.slot);
     }
 
     /// How old a container would be at the end of the ordinary wait, if this round chose it.

@@ -80,7 +80,7 @@ impl ActiveApps {
     /// Tells whether `old` was there.
     #[inline]
     fn replace(&mut self, old: Place, new: Place) -> bool {
-        let Some(at) = self.places.iter().take(FEW_APPS).position(|&place| place.app == old.app && place == old) else {
+        let Some(at) = self.places.iter().take(FEW_APPS).position(|&place| place == old) else {
             let was_there = self.remove(old);
             self.insert(new);
             return was_there;
@@ -133,11 +133,8 @@ impl Scheduler {
         while let Some(id) = self.queues[leaf].leaf.active.outdated.pop() {
             let old = self.place_of(id);
             let attempt = &mut self.live_app_mut(id).attempt;
-            attempt.standing = Standing::default();
-            for holding in attempt.holdings.iter() {
-                attempt.standing.used += holding.used.memory;
-                attempt.standing.demand += holding.used.memory + holding.pending.memory;
-            }
+            let (used, demand) = (attempt.total(|holding| holding.used).memory, attempt.demand().memory);
+            attempt.standing = Standing { used, demand, is_outdated: false };
             let new = self.place_of(id);
             let active = &mut self.queues[leaf].leaf.active;
             // An app that was held back is served from now on.

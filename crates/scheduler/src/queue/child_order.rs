@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::calculator::Counting;
+use crate::calculator::{Counting, Scale};
 use crate::settings::ChildOrder;
-use crate::{KINDS, PartitionId, Queue, QueueId, Resources, Scheduler};
+use crate::{Holding, KINDS, PartitionId, Queue, QueueId, Resources, Scheduler};
 
 /// A child's sort key, packed so that one integer comparison orders two siblings.
 ///
@@ -55,8 +55,8 @@ impl Scheduler {
     fn rank(&self, queue: QueueId, partition: PartitionId) -> Rank {
         let holding = self.holding(queue, partition);
         let unguaranteed = holding.capacity == 0.0;
-        let used =
-            if unguaranteed { self.absolute_utilization(queue, partition) } else { self.utilization(queue, partition) };
+        let stale = holding.stale_utilization.filter(|_| !unguaranteed);
+        let used = stale.unwrap_or_else(|| holding.ranked_use(self.partition_scale(partition)));
         Rank::default()
             .then(1, self.queues[queue].wants_nothing())
             .then(1, !self.queues[queue].settings.shares[partition].accessible)
@@ -67,6 +67,12 @@ impl Scheduler {
             .then(32, holding.tie_break)
             .then(32, queue.0)
             .with_use(used)
+    }
+
+    fn rank_basis(&self, queue: QueueId, partition: PartitionId) -> Resources {
+        let whole = self.totals.partitions[partition];
+        let is_of_whole = self.holding(queue, partition).capacity == 0.0 || whole == Resources::NONE;
+        if is_of_whole { whole } else { self.full_use(queue, partition) }
     }
 
     /// Absolute amounts count as written, and come before any fraction. In 3.3 they count only against each other.
@@ -94,16 +100,14 @@ impl Scheduler {
         for (place, equals) in priorities.chunk_by(|a, b| a.0 == b.0).enumerate() {
             equals.iter().for_each(|&(_, child)| self.queues[child].holdings[partition].priority_place = place as u32);
         }
-        let mut ranked: Vec<_> =
-            self.queues[parent].children.iter().map(|&child| self.rank(child, partition)).collect();
-        crate::sort::by(&mut ranked, Ord::cmp);
-        let whole = self.totals.partitions[partition];
-        for &rank in &ranked {
-            let full_use = self.full_use(rank.queue(), partition);
-            let holding = &mut self.queues[rank.queue()].holdings[partition];
-            holding.rank = rank;
-            holding.rank_basis = if holding.capacity == 0.0 || whole == Resources::NONE { whole } else { full_use };
+        let mut ranked = Vec::new();
+        for (_, child) in priorities {
+            self.queues[child].holdings[partition].rank_basis = self.rank_basis(child, partition);
+            let rank = self.rank(child, partition);
+            self.queues[child].holdings[partition].rank = rank;
+            ranked.push(rank);
         }
+        crate::sort::by(&mut ranked, Ord::cmp);
         self.queues[parent].holdings[partition].ranked_children = ranked;
     }
 
@@ -152,13 +156,19 @@ impl Scheduler {
             (holding.stale_utilization, holding.is_booked) = (None, true);
             next = queue.parent;
             moved = (next.is_some() && !queue.is_removed).then(|| {
-                let has_basis = holding.rank_basis.memory != 0 || holding.rank_basis != Resources::NONE;
-                let rank =
-                    holding.rank.with_use(if has_basis { scale.divide(holding.used, holding.rank_basis) } else { 0.0 });
+                let rank = holding.rank.with_use(holding.ranked_use(scale));
                 (std::mem::replace(&mut holding.rank, rank), rank)
             });
+            debug_assert!(moved.is_none() || self.holding(id, partition).rank_basis == self.rank_basis(id, partition));
             debug_assert!(moved.is_none_or(|(_, rank)| rank == self.rank(id, partition)));
         }
+    }
+}
+
+impl Holding {
+    #[cfg_attr(for_speed, inline(always))]
+    fn ranked_use(&self, scale: Scale) -> f32 {
+        if self.rank_basis == Resources::NONE { 0.0 } else { scale.divide(self.used, self.rank_basis) }
     }
 }
 

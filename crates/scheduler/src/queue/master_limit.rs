@@ -60,10 +60,13 @@ impl Scheduler {
     }
 
     fn fits_queue_limit(&self, app: &App) -> bool {
-        let (used, limit) =
-            (self.holding(app.queue, app.master.partition).masters, self.master_limit(app.queue, app.master.partition));
-        !self.cluster_scale().is_positive(used)
-            || self.settings.calculator.fits(used + app.master.size, limit.for_queue)
+        let Master { partition, size, .. } = app.master;
+        self.has_room_for_master(app.queue, partition, size, self.master_limit(app.queue, partition))
+    }
+
+    fn has_room_for_master(&self, leaf: QueueId, partition: PartitionId, size: Resources, limit: MasterLimit) -> bool {
+        let used = self.holding(leaf, partition).masters;
+        !self.cluster_scale().is_positive(used) || self.settings.calculator.fits(used + size, limit.for_queue)
     }
 
     #[inline]
@@ -153,7 +156,8 @@ impl Scheduler {
         let first_in_partition = |(partition, least)| {
             let limit = self.master_limit(leaf, partition);
             let passes = |member, size| self.check_against((leaf, member), partition, size, limit).passes;
-            line.users().find(|&member| passes(member, least))?;
+            let has_room = self.has_room_for_master(leaf, partition, least, limit);
+            line.users().take_while(|_| has_room).find(|&member| passes(member, least))?;
             let mut apps = line.apps()[from..].iter().map(|&app| self.live_app(app));
             apps.position(|app| app.master.partition == partition && passes(app.member, app.master.size))
         };

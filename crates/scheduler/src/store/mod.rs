@@ -6,7 +6,10 @@ use std::ops::{Index, IndexMut};
 
 pub use shelf::Shelf;
 
-use crate::{Container, ContainerId, Id, PartitionId, Proximity, Scheduler, Slot, Table};
+use crate::{
+    AppId, Container, ContainerId, Execution, Id, Millis, NodeId, PartitionId, Proximity, RequestKey, Resources,
+    Scheduler, Slot, Table,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -41,12 +44,12 @@ impl Stage {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Containers {
+pub(crate) struct Store {
     records: Table<Slot, Record>,
     vacant: Vec<Slot>,
 }
 
-impl Containers {
+impl Store {
     pub fn insert(&mut self, mut record: Record) -> Slot {
         let slot = self.vacant.pop().unwrap_or(Slot::at(self.records.len()));
         record.container.slot = slot;
@@ -77,6 +80,48 @@ impl Containers {
 }
 
 impl Scheduler {
+    /// An app's next container, as a guaranteed one that asked for no label. It has no slot yet.
+    #[inline]
+    pub(crate) fn new_record(
+        &mut self,
+        now: Millis,
+        app: AppId,
+        request: RequestKey,
+        size: Resources,
+        node: NodeId,
+    ) -> Record {
+        let partition = self.nodes[node].spec.partition;
+        let app = self.live_app_mut(app);
+        app.attempt.last_container += 1;
+        let container = Container {
+            id: ContainerId { app: app.id, attempt: app.attempt.number, number: app.attempt.last_container },
+            slot: Slot::default(),
+            node,
+            queue: app.queue,
+            partition,
+            size,
+            request,
+            execution: Execution::Guaranteed,
+            is_promoted: false,
+            is_of_second_round: false,
+            is_master: request == RequestKey::MASTER,
+            has_ambiguous_queue: false,
+            is_reservation: false,
+            since: now,
+            marked_at: None,
+            marked_by: None,
+            killable_at: None,
+        };
+        Record {
+            container,
+            stage: Stage::Reserved,
+            asked_partition: PartitionId::DEFAULT,
+            proximity: Proximity::OffSwitch,
+            has_moved: false,
+            is_announced: false,
+        }
+    }
+
     /// Whether a container that asked for no label is on a labelled node.
     pub fn is_borrowing(&self, container: &Container) -> bool {
         let record = self.containers.records.get(container.slot.index());
@@ -86,7 +131,7 @@ impl Scheduler {
     }
 }
 
-impl Index<Slot> for Containers {
+impl Index<Slot> for Store {
     type Output = Record;
 
     #[inline]
@@ -95,7 +140,7 @@ impl Index<Slot> for Containers {
     }
 }
 
-impl IndexMut<Slot> for Containers {
+impl IndexMut<Slot> for Store {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut Record {
         &mut self.records[slot]
