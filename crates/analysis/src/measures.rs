@@ -1,8 +1,9 @@
 //! What a run cost: work lost to preemption, and time spent below a guarantee.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use headroom_scenario::Scenario;
+use headroom_scenario::{Action, MasterKind, Scenario};
 use headroom_scheduler::{
     AppEvent, AppId, Container, ContainerEvent, Decision, Id, Millis, NodeEvent, QueueId, ReleaseCause, Table,
 };
@@ -40,8 +41,11 @@ pub struct Summary {
 pub struct Measures {
     queues: Table<QueueId, Tally>,
     apps: Table<AppId, AppTally>,
-    /// Sorted. An event may change guarantees and container sizes.
-    event_times: Vec<Millis>,
+    /// Sorted. A refresh may change guarantees and container sizes.
+    refresh_times: Arc<[Millis]>,
+    /// When a task group adds to its app's demand, in order, and how many of these have been counted.
+    late_asks: Arc<[(Millis, AppId)]>,
+    counted_asks: usize,
     /// The scheduler's count, when the guarantees were last taken.
     resizes: u64,
     rounds: Rounds,
@@ -75,6 +79,8 @@ struct Tally {
 #[derive(Clone, Copy, Debug, Default)]
 struct AppTally {
     demand: i64,
+    /// The stage that `demand` is of.
+    stage: Option<i32>,
     /// The last attempt whose ApplicationMaster was preempted or evicted.
     preempted_attempt: u32,
 }
@@ -109,13 +115,19 @@ impl Tally {
 
 impl Measures {
     pub fn new(scenario: &Scenario) -> Self {
-        let mut event_times: Vec<_> = scenario.events.iter().map(|event| event.at).collect();
-        scenario.apps.iter().for_each(|app| event_times.extend(app.late_asks()));
-        headroom_scheduler::sort::by(&mut event_times, Ord::cmp);
+        let refreshes = scenario.events.iter().filter(|event| matches!(event.action, Action::Refresh(_)));
+        let mut refresh_times: Vec<_> = refreshes.map(|event| event.at).collect();
+        headroom_scheduler::sort::by(&mut refresh_times, Ord::cmp);
+        let mut late_asks = Vec::new();
+        scenario.apps.entries().for_each(|(id, app)| late_asks.extend(app.late_asks().map(|at| (at, id))));
+        headroom_scheduler::sort::by(&mut late_asks, Ord::cmp);
+        late_asks.dedup();
         Self {
             queues: Table::default(),
             apps: scenario.apps.iter().map(|_| AppTally::default()).collect(),
-            event_times,
+            refresh_times: refresh_times.into(),
+            late_asks: late_asks.into(),
+            counted_asks: 0,
             resizes: 0,
             rounds: Rounds::of(scenario),
             waste: Waste::new(scenario),
@@ -149,7 +161,16 @@ impl Measures {
     /// Whether guarantees and demands may have changed without a decision.
     #[inline]
     pub(crate) fn is_outdated(&self, state: State<'_>) -> bool {
-        self.resizes != state.scheduler.resizes() || self.event_times.binary_search(&state.now).is_ok()
+        self.resizes != state.scheduler.resizes() || self.refresh_times.binary_search(&state.now).is_ok()
+    }
+
+    /// Counts the next task group whose time has come, and gives its app.
+    #[inline]
+    pub(crate) fn count_late_ask(&mut self, state: State<'_>) -> Option<AppId> {
+        let &(_, app) = self.late_asks.get(self.counted_asks).filter(|&&(at, _)| at <= state.now)?;
+        self.counted_asks += 1;
+        self.recount_demand(state, app);
+        Some(app)
     }
 
     /// A leaf's tally, with its starvation counted up to now.
@@ -167,7 +188,23 @@ impl Measures {
         if let Some(leaf) = state.scheduler.app(app).map(|app| app.queue) {
             let demand = state.demand(app);
             self.tally(state, leaf).demand += demand - std::mem::replace(&mut self.apps[app].demand, demand);
+            self.apps[app].stage = state.stage(app);
         }
+    }
+
+    /// Within a stage only that task's part goes, which spares an app of many groups a sum over them all.
+    #[inline]
+    fn count_finish(&mut self, state: State<'_>, container: &Container) {
+        let (app, spec) = (container.id.app, &state.scenario.apps[container.id.app]);
+        let stage = state.stage(app).filter(|_| spec.master_kind != MasterKind::Pool);
+        let tasks = spec.tasks.get(container.request.group as usize).filter(|tasks| Some(tasks.stage) == stage);
+        let Some(tasks) = tasks.filter(|_| stage == self.apps[app].stage) else {
+            return self.recount_demand(state, app);
+        };
+        let part = state.demand_of_task(tasks);
+        self.apps[app].demand -= part;
+        self.queues[container.queue].demand -= part;
+        debug_assert_eq!(self.apps[app].demand, state.demand(app));
     }
 
     #[inline]
@@ -187,7 +224,7 @@ impl Measures {
             ContainerEvent::Killable => tally.killable_events += 1,
             ContainerEvent::Finish => {
                 (tally.finished_tasks, tally.used) = (tally.finished_tasks + 1, tally.used - memory);
-                self.recount_demand(state, app);
+                self.count_finish(state, container);
             }
             ContainerEvent::Kill(cause) => {
                 (tally.kills, tally.used) = (tally.kills + 1, tally.used - memory);
@@ -267,6 +304,7 @@ impl Observer for Measures {
 
     #[inline]
     fn settled(&mut self, state: State<'_>) {
+        while self.count_late_ask(state).is_some() {}
         if self.is_outdated(state) {
             self.resizes = state.scheduler.resizes();
             self.rounds.follow(state.scenario, state.scheduler);
@@ -325,6 +363,31 @@ mod tests {
         // `a` lacks 4 GB for its first second, and `b` from 10 s until the node's heartbeat at 28 s.
         assert_eq!(summary.starvation, 4.0 + 4.0 * 18.0);
         assert_eq!(measures.of_leaf(QueueId(2), simulation.now()).starvation, 72.0);
+    }
+
+    /// One container of 1 GB is granted each second, from 1 s.
+    const STAGGERED: &str = r#"
+        nodes = [{ memory = "8GB" }]
+        [[apps]]
+        name = "etl"
+        am = false
+        tasks = [
+            { duration = "5s" },
+            { duration = "20s" },
+            { duration = "5s", not-before = "10s 500ms" },
+            { duration = "5s", stage = 2 },
+        ]"#;
+
+    #[test]
+    fn demand_follows_finishes_late_asks_and_stages() {
+        let scenario = headroom_scenario::load(STAGGERED).into_result().unwrap();
+        let (mut measures, mut demands) = (Measures::new(&scenario), Vec::new());
+        let mut simulation = Simulation::new(scenario.into());
+        while simulation.step(&mut measures) {
+            demands.push(measures.demand(AppId(0)) / 1024);
+        }
+        demands.dedup();
+        assert_eq!(demands, [2, 1, 2, 1, 0]);
     }
 
     /// `filler` runs in all 4 GB from 1 s, and `owner`'s 2 GB arrive at 12 s.

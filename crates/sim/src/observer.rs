@@ -1,6 +1,6 @@
 //! What an onlooker gets to see of a run.
 
-use headroom_scenario::Scenario;
+use headroom_scenario::{Scenario, TaskGroup};
 use headroom_scheduler::checks::Verdict;
 use headroom_scheduler::node_queue::NodeQueue;
 use headroom_scheduler::{AppId, Container, Decision, Id, Millis, NodeId, Scheduler, Slot, Subject, Usage, UseReport};
@@ -131,9 +131,9 @@ impl State<'_> {
 
     /// Whether a container holds a reduce that started early, and can do nothing until the maps are done.
     pub fn waits_for_maps(&self, container: &Container) -> bool {
-        let (master, spec) = (&self.workload.masters[container.id.app], &self.scenario.apps[container.id.app]);
+        let spec = &self.scenario.apps[container.id.app];
         let tasks = usize::try_from(container.request.group).ok().and_then(|group| spec.tasks.get(group));
-        let stages = tasks.map(|tasks| tasks.stage).zip(master.lowest_unfinished_stage(spec));
+        let stages = tasks.map(|tasks| tasks.stage).zip(self.stage(container.id.app));
         !container.is_reservation && stages.is_some_and(|(own, lowest)| own > lowest)
     }
 
@@ -158,13 +158,23 @@ impl State<'_> {
             return 0;
         }
         let stage = master.lowest_unfinished_stage(spec);
-        let mut demand = spec.master.map_or(0, |size| self.scheduler.container_size(size).memory);
-        for (group, tasks) in spec.tasks.iter().enumerate() {
-            if Some(tasks.stage) == stage && tasks.not_before <= self.now && !self.scenario.is_opportunistic(tasks) {
-                let left = tasks.count - master.progress(group).finished;
-                demand += self.scheduler.container_size(tasks.size).memory * i64::from(left);
-            }
-        }
-        demand
+        let of_stage = spec.tasks.iter().enumerate().filter(|(_, tasks)| Some(tasks.stage) == stage);
+        let left = |(group, tasks): (usize, &TaskGroup)| {
+            self.demand_of_task(tasks) * i64::from(tasks.count - master.progress(group).finished)
+        };
+        spec.master.map_or(0, |size| self.scheduler.container_size(size).memory) + of_stage.map(left).sum::<i64>()
+    }
+
+    /// What one unfinished task of the lowest unfinished stage adds to [`Self::demand`].
+    #[inline]
+    pub fn demand_of_task(&self, tasks: &TaskGroup) -> i64 {
+        let counts = tasks.not_before <= self.now && !self.scenario.is_opportunistic(tasks);
+        if counts { self.scheduler.container_size(tasks.size).memory } else { 0 }
+    }
+
+    /// The lowest stage of a submitted app that has unfinished tasks.
+    #[inline]
+    pub fn stage(&self, app: AppId) -> Option<i32> {
+        self.workload.masters[app].lowest_unfinished_stage(&self.scenario.apps[app])
     }
 }

@@ -241,6 +241,9 @@ impl Observer for Accounts {
     }
 
     fn settled(&mut self, state: State<'_>) {
+        while let Some(app) = self.measures.count_late_ask(state) {
+            self.rebalance(state.now, app);
+        }
         let is_outdated = self.measures.is_outdated(state);
         self.measures.settled(state);
         if is_outdated {

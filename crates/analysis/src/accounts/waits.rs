@@ -18,7 +18,7 @@ impl Waits {
     pub fn open(&mut self, state: State<'_>, app: AppId) {
         self.counted = vec![0; state.scenario.apps[app].tasks.len()];
         self.opened_at = state.now;
-        self.stage = lowest_unfinished_stage(state, app);
+        self.stage = state.stage(app);
     }
 
     pub fn note_grant(&mut self, state: State<'_>, task: TaskId) {
@@ -37,7 +37,7 @@ impl Waits {
         if state.progress(task.app, group).finished == count {
             // A pool can be done before all its executors have started.
             self.count(group, state.now - self.opened_at, count - self.counted[group]);
-            let stage = lowest_unfinished_stage(state, task.app);
+            let stage = state.stage(task.app);
             if std::mem::replace(&mut self.stage, stage) != stage {
                 self.opened_at = state.now;
             }
@@ -61,12 +61,6 @@ impl Waits {
         });
         self.ended.iter().copied().chain(unstarted)
     }
-}
-
-fn lowest_unfinished_stage(state: State<'_>, app: AppId) -> Option<i32> {
-    let groups = state.scenario.apps[app].tasks.iter().enumerate();
-    let unfinished = groups.filter(|&(group, tasks)| state.progress(app, group).finished < tasks.count);
-    unfinished.map(|(_, tasks)| tasks.stage).min()
 }
 
 /// Lengths of time, each with how often it occurred. Its figures are in seconds, and NaN if there are none.

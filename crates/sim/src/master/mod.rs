@@ -38,6 +38,8 @@ pub(crate) struct Master {
     /// Opportunistic containers whose promotion it will ask for at its next heartbeat.
     pub to_promote: Vec<Slot>,
     groups: Vec<Group>,
+    /// The lowest unfinished stage and its number of unfinished groups, when a group last finished.
+    stage: Option<(i32, u32)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -69,6 +71,7 @@ impl Master {
     pub fn submit(&mut self, spec: &App) {
         self.status = Status::Live;
         self.groups = vec![Group::default(); spec.tasks.len()];
+        self.stage = self.find_stage(spec);
         self.start_attempt(spec);
     }
 
@@ -114,7 +117,14 @@ impl Master {
         group.progress.finished += 1;
         group.pool.is_done = spec.master_kind == MasterKind::Pool;
         group.settle_pool(tasks);
-        self.has_news |= group.progress.finished == tasks.count || spec.master_kind != MasterKind::Stages;
+        let is_done = group.progress.finished == tasks.count;
+        self.has_news |= is_done || spec.master_kind != MasterKind::Stages;
+        if is_done {
+            self.stage = match self.stage {
+                Some((stage, groups @ 2..)) if stage == tasks.stage => Some((stage, groups - 1)),
+                _ => self.find_stage(spec),
+            };
+        }
     }
 
     /// A task that had not started is still waiting, as far as the ApplicationMaster knows.
@@ -137,8 +147,17 @@ impl Master {
         self.to_promote.retain(|&other| other != slot);
     }
 
+    #[inline]
     pub fn lowest_unfinished_stage(&self, spec: &App) -> Option<i32> {
-        self.unfinished(spec).map(|(tasks, _)| tasks.stage).min()
+        // A pool's executors also finish, or cease to have, as containers come and go.
+        let found = if spec.master_kind == MasterKind::Pool { self.find_stage(spec) } else { self.stage };
+        debug_assert_eq!(found, self.find_stage(spec));
+        found.map(|(stage, _)| stage)
+    }
+
+    fn find_stage(&self, spec: &App) -> Option<(i32, u32)> {
+        let stages = || self.unfinished(spec).map(|(tasks, _)| tasks.stage);
+        stages().min().map(|lowest| (lowest, stages().filter(|&stage| stage == lowest).count() as u32))
     }
 
     fn unfinished<'a>(&self, spec: &'a App) -> impl Iterator<Item = (&'a TaskGroup, &Group)> {
