@@ -98,6 +98,8 @@ pub(crate) struct Problems {
     others: usize,
     /// The names that have been searched for spelling hints.
     searched: Cell<usize>,
+    /// One is an unknown key, or a list that is too long, which another file or an override would not take away.
+    pub are_beyond_mending: bool,
 }
 
 impl Problems {

@@ -2,23 +2,7 @@
 
 use crate::headroom;
 
-/// Only n1 will do for `picky`, and the round frees room elsewhere. So `etl` is killed and granted again, for ten years.
-const ENDLESS: &str = r#"
-duration = "87600h"
-preemption = { enabled = true, max_wait_before_kill = 0, natural_termination_factor = 1.0 }
-nodes = [{ count = 4 }]
-queues = { "root.a" = { capacity = 50, user-limit-factor = 2 }, "root.b" = { capacity = 50 } }
-[[apps]]
-name = "etl"
-queue = "a"
-tasks = [{ count = 40 }]
-[[apps]]
-name = "picky"
-queue = "b"
-am = false
-submit = "30s"
-tasks = [{ count = 4, memory = "8GB", hosts = ["n1"], relax-locality = false }]
-"#;
+const ENDLESS: &str = include_str!("../endless.toml");
 
 #[track_caller]
 fn assert_refused(arguments: &[&str], file: &str, cause: &str) {
@@ -40,4 +24,10 @@ fn products_of_counts_are_refused() {
         format!("[[variants]]\nname = '{number}'\n[[expect]]\nthat = 'kills = 0'\nvariant = '{number}'\nseeds = 2000\n")
     };
     assert_refused(&["test", "in"], &(0..50).map(variant).collect::<String>(), "at most 100,000 runs");
+}
+
+#[test]
+fn a_huge_file_that_no_override_can_mend_is_refused_at_its_line() {
+    let file = format!("version = 1\napps = [{}]", "1,".repeat(610_000));
+    assert_refused(&["check", "in", "--set", "duration=5m"], &file, "at most 100,000 entries.\n--> in:2");
 }

@@ -4,7 +4,7 @@ use toml_edit::{Item, Value};
 
 use super::{Document, List, added_nodes_field, tree};
 use crate::catalog::own;
-use crate::load::node_number;
+use crate::load::{EXPECT, node_number};
 use crate::{Field, Section, limits, sort_by_rank, units};
 
 /// Each `[[nodes]]` and each `add-node` with its count, in the order in which their nodes are numbered.
@@ -70,6 +70,7 @@ impl Document {
         for key in ["events", "apps", crate::load::WORKLOADS] {
             tree::child_mut(self.root_mut(), key).into_iter().for_each(|list| rename_in_entries(list, &renamed));
         }
+        tree::child_mut(self.root_mut(), EXPECT).into_iter().for_each(|list| rename_in_expectations(list, &renamed));
         self.rewrite_hosts_of_traces(&|hosts| rename_in_list(hosts, ' ', &renamed));
     }
 }
@@ -101,18 +102,33 @@ fn rename_in_entries(list: &mut Item, renamed: Renamed<'_>) {
         let Some(entry) = list.get_mut(index) else { continue };
         for setting in [&own::REMOVE_NODE, &own::APP_BLACKLIST, &own::TASK_HOSTS] {
             let value = tree::child_mut(entry, setting.key).and_then(Item::as_value_mut);
-            value.into_iter().for_each(|value| rename_in_value(value, renamed));
+            value.into_iter().for_each(|value| rewrite_strings(value, &|list| rename_in_list(list, ',', renamed)));
         }
         tree::child_mut(entry, "tasks").into_iter().for_each(|tasks| rename_in_entries(tasks, renamed));
     }
 }
 
-fn rename_in_value(value: &mut Value, renamed: Renamed<'_>) {
+fn rename_in_expectations(list: &mut Item, renamed: Renamed<'_>) {
+    for index in 0..tree::length(Some(list)) {
+        let claims = list.get_mut(index).and_then(|entry| tree::child_mut(entry, "that")?.as_value_mut());
+        claims.into_iter().for_each(|claims| rewrite_strings(claims, &|claim| rename_in_claim(claim, renamed)));
+    }
+}
+
+/// A claim names at most one node, as in `memory of node n3 > 0`.
+fn rename_in_claim(claim: &str, renamed: Renamed<'_>) -> String {
+    let rename = || {
+        let (before, after) = claim.split_once(" node ")?;
+        let name = after.trim_start().split(|next: char| !next.is_alphanumeric()).next()?;
+        Some([before, &after.replacen(name, &renamed(name)?, 1)].join(" node "))
+    };
+    rename().unwrap_or_else(|| claim.to_owned())
+}
+
+fn rewrite_strings(value: &mut Value, rewrite: &dyn Fn(&str) -> String) {
     if let Some(items) = value.as_array_mut() {
-        items.iter_mut().for_each(|item| rename_in_value(item, renamed));
-    } else if let Some(list) =
-        value.as_str().map(|old| (rename_in_list(old, ',', renamed), old)).filter(|(new, old)| new != old)
-    {
+        items.iter_mut().for_each(|item| rewrite_strings(item, rewrite));
+    } else if let Some(list) = value.as_str().map(|old| (rewrite(old), old)).filter(|(new, old)| new != old) {
         let (mut new, decor) = (Value::from(list.0), value.decor().clone());
         *new.decor_mut() = decor;
         *value = new;

@@ -109,7 +109,8 @@ fn apply(text: &str, overrides: &[String]) -> Result<String, Vec<(Option<usize>,
     }
     let mut merged = Merged::of_scenario(&document.to_string());
     merged.apply_overrides(overrides);
-    let found = merged.text.iter().flat_map(|text| load(text).problems).map(|problem| merged.place(problem));
+    let found = merged.text.iter().flat_map(|text| load(text).problems).filter(Problem::is_error);
+    let found = found.map(|problem| merged.place(problem));
     let errors = merged.problems.iter().cloned().chain(found).filter(|placed| placed.problem.is_error());
     let errors: Vec<_> =
         errors.map(|placed| (placed.source.and_then(|it| it.checked_sub(1)), placed.problem)).collect();

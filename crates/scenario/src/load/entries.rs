@@ -77,6 +77,7 @@ impl<'a, 'p> Entries<'a, 'p> {
         let hint = hint.unwrap_or_else(|| format!("The keys here are `{}`.", known.join("`, `")));
         let problem = ProblemKind::BadInput.because(format!("Unknown key {}.", quoted(key))).with_hint(hint);
         self.problems.push(problem.at(span).about(self.field(key)));
+        self.problems.are_beyond_mending = true;
     }
 
     pub fn field(&self, key: &str) -> Field {
@@ -179,7 +180,10 @@ impl<'a, 'p> Entries<'a, 'p> {
     pub fn list(&mut self, key: &str, header: &str, most: usize) -> Option<&'a [Value<'a>]> {
         let problem = match self.get(key)?.get_ref().as_array() {
             Some(items) if items.len() <= most => return Some(items),
-            Some(_) => limits::too_many_in(&quoted(key), most, "entries"),
+            Some(_) => {
+                self.problems.are_beyond_mending = true;
+                limits::too_many_in(&quoted(key), most, "entries")
+            }
             None => ProblemKind::BadInput
                 .because(format!("`{key}` must be a list of tables."))
                 .with_hint(format!("Start each with [[{header}]], in double brackets.")),

@@ -89,16 +89,23 @@ pub fn load(text: &str) -> Loaded {
 
 /// Like [`load`], but a seed that is given replaces the scenario's own.
 pub fn load_with_seed(text: &str, seed: Option<u32>) -> Loaded {
-    let mut problems = Problems::default();
-    let mut supplied = Supplied::default();
-    let scenario = match parse(text) {
-        Ok(parsed) => document::read(&parsed, seed, &mut supplied, &mut problems),
-        Err(problem) => {
-            problems.push(problem);
-            None
-        }
-    };
+    let (mut supplied, mut problems) = (Supplied::default(), Problems::default());
+    let scenario = read(text, seed, &mut supplied, &mut problems);
     Loaded { scenario: scenario.filter(|_| problems.errors() == 0), problems: problems.finish(), supplied }
+}
+
+fn read(text: &str, seed: Option<u32>, supplied: &mut Supplied, problems: &mut Problems) -> Option<Scenario> {
+    document::read(&parse(text).map_err(|problem| problems.push(problem)).ok()?, seed, supplied, problems)
+}
+
+/// The errors of a huge text that no merge or override can make valid. Editing it would take several times as long.
+pub(crate) fn beyond_mending(text: &str) -> Option<Vec<Problem>> {
+    const HUGE_MARKS: usize = 600_000;
+    let mut problems = Problems::default();
+    if text.len() > HUGE_MARKS && text.bytes().filter(|byte| b"=[{,".contains(byte)).count() > HUGE_MARKS {
+        read(text, None, &mut Supplied::default(), &mut problems);
+    }
+    problems.are_beyond_mending.then(|| problems.finish().into_iter().filter(Problem::is_error).collect())
 }
 
 /// The Hadoop properties that a text sets, each with its place.

@@ -4,6 +4,7 @@ mod origins;
 mod settings;
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use self::origins::Layer;
 pub use self::origins::Origin;
 pub use self::settings::concerns_scheduling;
 use crate::edit::{Document, List, Override};
-use crate::load::check_toml_size;
+use crate::load::{beyond_mending, check_toml_size};
 use crate::{Field, Problem, ProblemKind, Section, Supplied, load};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,14 +155,14 @@ impl Merged {
 
     fn read_scenario(&mut self, source: usize, earlier: Option<&Document>) -> Option<Document> {
         let text = self.sources[source].text.clone();
+        if let Some(errors) = beyond_mending(&text) {
+            errors.into_iter().for_each(|error| self.report(source, error));
+            return None;
+        }
         let document = Document::parse(&text).map_err(|problem| self.report(source, problem)).ok()?;
         let after = [List::Nodes, List::Apps, List::Events, List::Workloads, List::Variants]
             .map(|list| earlier.map_or(0, |earlier| earlier.count(list)));
-        self.layers.extend(toml_edit::Document::parse(text).map(Box::new).map(|toml| Layer::Scenario {
-            source,
-            toml,
-            after,
-        }));
+        self.layers.push(Layer::Scenario { source, text, parsed: OnceLock::new(), after });
         Some(document)
     }
 }

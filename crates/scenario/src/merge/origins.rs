@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use toml_edit::Item;
 
@@ -22,7 +23,9 @@ pub(super) enum Layer {
     Fields(HashMap<Field, Origin>),
     Scenario {
         source: usize,
-        toml: Box<toml_edit::Document<String>>,
+        text: String,
+        /// With its spans, once a problem needs them.
+        parsed: OnceLock<Option<Box<toml_edit::Document<String>>>>,
         /// How many node groups, apps, events, workloads and variants came before its own.
         after: [usize; 5],
     },
@@ -38,7 +41,9 @@ impl Layer {
                 };
                 origins.get(field).or_else(|| origins.get(&Field::new(entry, ""))).cloned()
             }
-            Self::Scenario { source, toml, after } => {
+            Self::Scenario { source, text, parsed, after } => {
+                let toml =
+                    parsed.get_or_init(|| toml_edit::Document::parse(text.clone()).ok().map(Box::new)).as_ref()?;
                 let span = span_in(toml.as_item(), field, *after)?;
                 Some(Origin { source: *source, key: span.clone(), value: span })
             }

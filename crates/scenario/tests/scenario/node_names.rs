@@ -57,3 +57,12 @@ fn a_fork_that_adds_nodes_earlier_renames_the_later_ones_and_its_ghost_does_not(
     assert!(forked.contains(r#"remove-node = "n9""#) && named_racks(&forked) == named_racks(SCENARIO), "{forked}");
     assert!(ghost(&forked).unwrap().text.contains(r#"remove-node = "n6""#));
 }
+
+#[test]
+fn an_expectation_follows_its_node() {
+    let claims = r#"["ever, memory of node n3>3GB", "next kill is node n4", "containers of app n3 = 0"]"#;
+    let mut document = Document::parse(&format!("{SCENARIO}[[expect]]\nthat = {claims}")).unwrap();
+    document.apply_override("nodes.0.count=12").unwrap();
+    let followed = r#"["ever, memory of node n13>3GB", "next kill is node n14", "containers of app n3 = 0"]"#;
+    assert!(document.to_string().contains(followed), "{document}");
+}
