@@ -99,6 +99,12 @@ test("a mistake is thrown with its line", () => {
   expect(() => new api.Scenario('[[nodes]]\nmemroy = "8GB"')).toThrow(/^line 2: .*Did you mean `memory`\?$/);
 });
 
+test("a run that would never end is thrown", () => {
+  const endless = new api.Scenario(readFileSync(join(root, "crates/cli/tests/endless.toml"), "utf8"));
+  expect(() => endless.summary()).toThrow(/would never end/);
+  expect(() => endless.why("picky", 60_000)).toThrow(/would never end/);
+});
+
 test("an import and an export are the command line's", () => {
   const name = "crates/import/tests/files/capacity-scheduler.xml";
   const text = readFileSync(join(root, name), "utf8");

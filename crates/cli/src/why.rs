@@ -1,7 +1,6 @@
 //! `headroom why`
 
 use std::io::Write;
-use std::sync::Arc;
 
 use headroom_analysis::Recording;
 use headroom_analysis::units::{clock, parse_instant};
@@ -33,8 +32,7 @@ pub struct Why {
 impl Why {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let Valid { scenario, text, problems, .. } = self.input.load(out)?;
-        let scenario = Arc::new(scenario);
-        headroom_sim::check_pace(&scenario).map_err(|problem| self.input.fail(out, problem.to_string()))?;
+        let scenario = self.input.runnable(scenario, out)?;
         let bar = cores::run_bar(scenario.duration);
         let mut recording = Recording::new(scenario);
         while !recording.extend(STEPS_BETWEEN_REPORTS) {

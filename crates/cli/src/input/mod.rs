@@ -4,6 +4,7 @@ mod sources;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use headroom_import::table::Meaning;
 use headroom_import::{FileReport, Imported, Options, import};
@@ -136,7 +137,13 @@ impl Input {
         self.accept(self.read(), out)
     }
 
-    /// The same, for what has been read.
+    /// Refuses a scenario whose run would never end.
+    pub fn runnable(&self, scenario: Scenario, out: &mut impl Write) -> Result<Arc<Scenario>, Failure> {
+        let scenario = Arc::new(scenario);
+        headroom_sim::check_pace(&scenario).map(|()| scenario).map_err(|problem| self.fail(out, problem.to_string()))
+    }
+
+    /// As [`Self::load`], for what has been read.
     pub fn accept(&self, reading: Reading, out: &mut impl Write) -> Result<Valid, Failure> {
         let Reading { mut merged, files, scenario, supplied, selection, .. } = reading;
         problems::print(&merged);

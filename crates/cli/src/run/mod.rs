@@ -36,8 +36,7 @@ pub struct Run {
 impl Run {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let Valid { scenario, problems, text, .. } = self.input.load(out)?;
-        let scenario = Arc::new(scenario);
-        headroom_sim::check_pace(&scenario).map_err(|problem| self.input.fail(out, problem.to_string()))?;
+        let scenario = self.input.runnable(scenario, out)?;
         let exports = self.exports.open(&scenario, &self.input.files).map_err(|reason| self.input.fail(out, reason))?;
         let is_silent = exports.has_standard_output();
         let mut observers = (Measures::new(&scenario), &mut Findings::new(&scenario));

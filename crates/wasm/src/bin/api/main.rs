@@ -31,15 +31,15 @@ impl Scenario {
     }
 
     /// The decision log as JSON Lines, as `headroom run --log -` prints it.
-    pub fn log(&self) -> String {
-        log::of(Arc::clone(&self.0))
+    pub fn log(&self) -> Result<String, JsError> {
+        runnable(&self.0).map(log::of)
     }
 
     /// The measures that `headroom run --json` prints.
     #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]
     pub fn summary(&self) -> Result<JsValue, JsError> {
         let mut measures = Measures::new(&self.0);
-        let mut simulation = Simulation::new(Arc::clone(&self.0));
+        let mut simulation = Simulation::new(runnable(&self.0)?);
         simulation.run(&mut measures);
         plain(&measures.summary(simulation.now()))
     }
@@ -51,6 +51,7 @@ impl Scenario {
         subject: &str,
         #[wasm_bindgen(unchecked_optional_param_type = "number | string")] at: JsValue,
     ) -> Result<JsValue, JsError> {
+        runnable(&self.0)?;
         let mut run = Run::new(self);
         run.seek(if at.is_null_or_undefined() { f64::MAX.into() } else { at })?;
         run.why(subject)
@@ -61,7 +62,7 @@ impl Scenario {
         unchecked_return_type = "{ kind: string, title: string, text: string, at: number, subject: string, cases: number, quirk: boolean, mend: string | null }[]"
     )]
     pub fn findings(&self) -> Result<JsValue, JsError> {
-        let found = findings::find(Arc::clone(&self.0), self.0.duration, &|_| ());
+        let found = findings::find(runnable(&self.0)?, self.0.duration, &|_| ());
         plain(&found.iter().map(Finding::plain).collect::<Vec<_>>())
     }
 
@@ -72,7 +73,7 @@ impl Scenario {
         #[wasm_bindgen(unchecked_param_type = "'perfetto' | 'jsonl' | 'csv'")] format: JsValue,
     ) -> Result<String, JsValue> {
         let mut export = Export::new(&self.0, serde_wasm_bindgen::from_value(format)?);
-        let mut simulation = Simulation::new(Arc::clone(&self.0));
+        let mut simulation = Simulation::new(runnable(&self.0)?);
         while simulation.step_relayed(u64::MAX, &mut export) {}
         export.finish(simulation.state());
         Ok(export.drain(str::to_owned))
@@ -96,6 +97,11 @@ impl Scenario {
     pub fn text(&self) -> String {
         self.1.clone()
     }
+}
+
+/// For whatever runs a scenario to its end. It throws if that would never come.
+fn runnable(scenario: &Arc<headroom_scenario::Scenario>) -> Result<Arc<headroom_scenario::Scenario>, JsError> {
+    headroom_sim::check_pace(scenario).map(|()| Arc::clone(scenario)).map_err(|problem| thrown(problem.to_string()))
 }
 
 /// A value as `JSON.parse` would give it.

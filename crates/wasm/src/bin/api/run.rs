@@ -11,7 +11,7 @@ use headroom_scheduler::Millis;
 use wasm_bindgen::prelude::*;
 
 use crate::snapshot::Snapshot;
-use crate::{Scenario, plain, thrown};
+use crate::{Scenario, plain, runnable, thrown};
 
 /// How far the run is computed between two looks at whether that is enough.
 const STEPS_AT_A_TIME: u64 = 1024;
@@ -19,6 +19,7 @@ const STEPS_AT_A_TIME: u64 = 1024;
 /// A run that stands at one moment. It is computed only as far as it is looked at.
 #[wasm_bindgen]
 pub struct Run {
+    scenario: Arc<headroom_scenario::Scenario>,
     recording: Recording,
     text: String,
     moment: Moment,
@@ -29,7 +30,8 @@ impl Run {
     /// Stands before the first decision.
     #[wasm_bindgen(constructor)]
     pub fn new(scenario: &Scenario) -> Self {
-        Self { recording: Recording::new(Arc::clone(&scenario.0)), text: scenario.1.clone(), moment: Moment::default() }
+        let (scenario, text) = (Arc::clone(&scenario.0), scenario.1.clone());
+        Self { recording: Recording::new(Arc::clone(&scenario)), scenario, text, moment: Moment::default() }
     }
 
     /// The time in milliseconds.
@@ -80,7 +82,10 @@ impl Run {
     #[wasm_bindgen(unchecked_return_type = "Answer")]
     pub fn why(&mut self, subject: &str) -> Result<JsValue, JsError> {
         // An answer also tells how things turn out.
-        while !self.recording.extend(u64::MAX) {}
+        if !self.recording.is_complete() {
+            runnable(&self.scenario)?;
+            while !self.recording.extend(u64::MAX) {}
+        }
         let subject = self.recording.subject_named(subject).map_err(thrown)?;
         plain(&Report::proven(&self.recording.explain(self.moment, Some(subject)), &self.text))
     }
