@@ -33,7 +33,7 @@ Usage: cargo xtask COMMAND
   record-node [OPTIONS]     as record, with such scripts
   compare-queues [OPTIONS]  give random configurations to Hadoop and to `headroom check`
   record-queues [OPTIONS]   store such configurations with Hadoop's verdicts
-  bench [OPTIONS]           time the command beside Hadoop, and the page in Chromium
+  bench [OPTIONS]           time the command beside Hadoop, the JavaScript API and the page
 
 The last seven need Java 17 and Maven, and take --help.";
 
@@ -56,6 +56,7 @@ fn main() -> ExitCode {
         ] => in_workspace(|shell| proof::run(shell, &arguments)),
         ["fuzz", options @ ..] => in_workspace(|shell| fuzz::run(shell, options)),
         ["study", options @ ..] => in_workspace(|shell| proof::study(shell, options)),
+        ["bench-api", columns] => in_workspace(|shell| proof::bench_api(shell, columns)),
         ["bench-page", options @ ..] => in_workspace(|shell| proof::bench_page(shell, options)),
         ["bench", options @ ..] => in_workspace(|shell| proof::bench(shell, options)),
         ["help" | "--help" | "-h"] => {

@@ -5,7 +5,7 @@ use std::env::consts::EXE_SUFFIX;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{test, tools};
+use crate::{package, test, tools};
 
 pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
     Ok(cmd!(shell, "cargo run --locked --profile proof --package headroom-proof -- {arguments...}").quiet().run()?)
@@ -15,7 +15,14 @@ pub fn study(shell: &Shell, options: &[&str]) -> Result<()> {
     Ok(cmd!(shell, "cargo run --locked --release --package headroom-study -- {options...}").quiet().run()?)
 }
 
-/// The benchmark's last table, which it asks for once it has written its scenarios.
+/// The benchmark asks for this table once it has written its scenarios.
+pub fn bench_api(shell: &Shell, columns: &str) -> Result<()> {
+    package::npm(shell)?;
+    let package = tools::target(shell).join("npm");
+    Ok(cmd!(shell, "node tests/browser/bench/api.mjs {package} {columns}").quiet().run()?)
+}
+
+/// And likewise for this one.
 pub fn bench_page(shell: &Shell, options: &[&str]) -> Result<()> {
     test::prepare_browser(shell)?;
     Ok(cmd!(shell, "node tests/browser/bench/main.mjs {options...}").quiet().run()?)

@@ -61,7 +61,7 @@ enum Command {
     /// Time `headroom run` beside Hadoop
     Bench(Bench),
     #[command(hide = true)]
-    PeakMemory { program: PathBuf, arguments: Vec<OsString> },
+    PeakMemory { status: i32, program: PathBuf, arguments: Vec<OsString> },
 }
 
 #[derive(Args)]
@@ -105,7 +105,7 @@ fn run() -> Result<()> {
         Command::RecordQueues(batch) => verdicts::record(batch.seeds()?)?,
         Command::Generate { seed, of } => print!("{}", generator::scenario_for(of.release, seed)),
         Command::Bench(bench) => bench.run(&target.join("bench"))?,
-        Command::PeakMemory { program, arguments } => bench::print_peak_memory(&program, &arguments)?,
+        Command::PeakMemory { status, program, arguments } => bench::print_peak_memory(status, &program, &arguments)?,
     }
     Ok(())
 }

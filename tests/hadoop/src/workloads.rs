@@ -34,6 +34,7 @@ pub fn growing(seed: u64) -> Vec<(&'static str, String)> {
         ("apps-x10", steady(400, 2000, 40, 60)),
         ("queues-x10", steady(400, 200, 400, 60)),
         ("duration-x10", steady(400, 2000, 40, 600)),
+        ("duration-x100", steady(400, 20_000, 40, 6000)),
         ("50000-nodes", steady(50_000, 200, 40, 15)),
         ("10000-queues", steady(4000, 2000, 8000, 15)),
     ]

@@ -1,34 +1,63 @@
-//! The commands other than `run` that are worth timing, each on a small and a large scenario.
+//! The commands other than a plain `run`, and the JavaScript API, each on a small and a large scenario.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use headroom_scheduler::Millis;
 use headroom_sim::Simulation;
+use serde_json::json;
 
+use super::process::{Headroom, duration};
+use super::{imports, run_xtask};
 use crate::{load, workloads};
 
-/// Each shape, and how many seeds and attempts it gets.
-const SIZES: [(&str, u32, u32); 2] = [("small", 100, 2000), ("contended-lazy", 10, 100)];
+/// Each shape, and how many seeds, attempts and imported leaves it gets.
+const SIZES: [(&str, u32, u32, usize); 2] = [("small", 100, 2000, 10), ("contended-lazy", 10, 100, 10_000)];
 const ASKED_AT: Millis = 20 * 60_000;
 const VARIANT: &str = "[[variants]]\nname = \"Eager\"\nset.scheduler.lazy-preemption-enabled = false\n";
 const RANGE: &str = "preemption.max_wait_before_kill=5000..20000 by 5000";
+const NODE_QUEUES: &str = "yarn.nodemanager.opportunistic-containers-max-queue-length=10";
 /// Every run meets it, so a search makes all its attempts.
 const CLAIM: &str = "kills < 1000000";
 
-/// Each one's name and the arguments of `headroom`, which exits with 0. Their input is written into `folder`.
-pub fn lines(seed: u64, folder: &Path) -> Result<Vec<(String, Vec<String>)>> {
-    let (shapes, mut lines) = (workloads::synthetic(seed), Vec::new());
-    for (shape, seeds, attempts) in SIZES {
+/// The input of one column.
+pub(super) struct Column {
+    shape: &'static str,
+    /// It has a variant.
+    file: PathBuf,
+    app: String,
+    configuration: PathBuf,
+    seeds: u32,
+    attempts: u32,
+}
+
+/// Writes their files into `folder`.
+pub(super) fn columns(seed: u64, folder: &Path) -> Result<Vec<Column>> {
+    let shapes = workloads::synthetic(seed);
+    let column = |(shape, seeds, attempts, leaves)| {
         let (_, text) = shapes.iter().find(|(name, _)| *name == shape).context("a shape is gone")?;
-        let path = folder.join(format!("{shape}-with-variant.toml"));
-        fs::write(&path, [text, VARIANT].concat())?;
-        let (file, app, at) = (path.display().to_string(), waiting_app(text)?, format!("{ASKED_AT}ms"));
-        let [seeds, attempts] = [seeds, attempts].map(|count| count.to_string());
-        let commands: [(String, &[&str]); 7] = [
-            ("why, without fixes".into(), &["why", &file, &app, "--at", &at, "--no-fixes"]),
-            ("why".into(), &["why", &file, &app, "--at", &at]),
+        let folder = folder.join(shape);
+        fs::create_dir_all(&folder)?;
+        let file = folder.join("with-variant.toml");
+        fs::write(&file, [text, VARIANT].concat())?;
+        let configuration = imports::write(&folder, leaves)?.swap_remove(0);
+        Ok(Column { shape, file, app: waiting_app(text)?, configuration, seeds, attempts })
+    };
+    SIZES.into_iter().map(column).collect()
+}
+
+pub(super) fn print(headroom: Headroom<'_>, columns: &[Column]) -> Result<()> {
+    println!("\n| Command | Time |\n|---|--:|");
+    for Column { shape, file, app, seeds, attempts, .. } in columns {
+        let (file, at) = (file.display().to_string(), format!("{ASKED_AT}ms"));
+        let [seeds, attempts] = [seeds, attempts].map(ToString::to_string);
+        let commands: [(String, &[&str]); 10] = [
+            ("run".into(), &["run", &file]),
+            ("run, with the preset".into(), &["run", &file, "--set", "policy.preset=headroom"]),
+            ("run, with node queues".into(), &["run", &file, "--set", NODE_QUEUES]),
+            ("why, without fixes".into(), &["why", &file, app, "--at", &at, "--no-fixes"]),
+            ("why".into(), &["why", &file, app, "--at", &at]),
             ("compare".into(), &["compare", &file]),
             (format!("compare, {seeds} seeds"), &["compare", &file, "--seeds", &seeds]),
             (format!("sweep, 4 points of {seeds} seeds"), &["sweep", &file, "--vary", RANGE, "--seeds", &seeds]),
@@ -36,10 +65,16 @@ pub fn lines(seed: u64, folder: &Path) -> Result<Vec<(String, Vec<String>)>> {
             (format!("search, {attempts} attempts"), &["search", &file, "--expect", CLAIM, "--attempts", &attempts]),
         ];
         for (name, arguments) in commands {
-            lines.push((format!("{name}, on {shape}"), arguments.iter().map(ToString::to_string).collect()));
+            println!("| {name}, on {shape} | {} |", duration(headroom.seconds(arguments)?));
         }
     }
-    Ok(lines)
+    Ok(())
+}
+
+pub(super) fn print_api(columns: &[Column]) -> Result<()> {
+    let plain =
+        |it: &Column| json!({ "shape": it.shape, "file": it.file, "app": it.app, "configuration": it.configuration });
+    run_xtask(&["bench-api", &json!(columns.iter().map(plain).collect::<Vec<_>>()).to_string()])
 }
 
 /// The newest that waits for a container when the question is asked, so that there are fixes to try.

@@ -1,11 +1,13 @@
 //! `cargo xtask bench`: every figure of docs/speed.md, as Markdown tables.
 
-pub mod commands;
+mod commands;
 mod growth;
 pub mod imports;
 mod peer;
 mod process;
+mod refusals;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -47,6 +49,8 @@ enum Table {
     Growth,
     Commands,
     Imports,
+    Refusals,
+    Api,
     Page,
 }
 
@@ -71,10 +75,16 @@ impl Bench {
             growth::print(headroom, &write(folder, workloads::growing(self.seed))?)?;
         }
         if self.wants(Table::Commands) {
-            print_commands(headroom, &commands::lines(self.seed, folder)?)?;
+            commands::print(headroom, &commands::columns(self.seed, folder)?)?;
         }
         if self.wants(Table::Imports) {
             print_imports(headroom, folder)?;
+        }
+        if self.wants(Table::Refusals) {
+            refusals::print(headroom, folder)?;
+        }
+        if self.wants(Table::Api) {
+            commands::print_api(&commands::columns(self.seed, folder)?)?;
         }
         if self.wants(Table::Page) {
             self.print_page()?;
@@ -87,12 +97,9 @@ impl Bench {
     }
 
     fn print_page(&self) -> Result<()> {
-        let mut command = Command::new(env!("CARGO"));
-        command.args(["xtask", "bench-page", "--native"]).arg(&self.binary);
-        command.args(self.trace.iter().flat_map(|trace| [Path::new("--trace"), trace]));
-        println!();
-        ensure!(command.status()?.success(), "the page could not be timed");
-        Ok(())
+        let mut arguments = vec![Path::new("bench-page"), Path::new("--native"), &self.binary];
+        arguments.extend(self.trace.iter().flat_map(|trace| [Path::new("--trace"), trace]));
+        run_xtask(&arguments)
     }
 
     fn wants(&self, table: Table) -> bool {
@@ -113,11 +120,10 @@ fn write(folder: &Path, scenarios: Vec<(&'static str, String)>) -> Result<Vec<Sh
     scenarios.into_iter().map(write).collect()
 }
 
-fn print_commands(headroom: Headroom<'_>, lines: &[(String, Vec<String>)]) -> Result<()> {
-    println!("\n| Command | Time |\n|---|--:|");
-    for (name, arguments) in lines {
-        println!("| {name} | {} |", duration(headroom.seconds(arguments)?));
-    }
+/// For a table that needs tools installed and something built first.
+fn run_xtask(arguments: &[impl AsRef<OsStr>]) -> Result<()> {
+    println!();
+    ensure!(Command::new(env!("CARGO")).arg("xtask").args(arguments).status()?.success(), "a table could not be made");
     Ok(())
 }
 

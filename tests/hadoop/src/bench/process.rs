@@ -33,10 +33,22 @@ impl Headroom<'_> {
         self.seconds(&[OsStr::new("run"), file.as_os_str()])
     }
 
-    /// A child's peak starts at its parent's, so a fresh copy of this program starts it.
     pub fn run_megabytes(self, file: &Path) -> Result<f64> {
-        let bytes = output(Command::new(env::current_exe()?).arg("peak-memory").arg(self.0).arg("run").arg(file))?;
-        Ok(bytes.trim().parse::<f64>()? / 1e6)
+        self.megabytes(0, &[OsStr::new("run"), file.as_os_str()])
+    }
+
+    /// The seconds and megabytes of one call that must end with the status for bad input.
+    pub fn refusal(self, arguments: &[&OsStr]) -> Result<(f64, f64)> {
+        let started = Instant::now();
+        let megabytes = self.megabytes(2, arguments)?;
+        Ok((started.elapsed().as_secs_f64(), megabytes))
+    }
+
+    /// A child's peak starts at its parent's, so a fresh copy of this program starts it.
+    fn megabytes(self, status: i32, arguments: &[&OsStr]) -> Result<f64> {
+        let mut command = Command::new(env::current_exe()?);
+        command.args(["peak-memory", &status.to_string(), "--"]).arg(self.0).args(arguments);
+        Ok(output(&mut command)?.trim().parse::<f64>()? / 1e6)
     }
 
     pub fn log(self, file: &Path) -> Result<String> {
@@ -50,10 +62,10 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Runs a program, and prints the most bytes that it had resident.
-pub fn print_peak_memory(program: &Path, arguments: &[OsString]) -> Result<()> {
+/// Runs a program that must end with `status`, and prints the most bytes that it had resident.
+pub fn print_peak_memory(status: i32, program: &Path, arguments: &[OsString]) -> Result<()> {
     let outcome = Command::new(program).args(arguments).stdout(Stdio::null()).spawn()?.wait4()?;
-    ensure!(outcome.status.success(), "{} failed", program.display());
+    ensure!(outcome.status.code() == Some(status), "{} ended with {}", program.display(), outcome.status);
     println!("{}", outcome.rusage.maxrss);
     Ok(())
 }
