@@ -62,7 +62,7 @@ impl Document {
     pub fn parse(text: &str) -> Result<Self, Problem> {
         check_toml_size(text)?;
         let unmarked = text.trim_start_matches('\u{feff}');
-        let comments = unmarked.split_inclusive('\n').take_while(|line| line.starts_with('#') && line.ends_with('\n'));
+        let comments = unmarked.split_inclusive('\n').take_while(|line| is_comment(line));
         let (heading, body) = unmarked.split_at(comments.map(str::len).sum());
         let toml = body.parse().map_err(|error: toml_edit::TomlError| {
             let skipped = text.len() - body.len();
@@ -285,6 +285,12 @@ impl Document {
 
 fn is_refresh(field: &Field) -> bool {
     matches!(field.section, Section::Event(_)) && field.key == own::SET.key
+}
+
+/// Whether it is a whole line that TOML takes for a comment. A control character is for the parser to refuse.
+fn is_comment(line: &str) -> bool {
+    let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n'));
+    content.is_some_and(|text| text.starts_with('#') && !text.contains(|it: char| it.is_ascii_control() && it != '\t'))
 }
 
 impl fmt::Display for Document {

@@ -206,3 +206,10 @@ fn what_an_event_sets_is_edited_one_property_at_a_time() {
     assert!(refilled.ends_with("at = \"2m\"\nset.preemption.enabled = false\n"), "{refilled}");
     assert_eq!(overridden(&emptied, &["events.1.set.preemption.enabled=false"]), refilled);
 }
+
+#[test]
+fn an_opening_comment_that_is_not_toml_is_refused_as_by_the_loader() {
+    for text in ["# A\0\nversion = 1\n", "# Title\rduration = \"5m\"\r\n"] {
+        assert_eq!(Document::parse(text).err(), Some(headroom_scenario::check_syntax(text).unwrap_err()), "{text:?}");
+    }
+}
