@@ -11,11 +11,13 @@ use headroom_sim::{Entry, History, Observer, State, TaskId};
 use crate::view::{Direction, Moment};
 
 /// A page ends with the millisecond in which it reaches this many decisions.
-const PAGE_SIZE: usize = if cfg!(test) { 8 } else { 4096 };
+const PAGE_SIZE: usize = if cfg!(test) { 2 } else { 1024 };
 /// The window grows with the run up to this many pages.
-const MOST_PAGES: usize = if cfg!(test) { 8 } else { 32 };
-/// A window that has to move takes this many pages on each side. One that jumps takes one, for a quick seek.
-const REACH: usize = 3;
+const MOST_PAGES: usize = if cfg!(test) { 32 } else { 128 };
+/// The pages that it must have on each side of a moment. A window that jumps takes no more, for a quick seek.
+const NEAR: usize = 4;
+/// One that has to move takes this many.
+const REACH: usize = 3 * NEAR;
 
 /// A decision, and the moment just after it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,24 +177,24 @@ impl Journal {
         record
     }
 
-    /// The decisions around `moment`: at least a page of them on each side, where the run has that many.
+    /// The decisions around `moment`: at least [`NEAR`] pages of them on each side, where the run has that many.
     pub fn around(&mut self, moment: Moment, history: &mut History) -> Excerpt<'_> {
         let page = self.pages.partition_point(|page| page.first_at <= moment.at).saturating_sub(1);
         let near = |reach: usize| page.saturating_sub(reach)..self.pages.len().min(page + 1 + reach);
-        if near(1).start < self.window.start || near(1).end > self.window.end {
+        if near(NEAR).start < self.window.start || near(NEAR).end > self.window.end {
             // Play moves it on a little at a time, and need not go back to a checkpoint for what it has.
-            let is_ahead = self.window.start <= near(1).start && page < self.window.end;
+            let is_ahead = self.window.start <= near(NEAR).start && page < self.window.end;
             self.window = match is_ahead {
                 true => near(REACH).start.max(self.window.start)..near(REACH).end,
                 false if self.window.contains(&page) => near(REACH),
-                false => near(1),
+                false => near(NEAR),
             };
             let start = self.pages[self.window.start].first_at;
             let from = if is_ahead { moment.at + 1 } else { start };
             self.records.retain(|record| (start..from).contains(&record.moment.at));
             let until = self.pages.get(self.window.end).map_or(self.latest.at, |next| next.first_at - 1);
             let mut copy = Transcript(std::mem::take(&mut self.records));
-            history.replay(from, until, &mut copy);
+            history.replay_around(moment.at, from..=until, &mut copy);
             // The replay finishes a millisecond that the run may be in the middle of.
             copy.0.retain(|record| record.moment <= self.latest);
             self.records = copy.0;

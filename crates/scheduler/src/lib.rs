@@ -63,7 +63,7 @@ pub use preemption::{Beneficiaries, Claim, Debt, Ledger, Lineup, trace};
 pub use queue::{Activation, Holding, MasterLimit, Objection, Queue, UserLimit, Veto};
 pub use resources::{CUSTOM_KINDS, KINDS, Resources};
 pub use scheduler::Scheduler;
-pub use store::Shelf;
+pub use store::{Shelf, Stock};
 pub use usage::Usage;
 pub use version::Release;
 

@@ -24,7 +24,7 @@ pub struct Partition {
     pub exclusive: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub spec: NodeSpec,
     pub has_joined: bool,

@@ -26,10 +26,12 @@ impl Moment {
 /// The bytes that checkpoints may take.
 const BUDGET: usize = 384 << 20;
 const MOST_CHECKPOINTS: usize = 512;
-/// The steps between checkpoints, whose replay takes from about 1 to 20 ms.
-const SPACING: RangeInclusive<u64> = 4096..=65_536;
+/// The work between checkpoints, whose replay takes from about 1 to 15 ms. A step is one unit of it.
+const SPACING: RangeInclusive<u64> = 8192..=88_000;
+/// What a step takes beyond that if the scheduler has to search, at a heartbeat or in a round.
+const WORK_OF_INPUT: u64 = 3;
 /// Within that range, large checkpoints are further apart, so that making them is a small part of the work.
-const BYTES_PER_STEP: usize = 24;
+const BYTES_PER_WORK: usize = 7;
 
 #[derive(Debug)]
 pub struct History {
@@ -37,7 +39,7 @@ pub struct History {
     /// The first is the start. When they outgrow the budget, every other one goes and the spacing doubles.
     checkpoints: Vec<Checkpoint>,
     doublings: u32,
-    steps_to_checkpoint: u64,
+    work_to_checkpoint: u64,
     /// Where the last look ended, so that playing forwards replays nothing twice. All before `.0` is done, nothing later.
     cursor: Option<(Millis, Simulation)>,
 }
@@ -50,7 +52,7 @@ impl History {
     /// See [`Scenario::can_run_with`].
     pub fn with_lineup(scenario: Arc<Scenario>, lineup: Lineup) -> Self {
         let ahead = Simulation::with_lineup(scenario, lineup);
-        let mut history = Self { ahead, checkpoints: Vec::new(), doublings: 0, steps_to_checkpoint: 0, cursor: None };
+        let mut history = Self { ahead, checkpoints: Vec::new(), doublings: 0, work_to_checkpoint: 0, cursor: None };
         history.keep_checkpoint();
         history
     }
@@ -58,11 +60,12 @@ impl History {
     /// Computes up to `steps` more steps of the run, and tells whether it is over.
     pub fn extend(&mut self, steps: u64, observer: &mut dyn Observer) -> bool {
         for _ in 0..steps {
-            if !step_until(&mut self.ahead, Millis::MAX, observer) {
+            let mut relay = Relay { observer, inputs: 0 };
+            if !self.ahead.step_until(Millis::MAX, &mut relay) {
                 break;
             }
-            self.steps_to_checkpoint -= 1;
-            if self.steps_to_checkpoint == 0 {
+            self.work_to_checkpoint = self.work_to_checkpoint.saturating_sub(1 + WORK_OF_INPUT * relay.inputs);
+            if self.work_to_checkpoint == 0 {
                 self.keep_checkpoint();
             }
         }
@@ -71,14 +74,14 @@ impl History {
 
     fn keep_checkpoint(&mut self) {
         let checkpoint = Checkpoint::of(&mut self.ahead, self.checkpoints.last());
-        let spacing = ((checkpoint.bytes / BYTES_PER_STEP) as u64).clamp(*SPACING.start(), *SPACING.end());
+        let spacing = ((checkpoint.bytes / BYTES_PER_WORK) as u64).clamp(*SPACING.start(), *SPACING.end());
         self.checkpoints.push(checkpoint);
         let bytes: usize = self.checkpoints.iter().map(|checkpoint| checkpoint.bytes).sum();
         if self.checkpoints.len() > if bytes > BUDGET { 2 } else { MOST_CHECKPOINTS } {
             self.checkpoints = std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
             self.doublings += 1;
         }
-        self.steps_to_checkpoint = spacing << self.doublings;
+        self.work_to_checkpoint = spacing << self.doublings;
     }
 
     /// The run as far as it has been computed.
@@ -133,14 +136,24 @@ impl History {
 
     /// Tells `observer` again of all that happens from `from` to `to`, both included.
     pub fn replay(&mut self, from: Millis, to: Millis, observer: &mut dyn Observer) {
-        let mut simulation = self.just_before(from).clone();
+        self.replay_around(from, from..=to, observer);
+    }
+
+    /// Like [`Self::replay`], and a look at `time`, within that span, then has nothing to replay once more.
+    pub fn replay_around(&mut self, time: Millis, span: RangeInclusive<Millis>, observer: &mut dyn Observer) {
+        let (from, to) = span.into_inner();
+        self.just_before(from);
+        let (before, cursor) = self.cursor.as_mut().expect("that has set it");
+        *before = time.min(to).max(from);
+        while *before > from && step_until(cursor, *before - 1, observer) {}
+        let mut simulation = cursor.clone();
         while step_until(&mut simulation, to, observer) {}
     }
 }
 
 /// Each type of observer compiles a copy of the engine, so a history uses one type for all, which the page downloads once.
 fn step_until(simulation: &mut Simulation, limit: Millis, observer: &mut dyn Observer) -> bool {
-    simulation.step_until(limit, &mut Relay(observer))
+    simulation.step_until(limit, &mut Relay { observer, inputs: 0 })
 }
 
 impl Simulation {
@@ -151,19 +164,23 @@ impl Simulation {
 }
 
 /// Passes on no checks. To hear those, step a clone of [`History::just_before`].
-struct Relay<'a>(&'a mut dyn Observer);
+struct Relay<'a> {
+    observer: &'a mut dyn Observer,
+    inputs: u64,
+}
 
 impl Observer for Relay<'_> {
     fn record(&mut self, state: State<'_>, entry: &Entry) {
-        self.0.record(state, entry);
+        self.observer.record(state, entry);
     }
 
     fn settled(&mut self, state: State<'_>) {
-        self.0.settled(state);
+        self.observer.settled(state);
     }
 
     fn before(&mut self, state: State<'_>, input: Input) {
-        self.0.before(state, input);
+        self.inputs += 1;
+        self.observer.before(state, input);
     }
 }
 

@@ -4,7 +4,7 @@ mod shelf;
 
 use std::ops::{Index, IndexMut};
 
-pub use shelf::Shelf;
+pub use shelf::{Shelf, Stock};
 
 use crate::{
     AppId, Container, ContainerId, Execution, Id, Millis, NodeId, PartitionId, Proximity, RequestKey, Resources,

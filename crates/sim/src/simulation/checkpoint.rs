@@ -14,14 +14,14 @@ use crate::workload::Work;
 const BATCH: usize = 16;
 /// Roughly, with what it holds on the heap.
 const MASTER_BYTES: usize = 200;
-/// A container's places in the lists of its node and its app.
-const LISTED_BYTES: usize = 32;
+/// A container's places in the lists of its NodeManager and its app.
+const LISTED_BYTES: usize = 28;
 
 #[derive(Debug)]
 pub(crate) struct Checkpoint {
     /// All but what follows.
     rest: Simulation,
-    containers: Shelf,
+    shelf: Shelf,
     /// Of each container on the shelf.
     work: Vec<Work>,
     work_slots: usize,
@@ -34,10 +34,11 @@ impl Checkpoint {
     /// `simulation` stays as it is. `earlier` is of the same run.
     pub fn of(simulation: &mut Simulation, earlier: Option<&Self>) -> Self {
         let (masters, work) = (take(&mut simulation.workload.masters), take(&mut simulation.workload.work));
-        let mut rest = simulation.clone();
-        let containers = rest.scheduler.shelve();
-        let mut bytes = rest.scheduler.footprint() + rest.nodes.managers.footprint() + containers.bytes();
-        bytes += containers.slots().len() * (size_of::<Work>() + LISTED_BYTES);
+        let mut stock = simulation.scheduler.take_stock();
+        let (rest, shelf) = (simulation.clone(), Shelf::of(&mut stock, earlier.map(|it| &it.shelf)));
+        simulation.scheduler.put_stock(stock);
+        let mut bytes = rest.scheduler.footprint() + rest.nodes.managers.footprint() + shelf.bytes;
+        bytes += shelf.slots().len() * (size_of::<Work>() + LISTED_BYTES);
 
         let rests = |(now, then): (&Master, &Master)| now.status == then.status && now.status != Status::Live;
         let batch = |(index, batch): (usize, &[Master])| match earlier.map(|earlier| &earlier.masters[index]) {
@@ -50,10 +51,10 @@ impl Checkpoint {
         let checkpoint = Self {
             masters: masters.chunks(BATCH).enumerate().map(batch).collect(),
             // A reservation has none.
-            work: containers.slots().map(|slot| work.get(slot.0 as usize).copied().unwrap_or_default()).collect(),
+            work: shelf.slots().map(|slot| work.get(slot.0 as usize).copied().unwrap_or_default()).collect(),
             work_slots: work.len(),
             rest,
-            containers,
+            shelf,
             bytes,
         };
         (simulation.workload.masters, simulation.workload.work) = (masters, work);
@@ -67,11 +68,11 @@ impl Checkpoint {
     /// It goes on exactly as the original did.
     pub fn restore(&self) -> Simulation {
         let mut simulation = self.rest.clone();
-        simulation.scheduler.unshelve(&self.containers);
+        simulation.scheduler.put_stock(self.shelf.unpack());
         let workload = &mut simulation.workload;
         workload.masters = self.masters.iter().flat_map(|batch| batch.iter().cloned()).collect();
         workload.work = std::iter::repeat_n(Work::default(), self.work_slots).collect();
-        for (slot, &work) in self.containers.slots().zip(&self.work) {
+        for (slot, &work) in self.shelf.slots().zip(&self.work) {
             workload.work.get_mut(slot.0 as usize).into_iter().for_each(|place| *place = work);
         }
         simulation
