@@ -1,6 +1,6 @@
 import { inflateSync } from "node:zlib";
 import { expect, expectAccessible, test } from "./fixtures";
-import { button, cluster, copyLink, drop, editor, importing, notice, part, save, toml, visit } from "./page";
+import { box, button, cluster, copyLink, drop, editor, importing, notice, part, save, toml, visit } from "./page";
 
 const scenarioOf = (link: string) => inflateSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString();
 
@@ -68,6 +68,23 @@ test("a day of jobs runs on 3,000 nodes, and can be stopped, edited and reloaded
   await expect.poll(() => scenarioOf(page.url())).toMatch(/## day.tsv.*app20000/s);
   await page.reload();
   await expect(part(page, "Trace")).toContainText("19,999 jobs");
+});
+
+test("a long scenario, which a worker loads, follows every key, mistake and undo", async ({ page }) => {
+  await visit(page);
+  await drop(page, { "long.toml": `[[nodes]]\ncount = 2\nmemory = "8GB"\n#${"x".repeat(40_000)}\n` });
+  const [total, memory] = [page.locator(".queue-scale .total"), box(page, "Memory in node group 1")];
+  await expect(total).toHaveText("16 GB");
+  await memory.selectText();
+  await page.keyboard.type("128");
+  await expect(total).toHaveText("256 GB");
+  await expect(memory).toHaveValue("128");
+  await page.keyboard.type("?");
+  await expect(memory).toHaveAttribute("aria-invalid", "true");
+  await expect(total).toHaveText("256 GB");
+  await button(page, "Undo").click();
+  await expect(total).toHaveText("16 GB");
+  await expect(memory).toHaveAttribute("aria-invalid", "false");
 });
 
 test("a scenario too big for a link is offered as a file", async ({ page }) => {

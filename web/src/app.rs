@@ -7,7 +7,7 @@ use headroom_review::View;
 use yew::prelude::*;
 
 use crate::document::{Action, Keeper, Opened, Place, Workspace};
-use crate::document::{use_address_bar, use_drop_and_paste, use_keeper};
+use crate::document::{use_address_bar, use_drop_and_paste, use_keeper, use_loading};
 use crate::editing;
 use crate::forms::{Form, Playhead};
 use crate::keys::{use_history_keys, use_letter};
@@ -37,7 +37,8 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
     let workspace = use_reducer(|| Workspace::new(first.take()));
     let dispatch = use_callback(workspace.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     let text = workspace.cluster.text.clone();
-    let run = use_run(workspace.cluster.scenario.clone(), workspace.opening.clone());
+    let run = use_run(workspace.cluster.parcel.clone(), workspace.opening.clone());
+    use_loading(&workspace, run.has_answered(), &dispatch);
     use_keeper(keeper, workspace.revision(), &dispatch);
     let (compared, on_move) = use_compared(&workspace.opening);
     let (is_learning, set_learning) = use_learning(&workspace.opening, &text);
@@ -104,6 +105,7 @@ pub fn App(Props { keeper, first }: &Props) -> Html {
         <div class={classes!("shell", layout.classes(), is_dropping.then_some("dropping"))}>
             <TopBar
                 revision={workspace.revision().clone()}
+                is_pending={checked.is_pending}
                 can_undo={workspace.can_undo()}
                 can_redo={workspace.can_redo()}
                 keeper={keeper.clone()}

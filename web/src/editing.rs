@@ -30,10 +30,13 @@ pub fn use_banner(form: Form, may_fetch: bool) -> Html {
 /// The text with all its warnings, once the code that finds them is here.
 #[hook]
 pub fn use_advised(checked: &Rc<Checked>, cluster: &Cluster, may_fetch: bool) -> Rc<Checked> {
-    let advised =
-        use_part(may_fetch, || part!(editing: fn(&Rc<Checked>, &Cluster) -> Rc<Checked> = Checked::advised)).ok();
-    let with_advice = |(checked, _): &(Rc<Checked>, bool)| advised.map_or(checked.clone(), |it| it(checked, cluster));
-    Rc::clone(&use_memo((checked.clone(), advised.is_some()), with_advice))
+    type Advise = fn(&Rc<Checked>, &Cluster, &Checked) -> Rc<Checked>;
+    let advised = use_part(may_fetch, || part!(editing: Advise = Checked::advised)).ok();
+    let shown = use_mut_ref(|| checked.clone());
+    use_memo((checked.clone(), advised.is_some()), |(checked, _)| {
+        shown.replace_with(|before| advised.map_or(checked.clone(), |advised| advised(checked, cluster, before)));
+    });
+    shown.borrow().clone()
 }
 
 fn banner(form: Form) -> Html {

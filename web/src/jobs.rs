@@ -33,6 +33,7 @@ jobs! {
     haunting: crate::watch::Haunt,
     importing: crate::importing::jobs::Read,
     importing: crate::importing::jobs::Write,
+    loading: crate::document::Load,
     packing: crate::document::Disguise,
     packing: crate::document::Pack,
     reviewing: crate::review::jobs::PrepareReport,

@@ -31,7 +31,7 @@ impl Tint {
 }
 
 /// The colours of one scenario.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Palette {
     /// The leaves that have a hue of their own, by hue.
     paths: Vec<String>,

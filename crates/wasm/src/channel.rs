@@ -59,21 +59,27 @@ impl Channel {
         self.inbox.fail_orders(reason);
     }
 
-    /// Whether a new worker would be faster, and this one owes no order an answer.
+    /// Whether a new worker would be faster.
+    pub fn is_outdone(&self) -> bool {
+        !self.is_fast && has_fast_engine()
+    }
+
+    /// Whether it is outdone, and owes no order an answer.
     pub fn is_replaceable(&self) -> bool {
-        !self.is_fast && has_fast_engine() && self.is_idle()
+        self.is_outdone() && self.is_idle()
     }
 
     pub(crate) fn is_idle(&self) -> bool {
         self.inbox.orders.borrow().is_empty()
     }
 
-    pub(crate) fn is_dead(&self) -> bool {
+    pub fn is_dead(&self) -> bool {
         self.inbox.is_dead.get()
     }
 
     fn post(&self, header: &ToWorker, body: &[u8]) {
-        self.worker.post_message(&wire::message(header, body)).unwrap_throw();
+        let (message, transfer) = wire::message(header, body);
+        self.worker.post_message_with_transfer(&message, &transfer).unwrap_throw();
     }
 }
 

@@ -4,12 +4,13 @@ use std::cell::{Cell, RefCell};
 
 use gloo_timers::callback::Timeout;
 use headroom_analysis::Recording;
-use headroom_analysis::view::{Frame, Query};
+use headroom_analysis::view::{Frame, Moment, Query};
 use headroom_scheduler::{Lineup, Millis};
 use js_sys::Date;
 
+use crate::wire::{self, ToPage};
 use crate::worker::respond;
-use crate::{ALLOWANCE_SECONDS, Progress, Reply, Request};
+use crate::{ALLOWANCE_SECONDS, Parcel, Progress, Reply, Request};
 
 /// Most runs end within this, and their timeline is then drawn once and not as it grows. A look waits no longer.
 const FIRST_REPORT_MS: f64 = 120.0;
@@ -58,8 +59,9 @@ fn answer(request: Request, run: &mut Option<Run>) {
     match (request, run) {
         (Request::Load { scenario, wanted, is_bounded }, run) => {
             *run = None;
-            run.insert(Run::new(Recording::with_lineup(scenario, LINEUP.get()), is_bounded)).compute(wanted);
+            run.insert(Run::new(record(&scenario), is_bounded)).compute(wanted);
         }
+        (Request::Rehearse(scenario), _) => rehearse(record(&scenario)),
         (Request::Look(query, step), run) => {
             let frame = run.as_mut().and_then(|Run { recording, .. }| {
                 let moment = match step {
@@ -79,6 +81,20 @@ fn answer(request: Request, run: &mut Option<Run>) {
             run.compute(0);
         }
         (Request::Cancel | Request::Resume, _) => {}
+    }
+}
+
+fn record(scenario: &Parcel) -> Recording {
+    Recording::with_lineup(scenario.unpack().into(), LINEUP.get())
+}
+
+fn rehearse(mut recording: Recording) {
+    let until = Date::now() + FIRST_REPORT_MS;
+    while !recording.extend(STEPS_BETWEEN_CLOCK_READINGS) && Date::now() < until {}
+    let query = Query { moment: Moment::end_of(recording.computed_until() / 2), ..Query::default() };
+    let frame = DRAW.get()(&mut recording, query);
+    for reply in [Reply::Frame(Some(frame.into())), Reply::Progress(Progress::Complete, recording.timeline())] {
+        wire::message(&ToPage::Reply(reply), &[]);
     }
 }
 

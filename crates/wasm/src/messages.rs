@@ -1,23 +1,25 @@
 //! What the page and the worker say to each other.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use headroom_analysis::view::{Direction, Frame, Query, Stride, Timeline};
-use headroom_scenario::Scenario;
 use headroom_scheduler::Millis;
 use serde::{Deserialize, Serialize};
+
+use crate::Parcel;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Drops the run, and starts to compute that of this scenario.
-    /// It travels typed, so that the worker need not parse it again.
     Load {
-        scenario: Arc<Scenario>,
+        scenario: Rc<Parcel>,
         /// The time that will be looked at first.
         wanted: Millis,
         /// Whether it stops after [`ALLOWANCE_SECONDS`].
         is_bounded: bool,
     },
+    /// Computes and draws the start of a run unheard, so that the browser compiles the engine before it is needed.
+    Rehearse(Rc<Parcel>),
     /// Asks for a frame, after a step from the query's moment if one is given. Gets exactly one [`Reply::Frame`].
     Look(Query, Option<(Stride, Direction)>),
     /// Stops computing. What is computed can still be looked at.

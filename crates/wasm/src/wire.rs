@@ -1,6 +1,6 @@
 //! How messages travel between the page and a worker: a header, and then a job's input or output.
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -33,10 +33,13 @@ pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> (T, &[u8]) {
     postcard::take_from_bytes(bytes).expect("both ends use the same types")
 }
 
-pub fn message(header: &impl Serialize, body: &[u8]) -> Uint8Array {
+/// With the list that has it handed over, and not copied.
+pub fn message(header: &impl Serialize, body: &[u8]) -> (Uint8Array, Array) {
     let mut bytes = pack(header);
     bytes.extend_from_slice(body);
-    bytes.as_slice().into()
+    let message = Uint8Array::from(bytes.as_slice());
+    let transfer = Array::of1(&message.buffer());
+    (message, transfer)
 }
 
 pub fn listener<Header: DeserializeOwned>(receive: impl Fn(Header, &[u8]) + 'static) -> Closure<dyn Fn(MessageEvent)> {

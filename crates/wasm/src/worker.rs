@@ -49,7 +49,8 @@ pub fn respond(reply: Reply) {
 }
 
 fn post(header: &ToPage, body: &[u8]) {
-    scope().post_message(&wire::message(header, body)).unwrap_throw();
+    let (message, transfer) = wire::message(header, body);
+    scope().post_message_with_transfer(&message, &transfer).unwrap_throw();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -11,8 +11,8 @@ use web_sys::{NavigationType, PerformanceNavigationTiming};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::packing::{self, Pending};
-use super::{Opened, Text};
+use super::errand::Pending;
+use super::{Opened, Text, packing};
 use crate::parts::part;
 use crate::watch::{Opening, Run};
 
@@ -108,7 +108,8 @@ pub fn use_address_bar(text: Text, run: &Run, compared: Option<&Opening>) {
     let is_due = !(run.is_playing() && is_long);
     let place = Place { moment: if is_due { run.moment() } else { Moment::default() }, ..Place::of(text, run) };
     use_effect_with(run.has_answered().then(|| place.or_in(compared)), move |place| {
-        if place.is_some() && latest.replace(place.clone()).is_none() {
+        // Packing a long text takes a core for a while, so that waits until the viewer has come to rest.
+        if place.is_some() && (latest.replace(place.clone()).is_none() || is_long) {
             pending.replace(Some(Timeout::new(delay, move || latest.take().into_iter().for_each(show))));
         }
     });

@@ -1,13 +1,13 @@
 //! What a text turns out to hold.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use headroom_analysis::Palette;
 use headroom_scenario::edit::{Document, EditError};
 use headroom_scenario::{Field, Problem, Scenario, Section, Severity, Supplied, advise, catalog};
 use headroom_scheduler::{Lineup, Scheduler};
+use headroom_wasm::Parcel;
 
 use super::Text;
 
@@ -16,6 +16,8 @@ use super::Text;
 pub struct Checked {
     pub text: Text,
     pub problems: Vec<Problem>,
+    /// A worker is still loading it. Until that is done, what is known of it is that of an earlier text.
+    pub is_pending: bool,
     parsed: Rc<OnceCell<Parsed>>,
     supplied: Supplied,
 }
@@ -31,12 +33,21 @@ struct Parsed {
 /// A text without mistakes, and what it describes.
 pub struct Cluster {
     pub text: Text,
-    pub scenario: Arc<Scenario>,
+    pub scenario: Scenario,
+    /// The same, for workers.
+    pub parcel: Rc<Parcel>,
     pub palette: Palette,
     scheduler: OnceCell<Scheduler>,
 }
 
+/// A text, and its cluster unless it has mistakes.
+pub type Loaded = (Rc<Checked>, Option<Rc<Cluster>>);
+
 impl Cluster {
+    pub(super) fn new(text: Text, scenario: Scenario, parcel: Parcel, palette: Palette) -> Rc<Self> {
+        Rc::new(Self { text, scenario, parcel: parcel.into(), palette, scheduler: OnceCell::new() })
+    }
+
     /// As it is just before time 0, which tells what each queue comes to.
     pub fn scheduler(&self) -> &Scheduler {
         self.scheduler.get_or_init(|| self.scenario.scheduler_with(Lineup::BASIC))
@@ -66,13 +77,31 @@ impl Part {
 type Change = Box<dyn FnOnce(&mut Document) -> Result<(), EditError>>;
 
 impl Checked {
-    pub fn of(text: Text) -> (Rc<Self>, Option<Rc<Cluster>>) {
+    pub fn of(text: Text) -> Loaded {
         let loaded = headroom_scenario::load(&text);
-        let cluster = loaded.scenario.map(|scenario| {
-            let palette = Palette::of(&scenario);
-            Rc::new(Cluster { text: text.clone(), palette, scenario: scenario.into(), scheduler: OnceCell::new() })
+        let cluster = loaded.scenario.map(|mut scenario| {
+            let (parcel, palette) = (Parcel::of(&mut scenario), Palette::of(&scenario));
+            Cluster::new(text.clone(), scenario, parcel, palette)
         });
-        (Rc::new(Self { text, problems: loaded.problems, parsed: Rc::default(), supplied: loaded.supplied }), cluster)
+        (Self::new(text, loaded.problems, loaded.supplied).into(), cluster)
+    }
+
+    pub(super) fn new(text: Text, problems: Vec<Problem>, supplied: Supplied) -> Self {
+        Self { text, problems, is_pending: false, parsed: Rc::default(), supplied }
+    }
+
+    /// The next text, while a worker loads it.
+    pub(super) fn followed_by(&self, text: Text) -> Rc<Self> {
+        Rc::new(Self { is_pending: true, ..Self::new(text, Vec::new(), self.supplied.clone()) })
+    }
+
+    /// What the worker has found of this text. It need not be parsed for the forms again.
+    pub(super) fn settled_as(&self, found: Rc<Self>) -> Rc<Self> {
+        if found.supplied == self.supplied {
+            Self { parsed: self.parsed.clone(), ..Self::clone(&found) }.into()
+        } else {
+            found
+        }
     }
 
     /// What the forms show: the text and all that was supplied. `None` if the text is not TOML.
@@ -96,12 +125,26 @@ impl Checked {
     }
 
     /// With the warnings that loading leaves out. `cluster` is the last one without mistakes.
-    pub fn advised(self: &Rc<Self>, cluster: &Cluster) -> Rc<Self> {
+    ///
+    /// A pending text keeps the problems of the one `shown` before it, or they would blink with each key.
+    pub fn advised(self: &Rc<Self>, cluster: &Cluster, shown: &Self) -> Rc<Self> {
+        if self.is_pending {
+            return Self { problems: shown.problems_in(&self.text), ..Self::clone(self) }.into();
+        }
         let Some(values) = self.values().filter(|_| cluster.text == self.text) else { return self.clone() };
         let (advice, mut advised) = (advise(&self.text, values, cluster.scheduler()), Self::clone(self));
         let notes = self.problems.partition_point(|problem| problem.severity() < Severity::Note);
         advised.problems.splice(notes..notes, advice);
         advised.into()
+    }
+
+    /// At their places in a text that differs by one stretch.
+    fn problems_in(&self, edited: &str) -> Vec<Problem> {
+        let kept = LazyCell::new(|| self.text.bytes().zip(edited.bytes()).take_while(|(old, new)| old == new).count());
+        let place =
+            |at: usize| if at <= *kept { at } else { (at + edited.len()).saturating_sub(self.text.len()).max(*kept) };
+        let moved = |it: &Problem| it.clone().at(it.span.as_ref().map(|span| place(span.start)..place(span.end)));
+        self.problems.iter().map(moved).collect()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -122,10 +165,12 @@ impl Checked {
     }
 }
 
-// All else follows from the text, and from whether it has been advised.
+// All else follows from the text, and from whether it has been loaded and advised.
 impl PartialEq for Checked {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.text == other.text && self.problems.len() == other.problems.len()
+        std::ptr::eq(self, other)
+            || self.text == other.text
+                && (self.is_pending, self.problems.len()) == (other.is_pending, other.problems.len())
     }
 }
 

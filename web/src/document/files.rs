@@ -187,7 +187,10 @@ async fn open(files: &[File]) -> Result<Action, String> {
         [only] => only.read().await.map(|Source { name, text }| open_at_once(&name, &text))?,
         _ => None,
     };
-    Ok(at_once.unwrap_or(Action::Import(originals)))
+    Ok(match at_once {
+        Some(Action::Open(opened)) => Action::open(opened.prepared().await),
+        other => other.unwrap_or(Action::Import(originals)),
+    })
 }
 
 fn unreadable(name: &str, cause: gloo::file::FileReadError) -> String {

@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use gloo::events::EventListener;
+use gloo::timers::future::TimeoutFuture;
 use gloo::utils::window;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::drafts::{Draft, Drafts, Result};
+use super::loading::LONGEST_LIGHT_TEXT;
 use super::workspace::Revision;
 use super::{Action, Opened, Original, address};
 use crate::examples;
@@ -82,9 +84,10 @@ pub fn use_keeper(keeper: &Keeper, revision: &Revision, dispatch: &Callback<Acti
     // The draft that was resumed goes with the first save only: later, another tab may have put it back.
     let replaced = use_mut_ref(Vec::<String>::new);
     // An effect would wait until the whole page is drawn, and a reload meanwhile would lose the edit.
-    use_memo(revision.clone(), {
-        let (keeper, dispatch) = (keeper.clone(), dispatch.clone());
-        move |Revision { text, last_good, origin }| {
+    // The last good text matters only while this one has mistakes, so it is not worth a save of its own.
+    use_memo((revision.text.clone(), revision.origin.clone()), {
+        let (keeper, dispatch, last_good) = (keeper.clone(), dispatch.clone(), &revision.last_good);
+        move |(text, origin)| {
             let draft = (origin.borrowed.as_ref() != Some(text)).then(|| Draft {
                 id: origin.draft_id.clone(),
                 saved: js_sys::Date::now(),
@@ -98,7 +101,12 @@ pub fn use_keeper(keeper: &Keeper, revision: &Revision, dispatch: &Callback<Acti
                 None => Some(origin.draft_id.clone()),
             };
             replaced.borrow_mut().extend(origin.replaces.iter().filter(|&id| obsolete.as_ref() == Some(id)).cloned());
+            let is_long = text.len() > LONGEST_LIGHT_TEXT;
             spawn_local(async move {
+                if is_long {
+                    // Storing it is a task's worth of work.
+                    TimeoutFuture::new(0).await;
+                }
                 if let Err(cause) = keeper.write(draft.as_ref(), obsolete.as_deref()).await
                     && draft.is_some()
                     && !has_complained.replace(true)
@@ -112,14 +120,17 @@ pub fn use_keeper(keeper: &Keeper, revision: &Revision, dispatch: &Callback<Acti
 
     use_effect_with((keeper.clone(), dispatch.clone()), |(keeper, dispatch)| {
         let (keeper, dispatch) = (keeper.clone(), dispatch.clone());
-        let listener = EventListener::new(&window(), "hashchange", move |_| {
-            let (keeper, dispatch) = (keeper.clone(), dispatch.clone());
-            match address::current() {
-                Some(Ok(_)) => spawn_local(async move { dispatch.emit(Action::open(keeper.first_scenario().await)) }),
-                Some(Err(cause)) => dispatch.emit(Action::Notify(Some(Notice::bad_link(cause)))),
-                None => {}
-            }
-        });
+        let listener =
+            EventListener::new(&window(), "hashchange", move |_| {
+                let (keeper, dispatch) = (keeper.clone(), dispatch.clone());
+                match address::current() {
+                    Some(Ok(_)) => spawn_local(async move {
+                        dispatch.emit(Action::open(keeper.first_scenario().await.prepared().await))
+                    }),
+                    Some(Err(cause)) => dispatch.emit(Action::Notify(Some(Notice::bad_link(cause)))),
+                    None => {}
+                }
+            });
         move || drop(listener)
     });
 }

@@ -1,19 +1,16 @@
 //! Makes links and files to hand on. A long scenario, or one whose names are to be replaced, goes to a worker for it.
 
 use std::cell::RefCell;
-use std::pin::Pin;
 
 use headroom_scenario::edit::privacy;
 use headroom_scenario::link::{self, Link};
-use headroom_wasm::{Context, Job, Listed, Order, Pool};
+use headroom_wasm::{Context, Job};
 use serde::{Deserialize, Serialize};
-use yew::platform::pinned::oneshot;
 
 use super::address::{LONGEST_QUICK_TEXT, base};
+use super::errand::{Pending, in_worker};
 use super::save_file;
 use crate::examples::file_stem;
-
-pub type Pending<T> = Pin<Box<dyn Future<Output = Result<T, &'static str>>>>;
 
 /// With the page's address. Its output is `None` if the scenario is too big for a link.
 #[derive(Serialize, Deserialize)]
@@ -23,7 +20,6 @@ pub struct Pack(String, Link);
 pub struct Disguise(String);
 
 thread_local! {
-    static POOL: Pool = Pool::default();
     /// The last text and its stand-in, since a link is made anew at each pause.
     static LAST: RefCell<(String, String)> = RefCell::default();
 }
@@ -61,10 +57,4 @@ pub fn pack(link: Link) -> Pending<Option<String>> {
 pub fn save_to_send(text: &str) -> Pending<()> {
     let shared = in_worker(&Disguise(text.into()));
     Box::pin(async { shared.await.map(|text| save_file(&(file_stem(&text) + ".toml"), &text)) })
-}
-
-fn in_worker<J: Listed<Output: 'static>>(job: &J) -> Pending<J::Output> {
-    let (send, receive) = oneshot::channel();
-    POOL.with(|pool| pool.run(Order::new(job, move |output| _ = send.send(output))));
-    Box::pin(async { receive.await.ok().and_then(Result::ok).ok_or(crate::parts::NOT_FETCHED) })
 }

@@ -34,6 +34,11 @@ impl<T> Undoable<T> {
         &self.present
     }
 
+    /// For a change that is no step of its own.
+    pub fn amend(&mut self) -> &mut T {
+        &mut self.present
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -6,8 +6,9 @@ use headroom_review::View;
 use headroom_scenario::edit::{Document, EditError};
 use yew::Reducible;
 
+use super::loading::is_heavy;
 use super::undo::Undoable;
-use super::{Checked, Cluster, Gesture, Inbox, Original, Part, Text};
+use super::{Checked, Cluster, Gesture, Inbox, Loaded, Original, Part, Text};
 use crate::examples;
 use crate::explore::SWEEP_TAB;
 use crate::notice::Notice;
@@ -22,6 +23,8 @@ pub struct Workspace {
     pub opening: Rc<Opening>,
     pub notice: Option<Rc<Notice>>,
     pub inbox: Inbox,
+    /// Counts openings, undos and redos. What a worker began to load before the latest is of no use.
+    pub(super) leaps: u32,
 }
 
 #[derive(Clone, PartialEq)]
@@ -46,6 +49,8 @@ pub struct Origin {
 #[derive(Default)]
 pub struct Opened {
     pub text: Text,
+    /// See [`Self::prepared`].
+    pub loaded: Option<Loaded>,
     /// What to show if `text` has mistakes. Without it, the picture stays.
     pub last_good: Option<Text>,
     pub is_borrowed: bool,
@@ -80,6 +85,10 @@ pub enum Action {
     Edit(Rewrite, Option<Gesture>),
     Open(Box<Opened>),
     Import(Vec<Original>),
+    /// From a worker that began after so many [`Workspace::leaps`].
+    Loaded(Loaded, u32),
+    /// Waits for no worker.
+    LoadHere,
     Undo,
     Redo,
     Notify(Option<Notice>),
@@ -105,12 +114,12 @@ impl Action {
 
 impl Workspace {
     pub fn new(mut opened: Opened) -> Self {
-        let (checked, cluster) = Checked::of(opened.text.clone());
+        let (checked, cluster) = opened.loaded.unwrap_or_else(|| Checked::of(opened.text.clone()));
         let cluster = cluster.or_else(|| Checked::of(opened.last_good.take()?).1);
         let cluster = cluster.or_else(|| Checked::of(examples::BLANK.into()).1).expect("the blank scenario is valid");
         let is_valid = !checked.has_errors();
         let origin = Origin {
-            draft_id: super::drafts::new_id(),
+            draft_id: if cfg!(test) { String::new() } else { super::drafts::new_id() },
             borrowed: (opened.is_borrowed && is_valid).then(|| opened.text.clone()),
             replaces: opened.replaces,
             originals: opened.originals,
@@ -119,7 +128,7 @@ impl Workspace {
         let opening =
             Opening { plays: opened.opening.plays && is_valid, is_own: !opened.is_borrowed, ..opened.opening }.into();
         let notice = opened.notice.map(Rc::new);
-        Self { history: Undoable::new(revision), checked, cluster, opening, notice, inbox: Inbox::default() }
+        Self { history: Undoable::new(revision), checked, cluster, opening, notice, inbox: Inbox::default(), leaps: 0 }
     }
 
     pub fn revision(&self) -> &Revision {
@@ -139,7 +148,7 @@ impl Workspace {
         let mut next = Self::new(opened);
         self.history.change(next.revision().clone(), None);
         std::mem::swap(&mut self.history, &mut next.history);
-        next.inbox = self.inbox.clone();
+        (next.inbox, next.leaps) = (self.inbox.clone(), self.leaps + 1);
         *self = next;
     }
 
@@ -152,21 +161,39 @@ impl Workspace {
     }
 
     fn check(&mut self, text: Text) {
-        let (checked, cluster) = Checked::of(text);
+        match is_heavy(&text, &self.cluster.scenario) {
+            true => self.checked = self.checked.followed_by(text),
+            false => self.take(Checked::of(text)),
+        }
+    }
+
+    fn take(&mut self, (checked, cluster): Loaded) {
         self.checked = checked;
         if let Some(cluster) = cluster {
             self.cluster = cluster;
         }
     }
 
+    /// It may be of a text that has been edited since, whose picture is then still the best there is.
+    fn receive(&mut self, (found, cluster): Loaded) {
+        let checked =
+            if found.text == self.checked.text { self.checked.settled_as(found) } else { self.checked.clone() };
+        self.take((checked, cluster));
+        self.history.amend().last_good = self.cluster.text.clone();
+    }
+
     fn travel(&mut self, step: fn(&mut Undoable<Revision>)) {
         step(&mut self.history);
         let Revision { text, last_good, .. } = self.revision().clone();
         if last_good != text && last_good != self.cluster.text {
-            self.check(last_good);
+            self.take(Checked::of(last_good));
         }
         self.check(text);
-        self.notice = None;
+        if !self.checked.is_pending {
+            // It may have been left before a worker had loaded it.
+            self.history.amend().last_good = self.cluster.text.clone();
+        }
+        (self.notice, self.leaps) = (None, self.leaps + 1);
     }
 }
 
@@ -183,6 +210,9 @@ impl Reducible for Workspace {
             }
             Action::Open(opened) => next.open(*opened),
             Action::Import(files) => (next.inbox, next.notice) = (next.inbox.with(files), None),
+            Action::Loaded(loaded, leaps) if next.checked.is_pending && leaps == next.leaps => next.receive(loaded),
+            Action::LoadHere if next.checked.is_pending => next.receive(Checked::of(next.checked.text.clone())),
+            Action::Loaded(..) | Action::LoadHere => {}
             Action::Undo => next.travel(Undoable::undo),
             Action::Redo => next.travel(Undoable::redo),
             Action::Notify(notice) => next.notice = notice.map(Rc::new),
@@ -190,3 +220,6 @@ impl Reducible for Workspace {
         Rc::new(next)
     }
 }
+
+#[cfg(test)]
+mod tests;

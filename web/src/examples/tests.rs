@@ -205,7 +205,7 @@ fn every_example_describes_itself_and_has_only_the_warnings_that_it_is_about() {
 fn no_example_has_a_dead_queue_or_an_idle_value() {
     let is_advised = |text: &&str| {
         let (checked, cluster) = crate::document::Checked::of(text.to_string().into());
-        checked.advised(&cluster.unwrap()).problems.len() > checked.problems.len()
+        checked.advised(&cluster.unwrap(), &checked).problems.len() > checked.problems.len()
     };
     assert_eq!(all().filter(is_advised).map(title).collect::<Vec<_>>(), [""; 0]);
 }

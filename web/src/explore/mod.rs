@@ -10,6 +10,7 @@ use headroom_review::View;
 use headroom_review::expect::expectations;
 use yew::prelude::*;
 
+use crate::document::Action;
 use crate::forms::Form;
 use crate::parts::{part, use_part};
 use crate::review::{self, Props};
@@ -67,6 +68,12 @@ pub fn view(Props { form, opening, on_move }: &Props) -> Html {
 
 #[component]
 fn Chosen(Props { form, opening, on_move }: &Props) -> Html {
+    // These controls show what has been loaded, and would lose what is typed while a worker does that.
+    let dispatch = use_callback(form.dispatch.clone(), |action, dispatch| {
+        dispatch.emit(action);
+        dispatch.emit(Action::LoadHere);
+    });
+    let form = &Form { dispatch, ..form.clone() };
     let opening = use_state(|| opening.clone());
     let go = use_callback(opening.setter(), |selection, opening| {
         opening.set(ByPointer(Opening { selection, ..Opening::default() }.into()));

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use headroom_analysis::view::{Moment, Subject};
 use headroom_import::{Arrivals, Joined, Options, Report};
 use headroom_wasm::{Order, Pool};
+use yew::platform::pinned::oneshot;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -84,18 +85,23 @@ pub fn Import(Props { desk, open }: &Props) -> Html {
                 let all = [earlier.clone(), files.clone()].concat();
                 let job = jobs::Read(Arrivals { scenario, originals, files: new, older, options, joins });
                 let Some(pool) = waiting.upgrade().and_then(|pool| pool.borrow().clone()) else { return };
-                let order = Order::new(&job, move |joined: Result<Joined, String>| {
-                    // The worker may hold a large file's worth of memory, so it does not wait for the dialog to close.
-                    drop(waiting.upgrade().map(|pool| pool.take()));
-                    if let Some(opened) = joined.as_ref().ok().and_then(|joined| opened(joined, &all)) {
-                        let kept = files.into_iter().filter(|file| opened.originals.contains(file)).collect();
-                        let replaces = accepted.replace(Some(kept)).map(|_| latest_draft.take());
-                        is_ours.replace(true);
-                        dispatch.emit(Action::open(Opened { replaces, ..opened }));
+                let (send, receive) = oneshot::channel();
+                pool.run(Order::new(&job, move |joined| _ = send.send(joined)));
+                drop(pool);
+                let Ok(joined) = receive.await else { return };
+                // The worker may hold a large file's worth of memory, so it does not wait for the dialog to close.
+                drop(waiting.upgrade().map(|pool| pool.take()));
+                if let Some(opened) = joined.as_ref().ok().and_then(|joined| opened(joined, &all)) {
+                    let opened = opened.prepared().await;
+                    if waiting.strong_count() == 0 {
+                        return;
                     }
-                    outcome.set(joined.map_or_else(Outcome::Failed, Outcome::Done));
-                });
-                pool.run(order);
+                    let kept = files.into_iter().filter(|file| opened.originals.contains(file)).collect();
+                    let replaces = accepted.replace(Some(kept)).map(|_| latest_draft.take());
+                    is_ours.replace(true);
+                    dispatch.emit(Action::open(Opened { replaces, ..opened }));
+                }
+                outcome.set(joined.map_or_else(Outcome::Failed, Outcome::Done));
             });
             move || drop(pool)
         }

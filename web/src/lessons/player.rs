@@ -55,7 +55,7 @@ pub fn Player(props: &Props) -> Html {
     let (form, refusal) = &*use_memo((spot.step, spot.positions.clone()), |_| stage(lesson, &spot));
     let cue = (spot.step, spot.positions.clone(), spot.guess, spot.replays);
     let opening = use_memo(cue.clone(), |_| spot.opening(lesson));
-    let run = use_run(form.cluster.scenario.clone(), opening);
+    let run = use_run(form.cluster.parcel.clone(), opening);
     use_details(&run);
     use_exhibits(vec![Exhibit { name: "", run: run.clone() }]);
 

@@ -76,7 +76,7 @@ pub fn use_runs(
     dispatch: &Callback<Action>,
 ) -> Runs {
     let seed = view.seed;
-    let scenarios = use_memo((plan.clone(), seed), |(plan, seed)| plan.as_ref()?.scenarios(*seed).ok().map(Rc::new));
+    let scenarios = use_memo((plan.clone(), seed), |(plan, seed)| Twin::scenarios(plan.as_ref()?, *seed));
     let question = plan.clone().map(|plan| FindParting { plan, seed, focus: look.focus.clone() });
     let batch = use_batch(question, 1, |job, _| job.clone());
     let parting = batch.as_ref().and_then(|batch| batch.outputs().pop());
@@ -158,7 +158,7 @@ pub fn use_runs(
                     {"Clusters"}
                 </button>
             </header>
-            <Twin scenarios={ByPointer(scenarios)} openings={look.cue.clone().unwrap_or((*first_cue).clone())}
+            <Twin {scenarios} openings={look.cue.clone().unwrap_or((*first_cue).clone())}
                 shows_clusters={*shows_clusters} {on_rest} />
         </section>
     };

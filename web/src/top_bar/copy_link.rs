@@ -15,24 +15,23 @@ pub const CONFIRMATION_MS: u32 = 2000;
 pub struct Props {
     /// Gives what is on screen at this instant.
     pub place: Callback<(), Place>,
-    pub has_mistakes: bool,
+    /// Why the link would lack the latest edits.
+    pub omission: Option<&'static str>,
     pub dispatch: Callback<Action>,
 }
 
 #[component]
-pub fn CopyLink(Props { place, has_mistakes, dispatch }: &Props) -> Html {
+pub fn CopyLink(Props { place, omission, dispatch }: &Props) -> Html {
     let is_copied = use_state_eq(|| false);
     let copy = Callback::from({
-        let (place, has_mistakes, dispatch, is_copied) =
-            (place.clone(), *has_mistakes, dispatch.clone(), is_copied.setter());
+        let (place, omission, dispatch, is_copied) = (place.clone(), *omission, dispatch.clone(), is_copied.setter());
         move |()| {
             let (place, dispatch, is_copied) = (place.emit(()), dispatch.clone(), is_copied.clone());
             spawn_local(async move {
                 if let Err(failure) = write(place, &dispatch).await {
                     return dispatch.emit(failure);
                 }
-                if has_mistakes {
-                    let cause = "They have a mistake, so the link holds the cluster in the picture.";
+                if let Some(cause) = omission {
                     dispatch.emit(Action::fail("Copied without your latest edits", cause));
                 }
                 is_copied.set(true);

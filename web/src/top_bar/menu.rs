@@ -78,7 +78,12 @@ fn Contents(ContentsProps { menu, toggles }: &ContentsProps) -> Html {
         let (name, saved) = (title(&draft.text), js_sys::Date::new(&draft.saved.into()));
         let saved = String::from(saved.to_locale_string("default", &JsValue::UNDEFINED));
         let (opened, id, question) = (draft.clone(), draft.id.clone(), format!("Delete the draft “{name}” for good?"));
-        let open = if is_current { Callback::noop() } else { dispatch.reform(move |_| Action::open(resume(&opened))) };
+        let dispatch = dispatch.clone();
+        let open = move |_| {
+            let (opened, dispatch) = (resume(&opened), dispatch.clone());
+            spawn_local(async move { dispatch.emit(Action::open(opened.prepared().await)) });
+        };
+        let open = if is_current { Callback::noop() } else { open.into() };
         let delete =
             refresh.reform(move |_| (window().confirm_with_message(&question) == Ok(true)).then(|| id.clone()));
         html! {

@@ -27,6 +27,8 @@ pub enum Screen {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub revision: Revision,
+    /// Whether a worker is still loading that revision.
+    pub is_pending: bool,
     pub can_undo: bool,
     pub can_redo: bool,
     pub keeper: Keeper,
@@ -60,6 +62,11 @@ pub fn TopBar(props: &Props) -> Html {
         input.files().into_iter().for_each(|files| import.emit(files));
         // Otherwise choosing the same file again would be no change.
         input.set_value("");
+    };
+    let omission = match props.is_pending {
+        true => Some("They were still being read. Copy the link again."),
+        false => (revision.text != revision.last_good)
+            .then_some("They have a mistake, so the link holds the cluster in the picture."),
     };
     let toggled = layout.with_inputs_toggled();
     html! {
@@ -96,7 +103,7 @@ pub fn TopBar(props: &Props) -> Html {
             <ThemeSwitch />
             <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
             <div class="extras">{props.extras.clone()}</div>
-            <CopyLink {place} has_mistakes={revision.text != revision.last_good} {dispatch} />
+            <CopyLink {place} {omission} {dispatch} />
         </header>
     }
 }

@@ -40,6 +40,8 @@ pub struct Connection {
     this: Weak<Self>,
     player: RefCell<Player>,
     worker: RefCell<Option<Channel>>,
+    /// A fast one, started and warmed up, for when the small one may be replaced.
+    understudy: RefCell<Option<Channel>>,
     selectors: Cell<Selectors>,
     watchdog: RefCell<Option<Timeout>>,
     next_tick: RefCell<Option<AnimationFrame>>,
@@ -53,6 +55,7 @@ impl Connection {
             this: this.clone(),
             player: RefCell::new(Player::new()),
             worker: RefCell::default(),
+            understudy: RefCell::default(),
             selectors: Cell::default(),
             watchdog: RefCell::default(),
             next_tick: RefCell::default(),
@@ -82,8 +85,27 @@ impl Connection {
 
     fn worker(&self) -> RefMut<'_, Channel> {
         RefMut::map(self.worker.borrow_mut(), |worker| {
-            worker.get_or_insert_with(|| Channel::open(self.later(Self::receive)))
+            worker.get_or_insert_with(|| {
+                let understudy = self.understudy.take().filter(|understudy| !understudy.is_dead());
+                understudy.unwrap_or_else(|| Channel::open(self.later(Self::receive)))
+            })
         })
+    }
+
+    /// If the run is too far on to start over on it, the next edit will, and should not wait for a cold start.
+    fn welcome_fast_engine(&self, (): ()) {
+        self.follow_player();
+        let is_needed = self.worker.borrow().as_ref().is_some_and(Channel::is_outdone);
+        if is_needed && self.understudy.borrow().is_none() {
+            let understudy = Channel::open(self.later(|this, reply| {
+                // Until it has taken over, it can only tell of its death, which harms nobody.
+                if this.understudy.borrow().is_none() {
+                    this.receive(reply);
+                }
+            }));
+            self.player.borrow().rehearsal().into_iter().for_each(|request| understudy.send(request));
+            self.understudy.replace(Some(understudy));
+        }
     }
 
     fn follow_player(&self) {
@@ -117,10 +139,10 @@ impl Connection {
     fn receive(&self, reply: Reply) {
         self.watchdog.take();
         if matches!(reply, Reply::Long) {
-            let look_again = self.later(|this, ()| this.follow_player());
+            let welcome = self.later(Self::welcome_fast_engine);
             spawn_local(async move {
                 headroom_wasm::fetch_fast_engine().await;
-                look_again(());
+                welcome(());
             });
             return self.follow_player();
         }

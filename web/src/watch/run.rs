@@ -1,12 +1,10 @@
 //! The hook through which the page watches a run.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use headroom_analysis::view::{Frame, Moment, Phrase, Subject, Timeline};
-use headroom_scenario::Scenario;
 use headroom_scheduler::{AppId, Millis, QueueId};
-use headroom_wasm::{Order, Progress};
+use headroom_wasm::{Order, Parcel, Progress};
 use yew::prelude::*;
 
 use super::connection::Connection;
@@ -117,9 +115,9 @@ impl PartialEq for Run {
     }
 }
 
-/// Runs a scenario. A new one reruns at the same moment, and a new `opening` goes there. Both count by pointer.
+/// Runs a scenario. Another reruns at the same moment, and a new `opening` goes there. Both count by pointer.
 #[hook]
-pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
+pub fn use_run(scenario: Rc<Parcel>, opening: Rc<Opening>) -> Run {
     let redraw = use_force_update();
     let connection = use_memo((), |()| Connection::new(move || redraw.force_update())).as_ref().clone();
     let act = use_callback((), {
@@ -134,9 +132,8 @@ pub fn use_run(scenario: Arc<Scenario>, opening: Rc<Opening>) -> Run {
     let select_queue = use_callback(act.clone(), |QueueId(id), act| act.emit(Action::Select(Some(Subject::Queue(id)))));
 
     // An effect would wait until the page is drawn, and the worker can compute meanwhile.
-    // The player keeps the scenario alive, so the next one cannot have its address.
     let last = use_mut_ref(|| None);
-    let now = (Arc::as_ptr(&scenario), ByPointer(opening.clone()));
+    let now = (ByPointer(scenario.clone()), ByPointer(opening.clone()));
     let before = last.replace(Some(now.clone()));
     if before.as_ref() != Some(&now) {
         let (loaded, opened) = before.unzip();

@@ -2,12 +2,11 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use headroom_analysis::view::{Direction, Moment, Query, Stride, Subject, Timeline};
-use headroom_scenario::Scenario;
+use headroom_review::Plan;
 use headroom_scheduler::Millis;
-use headroom_wasm::{Context, Job, Order};
+use headroom_wasm::{Context, Job, Order, Parcel};
 use serde::{Deserialize, Serialize};
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
@@ -37,7 +36,7 @@ impl Job for FindStep {
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub scenarios: ByPointer<[Arc<Scenario>; 2]>,
+    pub scenarios: ByPointer<[Rc<Parcel>; 2]>,
     /// A new pair goes there.
     pub openings: ByPointer<[Rc<Opening>; 2]>,
     pub shows_clusters: bool,
@@ -86,6 +85,13 @@ pub fn Twin(Props { scenarios: ByPointer(scenarios), openings, shows_clusters, o
             }
             {help(&dialog)}
         </div>
+    }
+}
+
+impl Twin {
+    /// `None` if a side cannot be run.
+    pub fn scenarios(plan: &Plan, seed: Option<u32>) -> Option<ByPointer<[Rc<Parcel>; 2]>> {
+        Some(ByPointer(plan.scenarios(seed).ok()?.map(|scenario| Rc::new(scenario.into())).into()))
     }
 }
 

@@ -4,12 +4,12 @@ mod question;
 
 use std::ops::Range;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use headroom_analysis::units::{count, grouped};
 use headroom_review::search::{Counterexample, Hit, Search};
 use headroom_review::{Plan, View};
-use headroom_scenario::{Scenario, load};
+use headroom_scenario::load;
+use headroom_wasm::Parcel;
 use yew::prelude::*;
 
 use self::question::{Asked, Question};
@@ -104,16 +104,15 @@ fn Found(FoundProps { found: ByPointer(found), form }: &FoundProps) -> Html {
     let picture = use_memo((), |()| {
         let opening = Rc::new(opening.clone());
         if found.has_variants {
-            let scenarios = Plan::of_variants(&found.scenario, sides.sides).ok()?.scenarios(None).ok()?;
+            let scenarios = Twin::scenarios(&Plan::of_variants(&found.scenario, sides.sides).ok()?, None)?;
             let moment = headroom_analysis::view::Moment::end_of(opening.moment.at);
             let openings = ByPointer(Rc::new([Opening { moment, ..Opening::default() }.into(), opening]));
-            let scenarios = ByPointer(Rc::new(scenarios));
             Some(
                 html! { <div class="side-by-side"><Twin {scenarios} {openings} shows_clusters=true on_rest={|_| ()} /></div> },
             )
         } else {
             Some(
-                html! { <Preview scenario={Arc::new(load(&found.scenario).scenario?)} {opening} form={form.clone()} /> },
+                html! { <Preview scenario={Rc::new(Parcel::of(&mut load(&found.scenario).scenario?))} {opening} form={form.clone()} /> },
             )
         }
     });
@@ -141,7 +140,7 @@ fn Found(FoundProps { found: ByPointer(found), form }: &FoundProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct PreviewProps {
-    scenario: Arc<Scenario>,
+    scenario: Rc<Parcel>,
     opening: Rc<Opening>,
     form: Form,
 }

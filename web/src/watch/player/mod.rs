@@ -2,12 +2,10 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use headroom_analysis::view::{Axis, Direction, Frame, Moment, Query, Stride, Subject, Timeline};
-use headroom_scenario::Scenario;
-use headroom_scheduler::{Lineup, Millis};
-use headroom_wasm::{Progress, Reply, Request};
+use headroom_scheduler::Millis;
+use headroom_wasm::{Parcel, Progress, Reply, Request};
 
 pub const SPEEDS: [u32; 8] = [1, 2, 4, 8, 16, 60, 240, 1000];
 /// For how much real time a kill or a heartbeat stays in the picture during play.
@@ -75,7 +73,7 @@ impl Shown {
 #[derive(Default)]
 pub struct Player {
     pub shown: Shown,
-    scenario: Option<Arc<Scenario>>,
+    scenario: Option<Rc<Parcel>>,
     /// Whether the scenario may be a stranger's.
     pub is_bounded: bool,
     is_loaded: bool,
@@ -100,7 +98,7 @@ impl Player {
         Self { shown: Shown { speed: 4, ..Shown::default() }, ..Self::default() }
     }
 
-    pub fn load(&mut self, scenario: Arc<Scenario>) {
+    pub fn load(&mut self, scenario: Rc<Parcel>) {
         self.is_touring &= self.scenario.is_none();
         self.scenario = Some(scenario);
         self.has_died = false;
@@ -262,7 +260,11 @@ impl Player {
     /// Whether the scenario that waits to be loaded needs more than the selectors that a worker starts with.
     pub fn needs_selectors(&self) -> bool {
         let waiting = self.scenario.as_ref().filter(|_| !self.is_loaded && self.shown.failure.is_none());
-        waiting.is_some_and(|scenario| !scenario.can_run_with(Lineup::BASIC))
+        waiting.is_some_and(|scenario| !scenario.is_basic)
+    }
+
+    pub fn rehearsal(&self) -> Option<Request> {
+        self.scenario.clone().map(Request::Rehearse)
     }
 
     /// Whether silence from the worker would be a bad sign.

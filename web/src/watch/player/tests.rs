@@ -4,8 +4,8 @@ fn requests(player: &mut Player) -> Vec<Request> {
     std::iter::from_fn(|| player.poll_request()).collect()
 }
 
-fn lasting(duration: Millis) -> Arc<Scenario> {
-    Arc::new(headroom_scenario::load(&format!("duration = {duration}")).into_result().unwrap())
+fn lasting(duration: Millis) -> Rc<Parcel> {
+    Parcel::of(&mut headroom_scenario::load(&format!("duration = {duration}")).into_result().unwrap()).into()
 }
 
 fn load(duration: Millis, wanted: Millis) -> Request {

@@ -1,13 +1,12 @@
 //! What went wrong in the run, each a link to its moment.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use headroom_analysis::findings::{Finding, find};
 use headroom_analysis::units::{clock, count, grouped};
-use headroom_scenario::Scenario;
 use headroom_scenario::edit::Act;
 use headroom_scheduler::Millis;
-use headroom_wasm::{Context, Job};
+use headroom_wasm::{Context, Job, Parcel};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -20,7 +19,7 @@ use crate::watch::player::Action;
 
 #[derive(Serialize, Deserialize)]
 pub struct Find {
-    pub scenario: Arc<Scenario>,
+    pub scenario: Rc<Parcel>,
     pub until: Millis,
 }
 
@@ -28,7 +27,7 @@ impl Job for Find {
     type Output = Vec<Finding>;
 
     fn run(self, context: Context<'_>) -> Vec<Finding> {
-        find(self.scenario, self.until, &|now| (context.progress)(now as f64 / self.until as f64))
+        find(self.scenario.unpack().into(), self.until, &|now| (context.progress)(now as f64 / self.until as f64))
     }
 }
 

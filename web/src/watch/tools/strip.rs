@@ -32,7 +32,7 @@ fn Strip(Props { run, form, is_timeline_open, show_ghost }: &Props) -> Html {
     let (card, cluster) = (use_state_eq(|| None), &form.cluster);
     // They go no further than the run does, so stopping that bounds them too.
     let reach = run.reach().map(|until| (cluster.clone(), until));
-    let found = use_job(reach.clone(), |(cluster, until)| Find { scenario: cluster.scenario.clone(), until: *until });
+    let found = use_job(reach.clone(), |(cluster, until)| Find { scenario: cluster.parcel.clone(), until: *until });
     let forked = reach.filter(|_| run.shown.progress == Progress::Complete);
     let has_ghost = use_memo(cluster.clone(), |cluster| may_have_ghost(&cluster.text));
     let haunting = use_job(forked.filter(|_| *has_ghost), |(cluster, _)| Haunt(cluster.text.to_string()));

@@ -5,10 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use headroom_analysis::export::{Export, Format};
-use headroom_scenario::Scenario;
 use headroom_scheduler::Millis;
 use headroom_sim::Simulation;
-use headroom_wasm::{Channel, Context, Job, Order};
+use headroom_wasm::{Channel, Context, Job, Order, Parcel};
 use js_sys::Array;
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
@@ -31,15 +30,17 @@ thread_local! {
 
 /// The first says what to export.
 #[derive(Serialize, Deserialize)]
-pub struct NextPiece(Option<(Arc<Scenario>, Format)>);
+pub struct NextPiece(Option<(Rc<Parcel>, Format)>);
 
 impl Job for NextPiece {
     /// The text, and how far the run has come unless it is over.
     type Output = (String, Option<Millis>);
 
     fn run(self, _: Context<'_>) -> Self::Output {
-        let started =
-            self.0.map(|(scenario, format)| (Simulation::new(scenario.clone()), Export::new(&scenario, format)));
+        let started = self.0.map(|(parcel, format)| {
+            let scenario = Arc::new(parcel.unpack());
+            (Simulation::new(scenario.clone()), Export::new(&scenario, format))
+        });
         let (mut simulation, mut export) = started.or(UNDER_WAY.take()).expect("the first piece has started it");
         let goes_on = (0..STEPS_PER_PIECE).all(|_| simulation.step_relayed(Millis::MAX, &mut export));
         if !goes_on {
@@ -102,7 +103,7 @@ pub fn Exports(Props { cluster, end }: &Props) -> Html {
         }
     });
     let choice = |(format, title, name, meaning): (Format, &'static str, &'static str, &'static str)| {
-        let (scenario, transfer, report) = (cluster.scenario.clone(), transfer.clone(), report.clone());
+        let (scenario, transfer, report) = (cluster.parcel.clone(), transfer.clone(), report.clone());
         let onclick = move |_| {
             let started =
                 Rc::new(Transfer { worker: Channel::open(drop), pieces: Array::new(), name, report: report.clone() });

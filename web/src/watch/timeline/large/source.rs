@@ -7,7 +7,7 @@ use std::sync::Arc;
 use headroom_analysis::chart::{Chronicle, Drawing, Listing, Outline, Search, Viewport};
 use headroom_scenario::{Scenario, edit};
 use headroom_scheduler::Millis;
-use headroom_wasm::{Channel, Context, Job, Listed, Order};
+use headroom_wasm::{Channel, Context, Job, Listed, Order, Parcel};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -21,7 +21,7 @@ thread_local! {
 
 #[derive(Serialize, Deserialize)]
 pub struct Write {
-    scenario: Arc<Scenario>,
+    scenario: Rc<Parcel>,
     /// Empty unless it may have a ghost.
     text: String,
     until: Millis,
@@ -44,7 +44,7 @@ impl Job for Write {
                 (context.progress)((done + now as f64 / self.until as f64) / runs)
             })
         };
-        let scenarios = [self.scenario].into_iter().chain(ghost.map(Arc::new));
+        let scenarios = [self.scenario.unpack()].into_iter().chain(ghost).map(Arc::new);
         CHRONICLES.set(scenarios.zip([0.0, 1.0]).map(write).collect());
         CHRONICLES.with_borrow(|all| all[0].outline())
     }
@@ -91,12 +91,11 @@ pub fn use_source(run: Option<(Rc<Cluster>, Millis)>) -> (Option<Source>, UseSta
             let text = if edit::may_have_ghost(&cluster.text) { cluster.text.to_string() } else { String::new() };
             let (channel, report) = (Rc::new(Channel::open(drop)), set_writing.clone());
             let weak = Rc::downgrade(&channel);
-            let order =
-                Order::new(&Write { scenario: cluster.scenario.clone(), text, until: *until }, move |outline| {
-                    let ready = outline.as_ref().ok().zip(weak.upgrade());
-                    set_source.set(ready.map(|(&outline, channel)| Source { channel: ByPointer(channel), outline }));
-                    set_writing.set(outline.map_or_else(Writing::Failed, |_| Writing::Done));
-                });
+            let order = Order::new(&Write { scenario: cluster.parcel.clone(), text, until: *until }, move |outline| {
+                let ready = outline.as_ref().ok().zip(weak.upgrade());
+                set_source.set(ready.map(|(&outline, channel)| Source { channel: ByPointer(channel), outline }));
+                set_writing.set(outline.map_or_else(Writing::Failed, |_| Writing::Done));
+            });
             channel.run(order.with_progress(move |done| report.set(Writing::Running(done))));
             channel
         });
