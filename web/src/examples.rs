@@ -1,7 +1,7 @@
 //! The scenarios in the menu. Each starts with comments: a line for its title, then its description,
 //! which ends at an empty one.
 
-use headroom_analysis::view::{self, Moment, Subject};
+use headroom_analysis::view::{self, Moment};
 
 use crate::document::Opened;
 use crate::watch::Opening;
@@ -225,11 +225,7 @@ pub fn description(text: &str) -> String {
 
 /// An example plays from its start, unless it names the moment and the thing that it is about.
 pub fn opened(text: &'static str) -> Opened {
-    let opening = |(at, subject): (_, Subject)| Opening {
-        moment: Moment::end_of(at),
-        selection: subject.to_string(),
-        ..Opening::default()
-    };
+    let opening = |(at, subject)| Opening::at(Moment::end_of(at), Some(subject));
     let example = Opened::example(text);
     Opened { opening: view::opening(text).map_or(example.opening, opening), ..example }
 }

@@ -35,12 +35,22 @@ pub fn use_history_keys(dispatch: Callback<Action>) {
 /// Acts on a plain letter, unless a field has the focus.
 #[hook]
 pub fn use_letter(letter: &'static str, act: Callback<()>) {
+    use_letter_or_capital(letter, act.reform(drop));
+}
+
+/// The same, where `act` hears whether Shift is held.
+#[hook]
+pub fn use_letter_or_capital(letter: &'static str, act: Callback<bool>) {
     use_keydown(move |event| {
-        let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
-        if event.key().eq_ignore_ascii_case(letter) && !is_chord && !is_typing(event) {
-            act.emit(());
+        if event.key().eq_ignore_ascii_case(letter) && !is_chord(event) && !is_typing(event) {
+            act.emit(event.shift_key());
         }
     });
+}
+
+/// Such a key is the browser's.
+pub fn is_chord(event: &KeyboardEvent) -> bool {
+    event.ctrl_key() || event.meta_key() || event.alt_key()
 }
 
 #[hook]

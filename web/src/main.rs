@@ -4,6 +4,7 @@
 //! Workers run this same program. What the first picture does not need is in [`parts`].
 
 mod app;
+mod batch;
 mod controls;
 mod document;
 mod editing;

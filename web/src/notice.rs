@@ -1,4 +1,4 @@
-//! A card that says what came of something the person did. It stays until it is closed.
+//! A card that says why something that the person did has failed. It stays until it is closed.
 
 use headroom_scenario::link::LinkError;
 use yew::prelude::*;
@@ -7,7 +7,6 @@ use crate::controls::{Icon, icon_button, message};
 
 #[derive(Clone, PartialEq)]
 pub struct Notice {
-    pub is_failure: bool,
     pub title: String,
     pub text: String,
     /// A button's label, and what it does.
@@ -16,7 +15,7 @@ pub struct Notice {
 
 impl Notice {
     pub fn failure(title: &str, cause: impl ToString) -> Self {
-        Self { is_failure: true, title: title.to_owned(), text: cause.to_string(), offer: None }
+        Self { title: title.to_owned(), text: cause.to_string(), offer: None }
     }
 
     pub fn bad_link(cause: LinkError) -> Self {
@@ -24,15 +23,14 @@ impl Notice {
     }
 
     pub fn html(&self, on_close: Callback<MouseEvent>) -> Html {
-        let (icon, role) = if self.is_failure { (Icon::Warning, "alert") } else { (Icon::Check, "status") };
         html! {
-            <section class={classes!("notice", self.is_failure.then_some("failure"))} aria-label="Notice">
+            <section class="notice" aria-label="Notice">
                 <div class="notice-head">
-                    {icon.html()}
+                    {Icon::Warning.html()}
                     <h2>{&self.title}</h2>
                     {icon_button(Icon::Close, "Close the notice", Some(on_close))}
                 </div>
-                <p {role}>{message(&self.text)}</p>
+                <p role="alert">{message(&self.text)}</p>
                 if let Some((label, onclick)) = &self.offer { <button class="button primary" {onclick}>{*label}</button> }
             </section>
         }

@@ -3,6 +3,8 @@
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use crate::controls::assign;
+
 pub const NOT_FETCHED: &str = "A part of the page could not be fetched. Check your connection, or reload the page.";
 
 /// `part!(name: Type = value)` is a future of that value, most often a function, or of [`NOT_FETCHED`].
@@ -46,6 +48,23 @@ where
         Some(Err(reason)) => Err(failure(reason, Callback::from(move |_| set.set(None)))),
         None => Err(loading()),
     }
+}
+
+/// A whole screen, fetched at once. Its stylesheet comes on demand too, and it would flash without that.
+#[hook]
+pub fn use_screen<P, F>(props: &P, stylesheet: &'static str, fetch: fn() -> F) -> Html
+where
+    P: 'static,
+    F: Future<Output = Result<fn(&P) -> Html, &'static str>> + 'static,
+{
+    let is_styled = use_state_eq(|| false);
+    let styled = assign(&is_styled, true);
+    let content = match use_part(true, fetch) {
+        Ok(view) if *is_styled => view(props),
+        Ok(_) => html! { <main class="centre">{loading()}</main> },
+        Err(stand_in) => html! { <main class="centre">{stand_in}</main> },
+    };
+    html! { <><link rel="stylesheet" href={stylesheet} onload={styled.clone()} onerror={styled} />{content}</> }
 }
 
 pub fn loading() -> Html {

@@ -1,13 +1,16 @@
 //! Controls that know nothing of scenarios.
 
+mod chooser;
 mod entry;
 mod icon;
 mod select;
 
+pub use chooser::use_file_chooser;
 pub use entry::{Entry, is_bare_number};
 pub use icon::{Icon, icon_button};
 pub use select::Select;
 
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 pub fn switch(name: &str, is_on: bool, on_toggle: Callback<bool>) -> Html {
@@ -38,4 +41,11 @@ pub fn message(text: &str) -> Html {
 /// A key or a value. A long key breaks after a dot.
 pub fn code(text: &str) -> Html {
     html! { <code>{for text.split_inclusive('.').map(|part| html!(<>{part}<wbr /></>))}</code> }
+}
+
+/// Scrolls as little as brings it into view.
+pub fn reveal(element: Option<Element>) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
 }

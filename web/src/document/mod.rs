@@ -19,6 +19,6 @@ pub use files::{Inbox, Original, open_files, open_pasted, save_as, save_blob, sa
 pub use keeper::{Keeper, resume, use_keeper};
 pub use loading::{Load, use_loading};
 pub use packing::{Disguise, Pack};
-pub use text::Text;
+pub use text::{Text, line_of, placed};
 pub use undo::Gesture;
 pub use workspace::{Action, Opened, Origin, Revision, Workspace};

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use headroom_scenario::Problem;
 use yew::AttrValue;
 use yew::html::{ImplicitClone, IntoPropValue};
 
@@ -35,4 +36,13 @@ impl IntoPropValue<AttrValue> for Text {
     fn into_prop_value(self) -> AttrValue {
         self.0
     }
+}
+
+/// What goes before a problem's words, if it has a place in the text.
+pub fn line_of(problem: &Problem, text: &str) -> String {
+    problem.line(text).map(|line| format!("Line {line}: ")).unwrap_or_default()
+}
+
+pub fn placed(problem: &Problem, text: &str) -> String {
+    line_of(problem, text) + &problem.to_string()
 }

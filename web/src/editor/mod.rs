@@ -13,7 +13,7 @@ use yew::prelude::*;
 use self::fold::Folded;
 use self::lines::{Lines, ROW_HEIGHT};
 use crate::controls::{Icon, message};
-use crate::document::{Action, Checked, Gesture};
+use crate::document::{Action, Checked, Gesture, line_of};
 
 /// Typing after a pause this long is a new step to undo.
 const PAUSE_MS: f64 = 1000.0;
@@ -76,7 +76,7 @@ pub fn Editor(Props { checked, dispatch, problem_visits }: &Props) -> Html {
         }
     };
     let item = |(index, problem): (usize, &Problem)| {
-        let place = problem.line(&checked.text).map(|line| format!("Line {line}: "));
+        let place = line_of(problem, &checked.text);
         let icon = if lines::flag(problem).is_some() { Icon::Warning } else { Icon::Check };
         let words = html! { <>{icon.html()}<span><b>{place}</b>{message(&problem.to_string())}</span></> };
         html! {

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::Form;
 use super::fields::{Described, actions, labelled};
 use super::listing::details;
-use super::queues::Tree;
+use super::tree::Tree;
 use crate::controls::{Entry, Select};
 use crate::document::Part;
 

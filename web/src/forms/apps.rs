@@ -9,9 +9,9 @@ use headroom_scenario::{Field, Section};
 use headroom_scheduler::AppId;
 use yew::prelude::*;
 
-use super::fields::{Described, actions, in_section, name_entry};
+use super::fields::{Described, MoreSettings, actions, in_section, name_entry};
 use super::listing::{Listing, details, use_listing};
-use super::queues::{Tree, short_name};
+use super::tree::{Tree, short_name};
 use super::{Form, Playhead, admission, part};
 use crate::controls::{Icon, clipped, icon_button};
 use crate::document::Part;
@@ -105,7 +105,7 @@ fn opened(form: &Form, listing: &Listing, index: usize) -> Html {
                 {form.row(described)}
                 // By default this is 0, and a priority does nothing.
                 if form.value(setting, field) != "0" {
-                    <div class="dependent">{form.row(&(&yarn::MAXIMUM_APP_PRIORITY, yarn::MAXIMUM_APP_PRIORITY.field()))}</div>
+                    <div class="dependent">{form.global_row(&yarn::MAXIMUM_APP_PRIORITY)}</div>
                 }
             </>
         },
@@ -158,25 +158,12 @@ fn task_group(form: &Form, app: usize, group: usize) -> Html {
                 {icon_button(Icon::Trash, format!("Remove {name}"), Some(remove))}
             </div>
             {for usual.iter().map(row)}
-            <Fold is_needed={rare.iter().any(|(_, field)| form.written(field).is_some())}>
+            <MoreSettings starts_open={rare.iter().any(|(_, field)| form.written(field).is_some())}>
                 {for rare.iter().map(row)}
-            </Fold>
+            </MoreSettings>
             {strays(form, &section, &fields)}
         </div>
     }
-}
-
-#[derive(Properties, PartialEq)]
-struct FoldProps {
-    is_needed: bool,
-    children: Html,
-}
-
-/// Starts open if it holds anything, and after that moves only when it is asked to.
-#[component]
-fn Fold(FoldProps { is_needed, children }: &FoldProps) -> Html {
-    let starts_open = use_memo((), |()| *is_needed);
-    html! { <details open={*starts_open}><summary>{"More settings"}</summary>{children.clone()}</details> }
 }
 
 /// Each leaf by its short name, unless another queue shares that.

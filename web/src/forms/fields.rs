@@ -96,6 +96,11 @@ impl Form {
         self.row_around(described, self.control(described, described.0.title))
     }
 
+    /// The same for a setting that a scenario has once.
+    pub fn global_row(&self, setting: &'static Setting) -> Html {
+        self.row(&(setting, setting.field()))
+    }
+
     pub fn row_around(&self, described: &Described, control: Html) -> Html {
         self.titled_row(described.0.title, described, control)
     }
@@ -119,6 +124,19 @@ impl Form {
 pub fn name_entry(value: String, is_invalid: bool, rename: Callback<String>) -> Html {
     let on_edit = rename.reform(|(name, _)| name);
     html! { <Entry name="Name" {value} is_words=true waits=true {is_invalid} {on_edit} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct MoreProps {
+    pub starts_open: bool,
+    pub children: Html,
+}
+
+/// It stays as the user leaves it, also when its last value is emptied.
+#[component]
+pub fn MoreSettings(MoreProps { starts_open, children }: &MoreProps) -> Html {
+    let open = *use_state(|| *starts_open);
+    html! { <details class="rare" {open}><summary>{"More settings"}</summary>{children.clone()}</details> }
 }
 
 /// The buttons at the foot of an opened entry.

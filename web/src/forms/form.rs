@@ -51,6 +51,11 @@ impl Form {
         self.value(setting, &setting.of(section.clone()))
     }
 
+    /// Of a switch that a scenario has once.
+    pub fn is_on(&self, setting: &Setting) -> bool {
+        self.value(setting, &setting.field()).eq_ignore_ascii_case("true")
+    }
+
     pub fn count(&self, list: List) -> usize {
         self.checked.values().map_or(0, |values| values.count(list))
     }

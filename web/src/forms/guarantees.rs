@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::Form;
 use super::amounts::Stake;
 use super::fields::actions;
-use super::queues::short_name;
+use super::tree::short_name;
 use super::unit::tidy;
 use crate::document::{Gesture, Part};
 

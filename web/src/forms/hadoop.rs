@@ -46,10 +46,6 @@ fn menu(form: &Form, setting: &'static Setting, options: Vec<(String, String)>) 
     form.row_around(&(setting, field), select)
 }
 
-fn is_multi_node(form: &Form) -> bool {
-    form.value(&scheduler::MULTI_NODE, &scheduler::MULTI_NODE.field()).eq_ignore_ascii_case("true")
-}
-
 /// Turning it on brings a sorting policy, since it is of no use without one.
 fn multi_node(form: &Form) -> Html {
     let setting = &scheduler::MULTI_NODE;
@@ -61,7 +57,7 @@ fn multi_node(form: &Form) -> Html {
             policy.try_for_each(|(field, value)| document.set(&field, value))
         });
     });
-    form.row_around(&(setting, setting.field()), switch(setting.title, is_multi_node(form), on_switch))
+    form.row_around(&(setting, setting.field()), switch(setting.title, form.is_on(&scheduler::MULTI_NODE), on_switch))
 }
 
 /// The last of the policies sets the pace.
@@ -71,5 +67,5 @@ fn multi_node_rows(form: &Form) -> Vec<Described> {
     let interval = last.map(|name| (&scheduler::SORTING_INTERVAL, scheduler::SORTING_INTERVAL.of_policy(name)));
     let skips = &scheduler::SKIP_RESERVED_NODES;
     let skips = (form.release() >= skips.since()).then(|| (skips, skips.field()));
-    interval.into_iter().chain(skips).filter(|_| is_multi_node(form)).collect()
+    interval.into_iter().chain(skips).filter(|_| form.is_on(&scheduler::MULTI_NODE)).collect()
 }

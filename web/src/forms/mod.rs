@@ -18,6 +18,7 @@ mod queue_details;
 mod queues;
 mod settings;
 mod traces;
+mod tree;
 mod unit;
 mod workloads;
 
@@ -28,8 +29,10 @@ pub use self::debates::Banner;
 pub use self::fields::{control_for, labelled};
 pub use self::form::Form;
 pub use self::listing::{matches, search_box};
-pub use self::queues::Tree;
+pub use self::nodes::node_summary;
 pub use self::settings::global as global_settings;
+pub use self::traces::task_summary;
+pub use self::tree::Tree;
 pub use self::workloads::Workloads;
 use crate::controls::{assign, message};
 

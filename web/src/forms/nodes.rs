@@ -1,7 +1,7 @@
 use headroom_analysis::units::{grouped, memory};
 use headroom_scenario::catalog::{self, Scope, own, scheduler};
 use headroom_scenario::edit::List;
-use headroom_scenario::{Field, Section};
+use headroom_scenario::{Field, Scenario, Section};
 use yew::prelude::*;
 
 use super::fields::{actions, in_section, labelled};
@@ -19,8 +19,6 @@ pub struct Props {
 pub fn Nodes(Props { form }: &Props) -> Html {
     let listing = use_listing();
     let (scenario, groups) = (&form.cluster.scenario, form.count(List::Nodes));
-    let total = scenario.nodes.iter().map(|node| node.size.memory).sum();
-    let note = format!("{}, with {}", grouped(scenario.nodes.iter().len() as u64), memory(total));
     let add = listing.opening(Some(groups), form.on(|form, ()| form.add(List::Nodes)));
     let rack = |index| form.value_in(&own::NODE_RACK, &Section::Nodes(index));
     let labels = scenario.partitions.iter().skip(1).map(|partition| {
@@ -37,7 +35,13 @@ pub fn Nodes(Props { form }: &Props) -> Html {
             {form.remarks(|field| *field == Field::new(Section::Top, "nodes"))}
         </>
     };
-    part("Nodes", &note, icon_button(Icon::Plus, "Add nodes", Some(add)), content)
+    part("Nodes", &node_summary(scenario), icon_button(Icon::Plus, "Add nodes", Some(add)), content)
+}
+
+/// As in `10, with 640 GB`.
+pub fn node_summary(scenario: &Scenario) -> String {
+    let total = scenario.nodes.iter().map(|node| node.size.memory).sum();
+    format!("{}, with {}", grouped(scenario.nodes.len() as u64), memory(total))
 }
 
 /// Shown once it is written, since typing a custom resource turns it on.

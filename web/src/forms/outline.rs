@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::Form;
 use super::guarantees::short_capacity;
 use super::listing::{matches, search_box};
-use super::queues::{Tree, depth, queue_of, short_name};
+use super::tree::{Tree, depth, queue_of, short_name};
 use crate::controls::{Icon, clipped};
 
 /// The height of the box, and what is drawn beyond each edge so that scrolling and the Tab key find it there.

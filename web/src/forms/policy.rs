@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::fields::labelled;
-use super::queues::queue_of;
+use super::tree::queue_of;
 use super::unit::Unit;
 use super::{Form, admission, hadoop, part, settings};
 use crate::controls::Icon;
@@ -71,7 +71,7 @@ static NODE_QUEUES: [(&Setting, &[&Setting]); 6] = [
 ];
 
 pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
-    let is_on = |setting: &Setting| form.value(setting, &setting.field()).eq_ignore_ascii_case("true");
+    let is_on = |setting: &Setting| form.is_on(setting);
     let is_listed = form.value(&yarn::MONITOR_POLICIES, &yarn::MONITOR_POLICIES.field()).contains(preemption_policy());
     let mode = (is_on(&preemption::ENABLED) && is_listed).then(|| is_on(&LAZY_PREEMPTION));
     let dials = DIALS.iter().filter(|_| mode.is_some());
@@ -86,7 +86,7 @@ pub fn policy(form: &Form, show_all: Callback<MouseEvent>) -> Html {
     let switches: Vec<_> = switches.chain(on_nodes.map(|setting| (setting, &[][..]))).collect();
     let below_dials = switches.iter().flat_map(|&(switch, own)| own.iter().copied().chain([switch]));
     let rows: Vec<_> = dials.clone().map(|dial| dial.setting).chain(below_dials).map(Setting::field).collect();
-    let row = |setting: &'static Setting| form.row(&(setting, setting.field()));
+    let row = |setting: &'static Setting| form.global_row(setting);
 
     let is_elsewhere = |field: &Field| match field.section {
         _ if hadoop::is_here(form, field) || admission::shows(field) => true,

@@ -8,9 +8,10 @@ use headroom_scheduler::Release;
 use yew::prelude::*;
 
 use super::amounts::Stake;
-use super::fields::{Described, actions, labelled, name_entry};
+use super::fields::{Described, MoreSettings, actions, labelled, name_entry};
 use super::listing::Listing;
-use super::queues::{Tree, add_under, short_name};
+use super::queues::add_under;
+use super::tree::{Tree, short_name};
 use super::{Form, admission};
 use crate::controls::switch;
 use crate::document::Part;
@@ -88,19 +89,6 @@ pub fn opened(form: &Form, listing: &Listing, tree: &Tree, index: usize, fields:
             {actions(&[("Add a child", add), ("Remove", remove)])}
         </>
     }
-}
-
-#[derive(Properties, PartialEq)]
-struct MoreProps {
-    starts_open: bool,
-    children: Html,
-}
-
-/// It stays as the user leaves it, also when its last value is emptied.
-#[component]
-fn MoreSettings(MoreProps { starts_open, children }: &MoreProps) -> Html {
-    let open = *use_state(|| *starts_open);
-    html! { <details class="rare" {open}><summary>{"More settings"}</summary>{children.clone()}</details> }
 }
 
 fn row(form: &Form, path: &str, title: &str, described: &Described) -> Html {

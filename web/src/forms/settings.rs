@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::Form;
 use super::fields::{Described, labelled};
 use super::listing::{matches, search_box};
-use super::queues::Tree;
+use super::tree::Tree;
 use crate::controls::{Icon, Select, code, icon_button, message};
 
 const GROUPS: [(Scope, &str); 5] = [

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use headroom_analysis::units::{clock, count, memory};
-use headroom_scenario::Section;
 use headroom_scenario::catalog::own;
 use headroom_scenario::edit::{Document, List};
+use headroom_scenario::{App, Section};
 use headroom_scheduler::{AppId, Id};
 use yew::prelude::*;
 
@@ -48,12 +48,11 @@ pub fn Traces(Props { form, playhead }: &Props) -> Html {
 fn entry(form: &Form, listing: &Listing, playhead: &Playhead, id: AppId) -> Html {
     let (scenario, index) = (&form.cluster.scenario, id.index());
     let app = &scenario.apps[id];
-    let groups = app.tasks.iter().take(4).map(|tasks| format!("{} × {}", tasks.count, memory(tasks.size.memory)));
     let summary = html! {
         <>
             <span class={classes!("swatch", form.cluster.palette.app(id).class())} />
             <span class="name">{clipped(&app.name)}</span>
-            <span class="summary">{groups.collect::<Vec<_>>().join(", ")}</span>
+            <span class="summary">{task_summary(app)}</span>
             <span class="when">{clock(app.submit)}</span>
         </>
     };
@@ -75,4 +74,10 @@ fn entry(form: &Form, listing: &Listing, playhead: &Playhead, id: AppId) -> Html
             }
         </>
     }
+}
+
+/// Its first groups, as in `40 × 2 GB, 4 × 8 GB`.
+pub fn task_summary(app: &App) -> String {
+    let groups = app.tasks.iter().take(4).map(|tasks| format!("{} × {}", tasks.count, memory(tasks.size.memory)));
+    groups.collect::<Vec<_>>().join(", ")
 }

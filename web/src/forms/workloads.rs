@@ -27,7 +27,7 @@ pub fn Workloads(Props { form }: &Props) -> Html {
     let content = html! {
         <>
             {listing.html("workloads", &Vec::from_iter(0..entries), &|index| name(form, index), &|index| entry(form, &listing, index))}
-            if entries > 0 { {form.row(&(&workload::SEED, workload::SEED.field()))} }
+            if entries > 0 { {form.global_row(&workload::SEED)} }
         </>
     };
     let add = listing.opening(Some(entries), form.on(|form, ()| form.add(List::Workloads)));

@@ -6,10 +6,10 @@ use yew::prelude::*;
 
 use super::thumbnail::{self, Sketch, Thumbnail};
 use super::{Props, Sheet};
+use crate::batch::use_batch;
 use crate::document::Action;
 use crate::examples::{self, GROUPS, description, title};
 use crate::forms::{matches, search_box};
-use crate::review::batch::use_batch;
 
 fn all() -> impl Iterator<Item = &'static str> {
     GROUPS.iter().flat_map(|group| group.examples).copied()

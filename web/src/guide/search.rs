@@ -152,7 +152,7 @@ fn controls(setting: &'static Setting, form: &Form) -> Html {
     match setting.scope {
         _ if setting.support == Support::Unmodelled => elsewhere("Not modelled: a run leaves it out."),
         _ if form.checked.values().is_none() => elsewhere("It can be set once the text is TOML again."),
-        _ if global_settings().any(|global| global == setting) => form.row(&(setting, setting.field())),
+        _ if global_settings().any(|global| global == setting) => form.global_row(setting),
         Scope::Queue | Scope::Parent | Scope::Leaf => {
             let tree = Tree::of(form);
             let fields = (0..tree.0.len().min(MOST_QUEUES)).flat_map(|index| {

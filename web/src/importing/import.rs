@@ -14,11 +14,9 @@ use yew::prelude::*;
 use super::sources::Sources;
 use super::{jobs, report, trace, working};
 use crate::document::{Action, Opened, Original};
+use crate::examples::LONGEST_TITLE;
 use crate::guide::{Props, Sheet};
 use crate::watch::Opening;
-
-/// A longer first line is not taken for a title.
-const TITLE_CHARACTERS: usize = 60;
 
 /// What is asked for. Any change to it is read again.
 #[derive(Clone, Default, PartialEq)]
@@ -159,8 +157,8 @@ fn opened(Joined { report, kept, .. }: &Joined, all: &[Original]) -> Option<Open
     let mut opened =
         Opened::playing(if text.starts_with('#') { text.clone() } else { format!("# {}\n{text}", title(&originals)) });
     if let Some(present) = present {
-        let selection = present.waiting.first().map(|&(app, _)| Subject::App(app).to_string()).unwrap_or_default();
-        opened.opening = Opening { moment: Moment::end_of(present.at), selection, ..Opening::default() };
+        let waiting = present.waiting.first().map(|&(app, _)| Subject::App(app));
+        opened.opening = Opening::at(Moment::end_of(present.at), waiting);
     }
     Some(Opened { originals, ..opened })
 }
@@ -168,8 +166,8 @@ fn opened(Joined { report, kept, .. }: &Joined, all: &[Original]) -> Option<Open
 fn title(files: &[Original]) -> String {
     let names: Vec<_> = files.iter().map(|file| file.name().replace(char::is_control, " ")).collect();
     let all = names.join(", ");
-    match all.chars().count() <= TITLE_CHARACTERS {
+    match all.chars().count() <= LONGEST_TITLE {
         true => all,
-        false => all.chars().take(TITLE_CHARACTERS - 1).chain(['…']).collect(),
+        false => all.chars().take(LONGEST_TITLE - 1).chain(['…']).collect(),
     }
 }

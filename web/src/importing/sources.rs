@@ -1,9 +1,10 @@
 //! The ways to give a file: choosing it, pasting it, and fetching a cluster's replies.
 
-use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
+use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::Code;
+use crate::controls::use_file_chooser;
 use crate::document::{Action, open_files, open_pasted};
 
 const COMMANDS: &str = "RM=http://resourcemanager:8088/ws/v1/cluster
@@ -32,19 +33,11 @@ pub struct Props {
 
 #[component]
 pub fn Sources(Props { dispatch, is_first }: &Props) -> Html {
-    let (chooser, pasted) = (use_node_ref(), use_state(String::new));
-    let choose = {
-        let chooser = chooser.clone();
-        move |_| chooser.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
-    };
-    let onchange = {
+    let pasted = use_state(String::new);
+    let (chooser, choose) = use_file_chooser(Callback::from({
         let dispatch = dispatch.clone();
-        move |event: Event| {
-            let input = event.target_unchecked_into::<HtmlInputElement>();
-            input.files().into_iter().for_each(|files| open_files(files, dispatch.clone()));
-            input.set_value("");
-        }
-    };
+        move |files| open_files(files, dispatch.clone())
+    }));
     let oninput = {
         let pasted = pasted.setter();
         move |event: InputEvent| pasted.set(event.target_unchecked_into::<HtmlTextAreaElement>().value())
@@ -62,7 +55,7 @@ pub fn Sources(Props { dispatch, is_first }: &Props) -> Html {
             <div class="drop-zone">
                 <button class={classes!("button", is_first.then_some("primary"))} onclick={choose}>{"Choose files…"}</button>
                 <span class="muted">{"or drop them anywhere, several at once"}</span>
-                <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
+                {chooser}
             </div>
             if *is_first {
                 <ul class="remarks">

@@ -20,7 +20,7 @@ use yew::prelude::*;
 
 pub use self::job::Study;
 use crate::document::Action;
-use crate::parts::{self, part, use_part};
+use crate::parts::{part, use_screen};
 use crate::watch::{ByPointer, Opening};
 
 #[derive(Properties, PartialEq)]
@@ -59,12 +59,5 @@ pub fn use_learning(opening: &Rc<Opening>, text: &str) -> (bool, Callback<bool>)
 
 #[component]
 pub fn Lessons(props: &Props) -> Html {
-    let is_styled = use_state_eq(|| false);
-    let styled = crate::controls::assign(&is_styled, true);
-    let content = match use_part(true, || part!(teaching: fn(&Props) -> Html = page::view)) {
-        Ok(view) if *is_styled => view(props),
-        Ok(_) => html! { <main class="centre">{parts::loading()}</main> },
-        Err(stand_in) => html! { <main class="centre">{stand_in}</main> },
-    };
-    html! { <><link rel="stylesheet" href="lessons.css" onload={styled.clone()} onerror={styled} />{content}</> }
+    use_screen(props, "lessons.css", || part!(teaching: fn(&Props) -> Html = page::view))
 }

@@ -1,14 +1,14 @@
 //! The lesson's words, one step at a time, and the way on.
 
 use headroom_lessons::{Lesson, Score, Sheet, Task};
-use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::progress::Progress;
 use super::prose::prose;
 use super::spot::Spot;
 use super::{course, goal, question};
-use crate::controls::Icon;
+use crate::controls::{Icon, reveal};
 use crate::examples::title;
 use crate::watch::ByPointer;
 
@@ -110,11 +110,7 @@ pub fn Panel(props: &Props) -> Html {
 /// Scrolls it into view with each new cue.
 #[hook]
 fn use_reveal(element: &NodeRef, cue: Option<usize>) {
-    use_effect_with((element.clone(), cue), |(element, cue)| {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        cue.and(element.cast::<Element>()).inspect(|it| it.scroll_into_view_with_scroll_into_view_options(&options));
-    });
+    use_effect_with((element.clone(), cue), |(element, cue)| reveal(cue.and(element.cast())));
 }
 
 fn trail(props: &Props) -> Html {

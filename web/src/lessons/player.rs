@@ -84,8 +84,7 @@ pub fn Player(props: &Props) -> Html {
     let latest = use_mut_ref(|| run.clone());
     latest.replace(run.clone());
     let to_workbench = use_callback((form.cluster.text.clone(), dispatch.clone()), move |(), (text, dispatch)| {
-        let run = latest.borrow().clone();
-        let opening = Opening { moment: run.moment(), selection: run.selection(), ..Opening::default() };
+        let opening = latest.borrow().opening();
         dispatch.emit(Action::open(Opened { text: text.clone(), is_borrowed: true, opening, ..Opened::default() }));
     });
     let go = use_callback(spot.setter(), |spot, setter| setter.set(spot));

@@ -1,7 +1,6 @@
 //! The Compare view: two variants over many seeds, and their runs side by side. This file is the door to it.
 
 mod apps;
-pub mod batch;
 mod changes;
 pub mod jobs;
 mod measures;
@@ -17,7 +16,7 @@ use headroom_review::View;
 use yew::prelude::*;
 
 use crate::forms::Form;
-use crate::parts::{part, use_part};
+use crate::parts::{part, use_screen};
 use crate::watch::{ByPointer, Opening};
 
 #[derive(Properties, PartialEq)]
@@ -45,13 +44,5 @@ pub fn use_compared(opening: &Rc<Opening>) -> (Option<Opening>, Callback<Option<
 
 #[component]
 pub fn Compare(props: &Props) -> Html {
-    // Its styles come on demand too, and it would flash without them.
-    let is_styled = use_state_eq(|| false);
-    let styled = crate::controls::assign(&is_styled, true);
-    let content = match use_part(true, || part!(reviewing: fn(&Props) -> Html = crate::explore::view)) {
-        Ok(view) if *is_styled => view(props),
-        Ok(_) => html! { <main class="centre">{crate::parts::loading()}</main> },
-        Err(stand_in) => html! { <main class="centre">{stand_in}</main> },
-    };
-    html! { <><link rel="stylesheet" href="review.css" onload={styled.clone()} onerror={styled} />{content}</> }
+    use_screen(props, "review.css", || part!(reviewing: fn(&Props) -> Html = crate::explore::view))
 }

@@ -9,14 +9,15 @@ use yew::prelude::*;
 
 use super::Props;
 use super::apps::Apps;
-use super::batch::{State, use_batch};
 use super::jobs::{GatherEvidence, RunSeed};
 use super::measures::Measures;
 use super::policies::Policies;
 use super::runs::{Look, use_runs};
 use super::sharing::Sharing;
 use super::words::words;
+use crate::batch::{State, use_batch};
 use crate::controls::message;
+use crate::document::placed;
 use crate::watch::ByPointer;
 
 /// What the button offers after a single run.
@@ -127,11 +128,10 @@ fn invitation() -> Html {
 }
 
 fn mistakes(problems: &[Problem], text: &str) -> Html {
-    let line = |problem: &Problem| problem.line(text).map(|line| format!("Line {line}: ")).unwrap_or_default();
     html! {
         <div class="absence" role="alert">
             <h2>{"These two cannot be compared yet"}</h2>
-            for problem in problems { <p>{line(problem)}{message(&problem.to_string())}</p> }
+            for problem in problems { <p>{message(&placed(problem, text))}</p> }
         </div>
     }
 }

@@ -1,16 +1,16 @@
 //! The Compare view's inputs: which two sides, what differs, and the workload that they share.
 
-use headroom_analysis::units::{clock, count, grouped, memory};
+use headroom_analysis::units::{clock, count, grouped};
 use headroom_review::Scope;
 use headroom_scenario::Scenario;
-use headroom_scenario::catalog::{Setting, workload};
+use headroom_scenario::catalog::workload;
 use yew::prelude::*;
 
 use super::changes::{Changes, Props};
 use super::words::{badge, tint};
 use crate::controls::{Select, assign};
 use crate::editor::Editor;
-use crate::forms::{Form, Workloads};
+use crate::forms::{Form, Workloads, node_summary, task_summary};
 
 const MOST_APPS: usize = 8;
 
@@ -35,7 +35,6 @@ pub fn Policies(Props { form, offered, sides, plan, choose }: &Props) -> Html {
     let shared = use_memo(plan.clone(), |plan| {
         plan.as_ref().and_then(|plan| plan.scenarios(None).ok()).map(|[a, b]| shared_facts(&a, &b))
     });
-    let row = |setting: &'static Setting| form.row(&(setting, setting.field()));
     let has_written_apps = form.cluster.scenario.apps.iter().any(|app| app.class.is_none());
     html! {
         <aside class={classes!("review-inputs", shows_toml.then_some("wide"))} aria-label="Policies">
@@ -55,8 +54,8 @@ pub fn Policies(Props { form, offered, sides, plan, choose }: &Props) -> Html {
                     <Workloads form={form.clone()} />
                     <section class="part" aria-label="Seeds">
                         if has_written_apps { {written_apps(form)} }
-                        {row(&workload::SEEDS)}
-                        if has_written_apps { {row(&workload::VARY)} }
+                        {form.global_row(&workload::SEEDS)}
+                        if has_written_apps { {form.global_row(&workload::VARY)} }
                         <p class="muted">{"Both sides get the very same jobs. Each seed redraws generated ones, and varies the task counts, durations and submit times of written ones."}</p>
                     </section>
                 </div>
@@ -67,10 +66,9 @@ pub fn Policies(Props { form, offered, sides, plan, choose }: &Props) -> Html {
 
 fn shared_facts(a: &Scenario, b: &Scenario) -> Vec<(&'static str, String)> {
     let facts = |scenario: &Scenario| {
-        let total = scenario.nodes.iter().map(|node| node.size.memory).sum();
         let scheduler = scenario.scheduler();
         [
-            ("Nodes", format!("{}, with {}", grouped(scenario.nodes.len() as u64), memory(total))),
+            ("Nodes", node_summary(scenario)),
             ("Leaf queues", grouped(scheduler.queues().iter().filter(|queue| queue.is_leaf()).count() as u64)),
             ("Jobs", count(scenario.apps.len() as u64, "app")),
             ("Duration", clock(scenario.duration)),
@@ -82,12 +80,11 @@ fn shared_facts(a: &Scenario, b: &Scenario) -> Vec<(&'static str, String)> {
 fn written_apps(form: &Form) -> Html {
     let apps: Vec<_> = form.cluster.scenario.apps.iter().filter(|app| app.class.is_none()).collect();
     let line = |app: &&headroom_scenario::App| {
-        let groups = app.tasks.iter().take(4).map(|tasks| format!("{} × {}", tasks.count, memory(tasks.size.memory)));
         html! {
             <li class="opener">
                 <span class={classes!("swatch", tint(&Scope::App(app.name.clone()), &form.cluster).class())} />
                 <span class="name">{&app.name}</span>
-                <span class="summary">{groups.collect::<Vec<_>>().join(", ")}</span>
+                <span class="summary">{task_summary(app)}</span>
                 <span class="when">{clock(app.submit)}</span>
             </li>
         }

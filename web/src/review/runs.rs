@@ -8,16 +8,15 @@ use headroom_review::parting::{Death, Fork, Parting};
 use headroom_review::wording::seed_name;
 use headroom_review::{Plan, View};
 use headroom_scheduler::Millis;
-use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::batch::use_batch;
 use super::jobs::FindParting;
 use super::words::badge;
-use crate::controls::{Select, assign};
+use crate::batch::use_batch;
+use crate::controls::{Select, assign, reveal};
 use crate::document::{Action, Opened};
-use crate::keys::use_page_event;
-use crate::watch::{ByPointer, Opening, Twin, is_typing, unbroken};
+use crate::keys::use_letter_or_capital;
+use crate::watch::{ByPointer, Opening, Twin, unbroken};
 
 const MOST_DEATHS: usize = 5;
 
@@ -46,10 +45,7 @@ impl Look {
 }
 
 fn cue(moments: [Moment; 2], subjects: Option<[Subject; 2]>) -> Cue {
-    let selection = |side: usize| subjects.map(|subjects| subjects[side].to_string()).unwrap_or_default();
-    ByPointer(Rc::new(
-        [0, 1].map(|side| Opening { moment: moments[side], selection: selection(side), ..Opening::default() }.into()),
-    ))
+    ByPointer(Rc::new([0, 1].map(|side| Opening::at(moments[side], subjects.map(|subjects| subjects[side])).into())))
 }
 
 fn at_fork(fork: &Fork) -> Cue {
@@ -95,16 +91,16 @@ pub fn use_runs(
         let (look, section) = (look.clone(), section.clone());
         move |cue| {
             look.set(Look { cue: Some(cue), ..(*look).clone() });
-            reveal(&section);
+            reveal(section.cast());
         }
     });
     use_effect_with((seed, look.focus.clone()), {
         let section = section.clone();
-        move |(_, focus)| focus.iter().for_each(|_| reveal(&section))
+        move |(_, focus)| focus.iter().for_each(|_| reveal(section.cast()))
     });
     use_effect_with(*shows_clusters, {
         let section = section.clone();
-        move |&shows_clusters| _ = shows_clusters.then(|| reveal(&section))
+        move |&shows_clusters| _ = shows_clusters.then(|| reveal(section.cast()))
     });
     let step = Callback::from({
         let (go, parting, now) = (go.clone(), parting.clone(), *now);
@@ -113,16 +109,7 @@ pub fn use_runs(
             found.into_iter().for_each(|at| go.emit(cue([Moment::end_of(at); 2], None)));
         }
     });
-    use_page_event("keydown", {
-        let step = step.clone();
-        move |event| {
-            let is_plain =
-                |key: &&KeyboardEvent| !(key.ctrl_key() || key.meta_key() || key.alt_key() || is_typing(key));
-            if let Some(key) = event.dyn_ref().filter(is_plain).filter(|key| key.key().eq_ignore_ascii_case("d")) {
-                step.emit(key.shift_key());
-            }
-        }
-    });
+    use_letter_or_capital("d", step.clone());
 
     let (Some(plan), Some(scenarios), Some(batch)) = (plan, (*scenarios).clone(), batch) else {
         return Runs::default();
@@ -170,15 +157,6 @@ pub fn use_runs(
         </section>
     };
     Runs { side_by_side, parting }
-}
-
-fn reveal(section: &NodeRef) {
-    let options = web_sys::ScrollIntoViewOptions::new();
-    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-    section
-        .cast::<web_sys::Element>()
-        .iter()
-        .for_each(|it| it.scroll_into_view_with_scroll_into_view_options(&options));
 }
 
 fn next_difference(parting: &Parting, now: Millis, is_back: bool) -> Option<Millis> {

@@ -7,8 +7,8 @@ use headroom_scenario::edit::privacy;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::batch::{State, use_batch};
 use super::jobs::PrepareReport;
+use crate::batch::{State, use_batch};
 use crate::document::{Action, base, save_as};
 use crate::forms::Form;
 use crate::top_bar::{CONFIRMATION_MS, copy};

@@ -18,7 +18,6 @@ use crate::examples::{LONGEST_TITLE, file_stem, title};
 use crate::forms::Form;
 use crate::guide::{Props, Sheet};
 use crate::top_bar::{Screen, copy, is_dark};
-use crate::watch::Opening;
 
 #[component]
 pub fn Share(Props { desk, open }: &Props) -> Html {
@@ -182,7 +181,7 @@ fn editor<T: 'static>(desk: &Desk, change: impl Fn(&mut Preface, T) + Copy + 'st
 fn duplicate(desk: &Desk) -> Opened {
     let (text, run) = (&desk.form.checked.text, desk.run.emit(()));
     let preface = Preface { title: format!("Copy of {}", title(text)), ..Preface::of(text) };
-    let opening = Opening { moment: run.moment(), selection: run.selection(), ..Opening::default() };
+    let opening = run.opening();
     Opened { text: preface.written_into(text).into(), opening, ..Opened::default() }
 }
 

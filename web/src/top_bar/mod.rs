@@ -4,7 +4,7 @@ mod copy_link;
 mod menu;
 mod theme;
 
-use web_sys::{FileList, HtmlElement, HtmlInputElement};
+use web_sys::FileList;
 use yew::prelude::*;
 
 use self::copy_link::CopyLink;
@@ -12,7 +12,7 @@ pub use self::copy_link::{CONFIRMATION_MS, copy};
 use self::menu::Menu;
 use self::theme::ThemeSwitch;
 pub use self::theme::{apply_saved_theme, is_dark};
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, icon_button, use_file_chooser};
 use crate::document::{Action, Keeper, Place, Revision};
 use crate::examples::title;
 use crate::panel::Layout;
@@ -51,18 +51,7 @@ pub fn TopBar(props: &Props) -> Html {
     let name = title(&revision.text);
     use_effect_with(name.to_owned(), |name| gloo::utils::document().set_title(&format!("{name} · Headroom")));
 
-    let chooser = use_node_ref();
-    let choose_files = Callback::from({
-        let chooser = chooser.clone();
-        move |_| chooser.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
-    });
-    let import = props.import.clone();
-    let onchange = move |event: Event| {
-        let input = event.target_unchecked_into::<HtmlInputElement>();
-        input.files().into_iter().for_each(|files| import.emit(files));
-        // Otherwise choosing the same file again would be no change.
-        input.set_value("");
-    };
+    let (chooser, choose_files) = use_file_chooser(props.import.clone());
     let omission = match props.is_pending {
         true => Some("They were still being read. Copy the link again."),
         false => (revision.text != revision.last_good)
@@ -101,7 +90,7 @@ pub fn TopBar(props: &Props) -> Html {
             {icon_button(Icon::Redo, "Redo", props.can_redo.then(|| dispatch.reform(|_| Action::Redo)))}
             <span class="divider wide-only" />
             <ThemeSwitch />
-            <input ref={chooser} type="file" multiple=true hidden=true {onchange} />
+            {chooser}
             <div class="extras">{props.extras.clone()}</div>
             <CopyLink {place} {omission} {dispatch} />
         </header>

@@ -11,7 +11,7 @@ use super::run::{ByPointer, Run};
 use crate::parts::{self, part, use_part};
 
 /// Makes the worker's frames carry their details from now on.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct AddDetails {
     /// Makes a retry a new question.
     attempt: u32,
@@ -25,35 +25,37 @@ impl Job for AddDetails {
     }
 }
 
-/// For a view that reads a frame's details without an [`Inspector`].
-#[hook]
-pub fn use_details(run: &Run) {
-    let is_bare = run.frame().is_some_and(|frame| frame.details.headline.0.is_empty());
-    let added = use_answer(run, is_bare.then(AddDetails::default)).filter(|answer| answer.output.is_ok());
-    use_effect_with(added.map(ByPointer), {
-        let act = run.act.clone();
-        move |added| added.iter().for_each(|_| act.emit(Action::LookAgain))
-    });
+/// Whether its frame lacks details. So does every frame of a worker that has just replaced a dead one.
+fn is_bare(run: &Run) -> bool {
+    run.frame().is_some_and(|frame| frame.details.headline.0.is_empty())
 }
 
-#[component]
-pub fn Inspector(props: &Props) -> Html {
-    let run = &props.run;
-    let view = use_part(run.has_answered(), || part!(inspecting: fn(&Props) -> Html = inspector::view));
-    // So is every frame of a worker that has just replaced a dead one.
-    let is_bare = run.shown.frame.as_ref().is_some_and(|frame| frame.details.headline.0.is_empty());
-    let attempt = use_state(|| 0);
-    let answer = use_answer(run, (view.is_ok() && is_bare).then_some(AddDetails { attempt: *attempt }));
+/// Has the details added, once `attempt` is given. Tells why that attempt has failed.
+#[hook]
+fn use_adding(run: &Run, attempt: Option<u32>) -> Option<String> {
+    let answer = use_answer(run, attempt.filter(|_| is_bare(run)).map(|attempt| AddDetails { attempt }));
     use_effect_with(answer.clone().filter(|answer| answer.output.is_ok()).map(ByPointer), {
         let act = run.act.clone();
         move |added| added.iter().for_each(|_| act.emit(Action::LookAgain))
     });
+    answer.filter(|answer| Some(answer.question.attempt) == attempt)?.output.clone().err()
+}
 
-    let answer = answer.filter(|answer| answer.question.attempt == *attempt);
-    match (view, answer.as_ref().map(|answer| &answer.output)) {
+/// For a view that reads a frame's details without an [`Inspector`].
+#[hook]
+pub fn use_details(run: &Run) {
+    use_adding(run, Some(0));
+}
+
+#[component]
+pub fn Inspector(props: &Props) -> Html {
+    let view = use_part(props.run.has_answered(), || part!(inspecting: fn(&Props) -> Html = inspector::view));
+    let attempt = use_state(|| 0);
+    let failure = use_adding(&props.run, view.is_ok().then_some(*attempt));
+    match (view, failure) {
         (Err(stand_in), _) => stand_in,
-        (_, Some(Err(reason))) => parts::failure(reason, Callback::from(move |_| attempt.set(*attempt + 1))),
-        _ if is_bare => parts::loading(),
+        (_, Some(reason)) => parts::failure(&reason, Callback::from(move |_| attempt.set(*attempt + 1))),
+        _ if is_bare(&props.run) => parts::loading(),
         (Ok(view), _) => view(props),
     }
 }

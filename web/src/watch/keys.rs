@@ -4,10 +4,12 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
 use headroom_analysis::view::{Direction, Moment, Stride};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
 
+use super::help::help;
 use super::player::Action;
+use crate::keys::is_chord;
 
 /// Whether a field has the focus, so that the key is its own.
 pub fn is_typing(event: &KeyboardEvent) -> bool {
@@ -15,9 +17,14 @@ pub fn is_typing(event: &KeyboardEvent) -> bool {
     is_within(event, "textarea, select:not(.speed *), [contenteditable], input:not([type=checkbox])")
 }
 
+/// Gives the list of keys, to be placed, and what opens it.
 #[hook]
-pub fn use_keys(act: Callback<Action>, show_help: Callback<()>) {
-    use_effect_with((act, show_help), |(act, show_help)| {
+pub fn use_keys(act: Callback<Action>) -> (Html, Callback<()>) {
+    let dialog = use_node_ref();
+    let show_help = use_callback(dialog.clone(), |(), dialog| {
+        dialog.cast::<HtmlDialogElement>().and_then(|dialog| dialog.show_modal().ok());
+    });
+    use_effect_with((act, show_help.clone()), |(act, show_help)| {
         let (act, show_help) = (act.clone(), show_help.clone());
         let options = EventListenerOptions::enable_prevent_default();
         let keys = EventListener::new_with_options(&document(), "keydown", options, move |event| {
@@ -35,12 +42,12 @@ pub fn use_keys(act: Callback<Action>, show_help: Callback<()>) {
         let clicks = EventListener::new(&document(), "click", release_focus);
         move || drop((keys, clicks))
     });
+    (help(&dialog), show_help)
 }
 
 fn is_ours(event: &KeyboardEvent) -> bool {
-    let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
     let presses_control = event.key() == " " && is_within(event, "button, summary, input");
-    !(is_chord || presses_control || event.default_prevented() || is_typing(event) || is_within(event, "dialog"))
+    !(is_chord(event) || presses_control || event.default_prevented() || is_typing(event) || is_within(event, "dialog"))
 }
 
 fn action_for(key: &str, has_shift: bool) -> Option<Action> {

@@ -28,6 +28,13 @@ pub struct Opening {
     pub is_own: bool,
 }
 
+impl Opening {
+    /// Paused there.
+    pub fn at(moment: Moment, selection: Option<Subject>) -> Self {
+        Self { moment, selection: selection.map(|subject| subject.to_string()).unwrap_or_default(), ..Self::default() }
+    }
+}
+
 #[derive(Clone)]
 pub struct Run {
     pub(super) shown: Rc<Shown>,
@@ -45,6 +52,11 @@ impl Run {
 
     pub fn selection(&self) -> String {
         self.shown.selection.map(|subject| subject.to_string()).unwrap_or_default()
+    }
+
+    /// Leads to what is on screen.
+    pub fn opening(&self) -> Opening {
+        Opening::at(self.shown.moment, self.shown.selection)
     }
 
     /// Whether there is a picture, or a reason why not.

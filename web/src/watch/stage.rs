@@ -1,11 +1,9 @@
 //! The centre of the page: the picture, and time beneath it.
 
-use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::caption::caption_bar;
 use super::cluster::{ClusterView, legend};
-use super::help::help;
 use super::keys::use_keys;
 use super::queues::queue_bars;
 use super::run::{ByPointer, Run};
@@ -29,11 +27,7 @@ pub struct Props {
 
 #[component]
 pub fn Stage(Props { run: run @ Run { shown, act, .. }, form, is_plain, children }: &Props) -> Html {
-    let dialog = use_node_ref();
-    let show_help = use_callback(dialog.clone(), |(), dialog| {
-        dialog.cast::<HtmlDialogElement>().and_then(|dialog| dialog.show_modal().ok());
-    });
-    use_keys(act.clone(), show_help.clone());
+    let (help, show_help) = use_keys(act.clone());
     let (is_timeline_open, ghost) = (use_state_eq(|| false), use_state(|| None));
 
     let (frame, is_playing) = (shown.frame.as_ref(), shown.is_playing);
@@ -61,7 +55,7 @@ pub fn Stage(Props { run: run @ Run { shown, act, .. }, form, is_plain, children
                         ghost={(*ghost).clone()} at={shown.moment.at.min(timeline.computed_until)} {is_playing} {act} />
                 }
             </section>
-            {help(&dialog)}
+            {help}
         </div>
     }
 }

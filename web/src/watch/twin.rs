@@ -8,11 +8,9 @@ use headroom_review::Plan;
 use headroom_scheduler::Millis;
 use headroom_wasm::{Context, Job, Order, Parcel};
 use serde::{Deserialize, Serialize};
-use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::cluster::ClusterView;
-use super::help::help;
 use super::keys::use_keys;
 use super::phrase::phrase;
 use super::player::Action;
@@ -70,11 +68,7 @@ pub fn Twin(Props { scenarios: ByPointer(scenarios), openings, shows_clusters, o
         }
     });
 
-    let dialog = use_node_ref();
-    let show_help = use_callback(dialog.clone(), |(), dialog| {
-        dialog.cast::<HtmlDialogElement>().and_then(|dialog| dialog.show_modal().ok());
-    });
-    use_keys(acts[0].clone(), show_help.clone());
+    let (help, show_help) = use_keys(acts[0].clone());
     let end = leader.shown.timeline.as_ref().map_or(0, |timeline| timeline.end);
     html! {
         <div class={classes!("stage", "twin", is_playing.then_some("playing"))}>
@@ -83,7 +77,7 @@ pub fn Twin(Props { scenarios: ByPointer(scenarios), openings, shows_clusters, o
             for (side, name) in [(0, "A"), (1, "B")] {
                 <Half {name} run={now.0[side].clone()} act={&acts[side]} {at} {end} {is_playing} {shows_clusters} />
             }
-            {help(&dialog)}
+            {help}
         </div>
     }
 }

@@ -15,10 +15,10 @@ use yew::prelude::*;
 use self::question::{Asked, Question};
 use super::jobs::{Attempt, Shrink};
 use super::{Screen, Tabs};
+use crate::batch::{State, use_batch};
 use crate::controls::message;
 use crate::document::{Action, Opened, save_file};
 use crate::forms::Form;
-use crate::review::batch::{State, use_batch};
 use crate::sharing::{Exhibit, tables_button, use_exhibits};
 use crate::watch::{ByPointer, Opening, Stage, Twin, use_run};
 
@@ -98,8 +98,7 @@ struct FoundProps {
 
 #[component]
 fn Found(FoundProps { found: ByPointer(found), form }: &FoundProps) -> Html {
-    let selection = found.subject.map(|subject| subject.to_string()).unwrap_or_default();
-    let opening = Opening { moment: found.moment, selection, ..Opening::default() };
+    let opening = Opening::at(found.moment, found.subject);
     let sides = View { sides: [1, 2], seed: None };
     let picture = use_memo((), |()| {
         let opening = Rc::new(opening.clone());

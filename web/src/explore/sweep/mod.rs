@@ -15,9 +15,9 @@ use self::charts::Charts;
 use self::inputs::Inputs;
 use super::jobs::RunPoint;
 use super::{Screen, Tabs};
+use crate::batch::{Batch, State, use_batch};
 use crate::controls::message;
-use crate::document::save_as;
-use crate::review::batch::{Batch, State, use_batch};
+use crate::document::{placed, save_as};
 use crate::watch::ByPointer;
 
 type Runs = Option<Rc<Batch<Result<Sample, String>>>>;
@@ -26,7 +26,7 @@ type Runs = Option<Rc<Batch<Result<Sample, String>>>>;
 pub(super) fn Page(screen: &Screen) -> Html {
     let text = &screen.form.cluster.text;
     let planned = use_memo(text.clone(), |text| {
-        let setup = Setup::read(text).map_err(|problem| format!("Line {}: {problem}", problem.line(text).unwrap_or(1)));
+        let setup = Setup::read(text).map_err(|problem| placed(&problem, text));
         let sweep = setup.clone().and_then(|it| (!it.axes.is_empty()).then(|| Sweep::new(text, &it)).transpose());
         (setup.unwrap_or_default(), sweep.map(|sweep| sweep.map(|sweep| (Rc::new(sweep.runs()), Rc::new(sweep)))))
     });

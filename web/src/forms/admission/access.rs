@@ -3,7 +3,7 @@
 use headroom_scenario::catalog::{Setting, queue, yarn};
 use yew::prelude::*;
 
-use super::{global, mappings};
+use super::mappings;
 use crate::controls::Entry;
 use crate::forms::Form;
 use crate::forms::fields::labelled;
@@ -15,7 +15,7 @@ pub fn summary(form: &Form) -> String {
 pub fn rows(form: &Form, picker: Html, path: &str) -> Html {
     html! {
         <>
-            {global(form, &yarn::ACLS_ENABLED)}
+            {form.global_row(&yarn::ACLS_ENABLED)}
             {picker}
             {list(form, &queue::SUBMIT_ACL, path)}
             {list(form, &queue::ADMINISTER_ACL, path)}

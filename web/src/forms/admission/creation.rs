@@ -4,12 +4,12 @@ use headroom_scenario::catalog::{self, Scope, Setting, Support, preemption, queu
 use headroom_scenario::{DELETION_POLICY, Field, MANAGEMENT_POLICY};
 use yew::prelude::*;
 
-use super::{global, or_none, queues_where};
+use super::{or_none, queues_where};
 use crate::controls::{Select, switch};
 use crate::document::Part;
 use crate::forms::Form;
 use crate::forms::fields::{control_for, labelled};
-use crate::forms::queues::short_name;
+use crate::forms::tree::short_name;
 
 /// A template always shows these, and its other settings on request.
 static USUAL: [&Setting; 3] = [&queue::CAPACITY, &queue::MAXIMUM_CAPACITY, &queue::USER_LIMIT_FACTOR];
@@ -62,7 +62,7 @@ pub fn rows(form: &Form, picker: Html, path: &str) -> Html {
             } else if is_flexible {
                 {for [&queue::MOST_FLEXIBLE_QUEUES, &queue::CREATION_DEPTH].map(of_queue)}
                 {monitor(form, "Remove idle queues", DELETION_POLICY)}
-                if form.cluster.scenario.settings.admission.removes_queues { {global(form, &scheduler::QUEUE_EXPIRY)} }
+                if form.cluster.scenario.settings.admission.removes_queues { {form.global_row(&scheduler::QUEUE_EXPIRY)} }
                 {template(form, &queue::TEMPLATE, path, true)}
                 {template(form, &queue::LEAF_TEMPLATE, path, false)}
                 {template(form, &queue::PARENT_TEMPLATE, path, false)}

@@ -5,7 +5,7 @@ use headroom_scenario::catalog::{Setting, queue, scheduler};
 use headroom_scheduler::settings::QueueAdmission;
 use yew::prelude::*;
 
-use super::{global, or_none, queues_where};
+use super::{or_none, queues_where};
 use crate::forms::Form;
 
 /// The TOML tab has the rest.
@@ -28,7 +28,7 @@ pub fn rows(form: &Form, picker: Html, path: &str) -> Html {
     let limit = &scheduler::NAMED_USER_PARALLEL_APPS;
     html! {
         <>
-            {global(form, &scheduler::USER_PARALLEL_APPS)}
+            {form.global_row(&scheduler::USER_PARALLEL_APPS)}
             <div class="dependent">{per_user(form, limit, &|user| Field::property(limit.property().replace('*', user)))}</div>
             {picker}
             {for [&queue::PARALLEL_APPS, &queue::MAXIMUM_LIFETIME, &queue::DEFAULT_LIFETIME].map(of_queue)}

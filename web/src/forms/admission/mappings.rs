@@ -5,7 +5,7 @@ use headroom_scenario::catalog::{Setting, scheduler, yarn};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::{global, or_none};
+use super::or_none;
 use crate::controls::Entry;
 use crate::document::Part;
 use crate::forms::Form;
@@ -25,8 +25,8 @@ pub fn rows(form: &Form, _: Html, _: &str) -> Html {
     let is_json = form.written(&scheduler::MAPPINGS_FORMAT.field()).is_some_and(|format| format == "json");
     html! {
         <>
-            {global(form, &scheduler::MAPPINGS_FORMAT)}
-            {global(form, &scheduler::MAPPINGS_OVERRIDE)}
+            {form.global_row(&scheduler::MAPPINGS_FORMAT)}
+            {form.global_row(&scheduler::MAPPINGS_OVERRIDE)}
             if is_json {
                 {json(form)}
             } else {

@@ -13,8 +13,8 @@ use yew::prelude::*;
 pub use self::creation::{creates_queues, monitor_edit};
 use super::fields::labelled;
 use super::listing::{details, use_listing};
-use super::queues::Tree;
 use super::settings::picker_at;
+use super::tree::Tree;
 use super::{Form, part};
 
 struct Topic {
@@ -98,7 +98,7 @@ pub fn Admission(Props { form }: &Props) -> Html {
         let place = chosen.filter(|&place| place < tree.0.len()).or(first).unwrap_or(0);
         let path = tree.0.get(place).map_or("root", String::as_str);
         let is_out_of_sight = |field: &Field| {
-            is_its(field) && (!listing.is_open(index) || super::queues::queue_of(field).is_some_and(|it| it != path))
+            is_its(field) && (!listing.is_open(index) || super::tree::queue_of(field).is_some_and(|it| it != path))
         };
         let forget = chosen.setter();
         html! {
@@ -116,10 +116,6 @@ pub fn Admission(Props { form }: &Props) -> Html {
 
 fn picker(tree: &Tree, place: usize, chosen: &UseStateHandle<Option<usize>>) -> Html {
     html! { <div class="task-group">{labelled("In queue", "", picker_at(tree, Some(place), chosen.setter(), None))}</div> }
-}
-
-fn global(form: &Form, setting: &'static Setting) -> Html {
-    form.row(&(setting, setting.field()))
 }
 
 /// The paths of the configured queues of which something holds.

@@ -27,7 +27,7 @@ pub fn Banner(Props { form }: &Props) -> Html {
     });
     let departures = departures.as_deref().unwrap_or_default().join(", ");
     let trial = Trial::of(&form.checked.text).filter(|_| form.checked.values().is_some());
-    let is_asynchronous = form.value(&ASYNCHRONOUS, &ASYNCHRONOUS.field()).eq_ignore_ascii_case("true");
+    let is_asynchronous = form.is_on(&ASYNCHRONOUS);
     html! {
         if trial.is_some() || !departures.is_empty() || is_asynchronous || form.release() != Release::default() {
             <section class="banner" aria-label="Policy of this run">

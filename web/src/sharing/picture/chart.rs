@@ -1,6 +1,6 @@
 //! A scatter chart with its table, for a sweep.
 
-use super::layout::{MARGIN, ROW};
+use super::pen::{MARGIN, ROW};
 use super::{Area, Picture, Shape, WIDTH};
 
 const PLOT: Area = Area { x: 100.0, y: 0.0, width: WIDTH - 160.0, height: 280.0 };

@@ -2,6 +2,7 @@
 
 mod chart;
 mod layout;
+mod pen;
 
 use std::fmt::Write;
 

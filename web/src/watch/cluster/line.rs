@@ -15,7 +15,7 @@ pub fn draw(line: &Line, look: Look) -> Html {
             BlockState::Arriving => ("arriving", "on its way", name),
             _ => ("waiting", "waiting", name),
         };
-        let label = format!("{}, {state}, number {} in line", super::nodes::name(block, look), index + 1);
+        let label = format!("{}, {state}, number {} in line", super::blocks::name(block, look), index + 1);
         let class = classes!("place", class, block.is_opportunistic.then_some("opportunistic"), block.tint.class());
         look.spot(block.subject, class, String::new(), label, content)
     };

@@ -1,6 +1,7 @@
 //! The cluster at whichever scale the worker chose. It is one tab stop, with a cursor of its own.
 
 mod badges;
+mod blocks;
 mod canvas;
 mod cursor;
 mod legend;
@@ -14,7 +15,7 @@ mod tiles;
 use gloo::utils::document;
 use headroom_analysis::view::{Axis, Cluster, Subject};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::Element;
 use yew::prelude::*;
 
 pub use self::badges::signal;
@@ -23,6 +24,7 @@ pub use self::legend::legend;
 use self::racks::Racks;
 use super::act_on;
 use super::player::Action;
+use crate::controls::reveal;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -63,7 +65,9 @@ pub fn ClusterView(Props { cluster, axis, selection, act }: &Props) -> Html {
     let wanted_cursor = use_state_eq(|| None);
     let grid = cursor::Grid::of(cluster);
     let cursor = wanted_cursor.and_then(|wanted| grid.find(wanted));
-    use_effect_with(cursor, |cursor| cursor.iter().copied().for_each(scroll_to));
+    use_effect_with(cursor, |cursor| {
+        reveal(cursor.and_then(|place| document().get_element_by_id(&spot_id(place.subject))))
+    });
 
     let onfocus = {
         let (setter, start) = (wanted_cursor.setter(), grid.start(*selection));
@@ -112,13 +116,5 @@ pub fn ClusterView(Props { cluster, axis, selection, act }: &Props) -> Html {
             }
             if !cluster.nodes.is_empty() { {nodes::draw(&cluster.nodes, cluster.has_promises, look)} }
         </div>
-    }
-}
-
-fn scroll_to(place: cursor::Place) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    if let Some(spot) = document().get_element_by_id(&spot_id(place.subject)) {
-        spot.scroll_into_view_with_scroll_into_view_options(&options);
     }
 }

@@ -4,16 +4,15 @@ use std::rc::Rc;
 
 use headroom_analysis::units::{clock, count};
 use headroom_review::expect::{self, Checked, Suite, Verdict};
-use headroom_scenario::Problem;
 use headroom_wasm::{Context, Job};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::Popover;
+use crate::batch::{State, use_batch};
 use crate::controls::{Icon, message};
-use crate::document::{self, Opened};
+use crate::document::{self, Opened, placed};
 use crate::forms::Form;
-use crate::review::batch::{State, use_batch};
 use crate::watch::player::Action;
 use crate::watch::{ByPointer, Opening, Run};
 
@@ -104,8 +103,7 @@ impl Props {
             if is_on_screen {
                 props.run.act.emit(subject.map_or(Action::Seek(moment), |subject| Action::Visit(moment, subject)));
             } else {
-                let selection = subject.map(|subject| subject.to_string()).unwrap_or_default();
-                let opening = Opening { moment, selection, ..Opening::default() };
+                let opening = Opening::at(moment, subject);
                 let opened = Opened { text: suite.scenario_of(&shown).into(), opening, ..Opened::default() };
                 props.form.dispatch.emit(document::Action::open(opened));
             }
@@ -128,8 +126,4 @@ impl Props {
             </li>
         }
     }
-}
-
-fn placed(problem: &Problem, text: &str) -> String {
-    problem.line(text).map(|line| format!("Line {line}: ")).unwrap_or_default() + &problem.to_string()
 }

@@ -13,6 +13,7 @@ use super::paint::{paint, probes};
 use super::source::{Draw, Source, use_latest};
 use super::window::Move;
 use crate::controls::{Icon, clipped, icon_button};
+use crate::keys::is_chord;
 use crate::watch::percent;
 use crate::watch::player::Action;
 use crate::watch::run::ByPointer;
@@ -119,9 +120,7 @@ pub fn Chart(props @ Props { source, lanes, span, at, selection, on_move, act, .
     let onkeydown = {
         let on_move = on_move.clone();
         move |event: KeyboardEvent| {
-            if let Some(how) =
-                key_move(&event.key(), playhead).filter(|_| !event.ctrl_key() && !event.meta_key() && !event.alt_key())
-            {
+            if let Some(how) = key_move(&event.key(), playhead).filter(|_| !is_chord(&event)) {
                 event.prevent_default();
                 on_move.emit(how);
             }
