@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const RUNS = 5;
+const WARM_UP_MS = 500;
 const ASKED_AT = "20m";
 
 const [packed = "", columnsAsJson = "[]"] = process.argv.slice(2);
@@ -40,6 +41,8 @@ function callsOn({ file, app, configuration }) {
 
 /** @param {() => unknown} call */
 function medianTime(call) {
+  // So that Node has optimised it.
+  for (const until = performance.now() + WARM_UP_MS; performance.now() < until; ) call();
   const times = Array.from({ length: RUNS }, () => {
     const started = performance.now();
     call();

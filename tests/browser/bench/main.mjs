@@ -11,7 +11,7 @@ const GROUPS = { first, edit, why, play, engine, day };
 const USAGE = `Usage: node tests/browser/bench/main.mjs [OPTIONS] [${Object.keys(GROUPS).join("|")}]...
 
   --native PROGRAM    a release build of headroom, to compare with
-  --scenarios FOLDER  what to compare on, instead of target/bench
+  --scenarios FOLDER  what to compare on, instead of target/bench/shapes
   --trace FILE        a day of jobs, to run on 3,000 nodes
   --page FOLDER       the built page, instead of dist`;
 
@@ -22,7 +22,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     native: { type: "string" },
-    scenarios: { type: "string", default: inRepository("target/bench") },
+    scenarios: { type: "string", default: inRepository("target/bench/shapes") },
     trace: { type: "string" },
     page: { type: "string", default: inRepository("dist") },
     help: { type: "boolean" },

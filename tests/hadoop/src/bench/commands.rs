@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use headroom_analysis::Recording;
+use headroom_analysis::view::Moment;
 use headroom_scheduler::Millis;
-use headroom_sim::Simulation;
 use serde_json::json;
 
 use super::process::{Headroom, duration};
@@ -77,12 +78,12 @@ pub(super) fn print_api(columns: &[Column]) -> Result<()> {
     run_xtask(&["bench-api", &json!(columns.iter().map(plain).collect::<Vec<_>>()).to_string()])
 }
 
-/// The newest that waits for a container when the question is asked, so that there are fixes to try.
+/// Of those that wait when the question is asked, one with the most fixes to try.
 fn waiting_app(text: &str) -> Result<String> {
-    let mut simulation = Simulation::new(load(text)?);
-    while simulation.step_relayed(ASKED_AT, &mut ()) {}
-    let state = simulation.state();
-    let live = state.scenario.apps.ids().filter_map(|app| state.scheduler.app(app));
-    let mut waiting = live.filter(|app| app.attempt.requests.iter().any(|request| request.pending > 0));
-    Ok(state.scenario.apps[waiting.next_back().context("no app waits")?.id].name.clone())
+    let scenario = load(text)?;
+    let mut recording = Recording::new(scenario.clone());
+    while !recording.extend(u64::MAX) {}
+    let waits = recording.explain_waits(Moment::end_of(ASKED_AT));
+    let most = waits.iter().max_by_key(|(.., why)| why.quest.as_ref().map_or(0, |quest| quest.leads.len()));
+    Ok(scenario.apps[most.context("no app waits")?.0].name.clone())
 }

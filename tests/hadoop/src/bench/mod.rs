@@ -57,7 +57,6 @@ enum Table {
 impl Bench {
     /// Leaves the scenarios in `folder`.
     pub fn run(&self, folder: &Path) -> Result<()> {
-        fs::create_dir_all(folder)?;
         let headroom = Headroom(&self.binary);
         let trace = self.trace.as_ref().map(fs::read_to_string).transpose()?;
         let mut shapes = workloads::synthetic(self.seed);
@@ -66,7 +65,8 @@ impl Bench {
         }
         shapes.retain(|(name, _)| self.shapes.is_empty() || self.shapes.iter().any(|wanted| wanted == name));
         ensure!(!shapes.is_empty(), "no shape has such a name");
-        let shapes = write(folder, shapes)?;
+        // The page's table takes every scenario in its folder.
+        let shapes = write(&folder.join("shapes"), shapes)?;
 
         if self.wants(Table::Shapes) {
             peer::print_shapes(headroom, &shapes)?;
@@ -112,6 +112,7 @@ impl Bench {
 type Shape = (&'static str, PathBuf);
 
 fn write(folder: &Path, scenarios: Vec<(&'static str, String)>) -> Result<Vec<Shape>> {
+    fs::create_dir_all(folder)?;
     let write = |(name, text)| {
         let file = folder.join(format!("{name}.toml"));
         fs::write(&file, text)?;
