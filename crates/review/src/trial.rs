@@ -6,7 +6,7 @@ use std::sync::Arc;
 use headroom_analysis::accounts::Accounts;
 use headroom_scenario::{Problem, Scenario, load_with_seed};
 use headroom_scheduler::{AppId, Millis};
-use headroom_sim::{Simulation, State, check_pace};
+use headroom_sim::{Simulation, State};
 use serde::{Deserialize, Serialize};
 
 use crate::{Figures, Metric, Scope};
@@ -21,8 +21,7 @@ pub fn trial(text: &str, seed: Option<u32>) -> Result<Outcome, Vec<Problem>> {
 
 /// A valid scenario whose run will end.
 pub(crate) fn runnable(text: &str, seed: Option<u32>) -> Result<Arc<Scenario>, Vec<Problem>> {
-    let scenario = Arc::new(load_with_seed(text, seed).into_result()?);
-    check_pace(&scenario).map(|()| scenario).map_err(|problem| vec![problem])
+    headroom_sim::runnable(load_with_seed(text, seed).into_result()?.into()).map_err(|problem| vec![problem])
 }
 
 /// A run that can be taken in slices, and measured on the way.

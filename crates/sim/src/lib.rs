@@ -33,6 +33,6 @@ pub use history::{History, Moment};
 pub use master::{Progress, Status};
 pub use node_managers::{Phase, Stay};
 pub use observer::{Entry, Input, Observer, State, TaskId};
-pub use pace::check_pace;
+pub use pace::runnable;
 pub use simulation::Simulation;
 pub use timetable::{Heartbeats, Rounds};

@@ -14,22 +14,22 @@ const TRIAL_STEPS: u64 = 250_000;
 const FEWEST_HEARTBEATS: u64 = 1000;
 
 /// Refuses a run whose start shows it to be past [`limits::FRUITLESS_STEPS`]. It costs nothing unless the run could be.
-pub fn check_pace(scenario: &Arc<Scenario>) -> Result<(), Problem> {
+pub fn runnable(scenario: Arc<Scenario>) -> Result<Arc<Scenario>, Problem> {
     let preemption = &scenario.settings.preemption;
     let interval = scenario.heartbeat_interval.min(if preemption.enabled { preemption.interval } else { Millis::MAX });
     // ApplicationMasters beat every second.
     let interval = interval.clamp(1, 1000);
     if scenario.duration / interval * (TRIAL_STEPS / FEWEST_HEARTBEATS) <= limits::FRUITLESS_STEPS {
-        return Ok(());
+        return Ok(scenario);
     }
-    let mut simulation = Simulation::new(Arc::clone(scenario));
+    let mut simulation = Simulation::new(Arc::clone(&scenario));
     let [(from, before), (to, after)] = [(); 2].map(|()| {
         _ = (0..TRIAL_STEPS).all(|_| simulation.step_relayed(Millis::MAX, &mut ()));
         (simulation.now(), achievements(simulation.state()))
     });
     let is_stuck = !simulation.is_over() && before == after && to - from >= FEWEST_HEARTBEATS * interval;
     if !is_stuck || (scenario.duration - to) / (to - from).max(1) * TRIAL_STEPS <= limits::FRUITLESS_STEPS {
-        return Ok(());
+        return Ok(scenario);
     }
     let message = format!(
         "This run would never end. From {} to {} the scheduler is busy and no task ends, and at that pace its \

@@ -139,8 +139,7 @@ impl Input {
 
     /// Refuses a scenario whose run would never end.
     pub fn runnable(&self, scenario: Scenario, out: &mut impl Write) -> Result<Arc<Scenario>, Failure> {
-        let scenario = Arc::new(scenario);
-        headroom_sim::check_pace(&scenario).map(|()| scenario).map_err(|problem| self.fail(out, problem.to_string()))
+        headroom_sim::runnable(scenario.into()).map_err(|problem| self.fail(out, problem.to_string()))
     }
 
     /// As [`Self::load`], for what has been read.

@@ -53,7 +53,7 @@ pub fn judge_quickly(
         let target = claim.target(scenario).map_err(|cause| (position, cause))?;
         watches.extend((!matches!(claim.test, Test::NoFinding(_))).then(|| Watch::new(claim, target)));
     }
-    headroom_sim::check_pace(scenario).map_err(|problem| (0, problem.to_string()))?;
+    headroom_sim::runnable(Arc::clone(scenario)).map_err(|problem| (0, problem.to_string()))?;
     let stops: BTreeSet<_> = watches.iter().flat_map(|watch| watch.claim.when.bounds()).collect();
     let mut watched = Watched::new(scenario, watches);
     stops.into_iter().for_each(|stop| watched.go_to(stop, &progress));

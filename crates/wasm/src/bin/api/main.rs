@@ -101,7 +101,7 @@ impl Scenario {
 
 /// For whatever runs a scenario to its end. It throws if that would never come.
 fn runnable(scenario: &Arc<headroom_scenario::Scenario>) -> Result<Arc<headroom_scenario::Scenario>, JsError> {
-    headroom_sim::check_pace(scenario).map(|()| Arc::clone(scenario)).map_err(|problem| thrown(problem.to_string()))
+    headroom_sim::runnable(Arc::clone(scenario)).map_err(|problem| thrown(problem.to_string()))
 }
 
 /// A value as `JSON.parse` would give it.
