@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use headroom_scenario::catalog::{self, Kind, Scope, Setting, Support};
 use headroom_scenario::{Action, Field, Section};
-use headroom_scheduler::settings::QueueSettings;
 
 use super::amounts::Stake;
 use super::fields::Described;
@@ -21,18 +20,13 @@ impl Tree {
 
     /// With the queues that refreshes add.
     pub fn with_additions(form: &Form) -> Self {
-        fn walk(path: String, queue: &QueueSettings, paths: &mut Vec<String>) {
-            paths.push(path.clone());
-            queue.children.iter().for_each(|child| walk(format!("{path}.{}", child.name), child, paths));
-        }
-        let (scenario, mut paths) = (&form.cluster.scenario, Vec::new());
+        let scenario = &form.cluster.scenario;
         let refreshes = scenario.events.iter().filter_map(|event| match &event.action {
             Action::Refresh(Ok(settings)) => Some((event.at, settings)),
             _ => None,
         });
-        if let Some((_, last)) = refreshes.max_by_key(|&(at, _)| at) {
-            walk("root".into(), &last.root, &mut paths);
-        }
+        let last = refreshes.max_by_key(|&(at, _)| at);
+        let paths: Vec<_> = last.iter().flat_map(|(_, settings)| settings.root.walk()).map(|(path, _)| path).collect();
         let written = Self::of(form);
         if paths.len() > written.0.len() { Self(paths.into()) } else { written }
     }
