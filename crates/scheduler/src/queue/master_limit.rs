@@ -155,9 +155,11 @@ impl Scheduler {
         let line = &self.queues[leaf].leaf.held_back;
         let first_in_partition = |(partition, least)| {
             let limit = self.master_limit(leaf, partition);
+            if !self.has_room_for_master(leaf, partition, least, limit) {
+                return None;
+            }
             let passes = |member, size| self.check_against((leaf, member), partition, size, limit).passes;
-            let has_room = self.has_room_for_master(leaf, partition, least, limit);
-            line.users().take_while(|_| has_room).find(|&member| passes(member, least))?;
+            line.users().find(|&member| passes(member, least))?;
             let mut apps = line.apps()[from..].iter().map(|&app| self.live_app(app));
             apps.position(|app| app.master.partition == partition && passes(app.member, app.master.size))
         };

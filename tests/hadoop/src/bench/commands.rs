@@ -39,10 +39,9 @@ pub(super) fn columns(seed: u64, folder: &Path) -> Result<Vec<Column>> {
     let column = |(shape, seeds, attempts, leaves)| {
         let (_, text) = shapes.iter().find(|(name, _)| *name == shape).context("a shape is gone")?;
         let folder = folder.join(shape);
-        fs::create_dir_all(&folder)?;
+        let configuration = imports::write(&folder, leaves)?.swap_remove(0);
         let file = folder.join("with-variant.toml");
         fs::write(&file, [text, VARIANT].concat())?;
-        let configuration = imports::write(&folder, leaves)?.swap_remove(0);
         Ok(Column { shape, file, app: waiting_app(text)?, configuration, seeds, attempts })
     };
     SIZES.into_iter().map(column).collect()
